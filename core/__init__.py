@@ -1,0 +1,1 @@
+"""Rules, use cases and storage. Nothing here knows about Telegram or a terminal."""

@@ -1,0 +1,1 @@
+"""Skills and cards: where they are, and which text they hold."""

@@ -1,0 +1,1 @@
+"""High-stakes outputs and how they turned out."""

@@ -1,0 +1,63 @@
+"""What an entry is, before and after it is stored."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from core.entries.surfaces import Surface
+
+Json = Mapping[str, Any]
+
+
+class Outcome(StrEnum):
+    POSITIVE = "positive"
+    NEGATIVE = "negative"
+    NEUTRAL = "neutral"
+    UNKNOWN = "unknown"
+
+
+class Void(StrEnum):
+    """Why an entry will never have an outcome."""
+
+    NEVER_SENT = "never_sent"
+    NOT_HIGH_STAKES = "not_high_stakes"
+
+
+class Origin(StrEnum):
+    HOOK = "hook"
+    MANUAL = "manual"
+    IMPORT = "import"
+
+
+@dataclass(frozen=True, kw_only=True)
+class NewEntry:
+    key: str  # Names the turn, message or row that it came from, so that it is stored once.
+    origin: Origin
+    timestamp: datetime
+    surface: Surface
+    summary: str
+    request: str = ""
+    output: str = ""
+    prediction: str | None = None
+    window_days: int | None = None  # None takes the surface's window.
+    session_id: str | None = None
+    stake_signals: tuple[str, ...] = ()
+    classifier_metadata: Json | None = None
+    critic_verdict: Json | None = None
+    context: Json | None = None
+    extra: Json = field(default_factory=dict)  # Imported fields that have no column.
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImportedEntry:
+    """An entry that was tracked elsewhere, with what was already known about it."""
+
+    entry: NewEntry
+    ref: str | None = None
+    outcome: Outcome | None = None
+    outcome_marked_at: datetime | None = None
+    void: Void | None = None
+    note: str | None = None
+    skills: tuple[str, ...] = ()

@@ -1,0 +1,1 @@
+"""Promoting the skills that help and rolling back the edits that hurt."""

@@ -1,0 +1,1 @@
+"""Signals, and the scores that follow from them."""

@@ -1,0 +1,1 @@
+"""Deciding whether an output is worth asking about."""

@@ -1,0 +1,1 @@
+"""Capturing an agent's turn without making the agent wait."""
