@@ -1,0 +1,6 @@
+"""Reading entries that were tracked elsewhere, from CSV, JSON or SQLite."""
+
+from core.exchange.entry_files.reader import read_entries
+from core.exchange.entry_files.rows import BadRow
+
+__all__ = ["BadRow", "read_entries"]

@@ -1,0 +1,153 @@
+"""From a row's cells to an entry, whichever format they came in."""
+
+import hashlib
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Mapping
+from datetime import datetime, tzinfo
+from functools import partial
+from typing import TypeVar
+
+from core.entries.model import ImportedEntry, Json, NewEntry, Origin, Outcome
+from core.entries.surfaces import Surface, infer_surface
+from core.exchange.entry_files import values
+from core.exchange.entry_files.columns import match_columns
+from core.exchange.entry_files.dates import parse_time
+from core.exchange.entry_files.rows import BadRow, BadValueError, Row
+from core.text import one_line
+
+T = TypeVar("T")
+
+_REF = re.compile(r"rfb-[0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])-[0-9]{3,9}")
+
+
+class _BadRowError(Exception):
+    """The message is the row's cause."""
+
+
+class _Fields:
+    """A row's cells by field. Whatever is not read from them is left for `extra`."""
+
+    def __init__(self, cells: Mapping[str, object]) -> None:
+        self.columns = match_columns(tuple(cells))
+        self._unread = {name: cell for name, cell in cells.items() if not values.is_blank(cell)}
+
+    def text(self, field: str) -> str | None:
+        name = self.columns.get(field)
+        if name is None or name not in self._unread:
+            return None
+        return _parsed(name, self._unread.pop(name), values.text)
+
+    def read(self, field: str, parse: Callable[[object], T | None]) -> T | None:
+        name = self.columns.get(field)
+        if name is None or name not in self._unread:
+            return None
+        cell = self._unread.pop(name)
+        if values.is_placeholder(cell):
+            return None
+        result = _parsed(name, cell, parse)
+        if result is None:
+            self._unread[name] = cell
+        return result
+
+    def extra(self) -> Json:
+        return {name: _parsed(name, cell, values.json_safe) for name, cell in self._unread.items()}
+
+
+class EntryBuilder:
+    """Builds one file's entries. It remembers them, to tell identical rows apart."""
+
+    def __init__(self, zone: tzinfo, day_first: bool | None) -> None:
+        self._parse_time = partial(parse_time, zone=zone, day_first=day_first)
+        self._seen: Counter[str] = Counter()
+
+    def build(self, row: Row) -> ImportedEntry | BadRow:
+        try:
+            return self._imported(_Fields(row.cells))
+        except _BadRowError as error:
+            return BadRow(row.line, str(error))
+
+    def _imported(self, fields: _Fields) -> ImportedEntry:
+        timestamp = fields.read("timestamp", self._time)
+        if timestamp is None:
+            raise _BadRowError("the timestamp is missing; give one like 2026-05-11")
+        ref = fields.read("ref", _ref)
+        metadata = fields.read("classifier_metadata", values.json_object)
+        signals = fields.read("stake_signals", values.names) or _matched_rules(metadata)
+        surface, summary, prediction = _subject(fields, ref, signals)
+        request, output = fields.text("request") or "", fields.text("output") or ""
+        key = self._key(timestamp, ref or "", surface, summary, request, output)
+        return ImportedEntry(
+            ref=ref,
+            outcome=fields.read("outcome", partial(values.word, words=Outcome)),
+            outcome_marked_at=fields.read("outcome_marked_at", self._time),
+            void=fields.read("void", values.void),
+            note=fields.text("note"),
+            skills=fields.read("skills", values.names) or (),
+            entry=NewEntry(
+                key=key,
+                origin=Origin.IMPORT,
+                timestamp=timestamp,
+                surface=surface,
+                summary=summary,
+                request=request,
+                output=output,
+                prediction=prediction,
+                window_days=fields.read("window_days", values.window_days),
+                session_id=fields.text("session_id"),
+                stake_signals=signals,
+                classifier_metadata=metadata,
+                critic_verdict=fields.read("critic_verdict", values.json_object),
+                extra=fields.extra(),  # Last, when every known field has been read.
+            ),
+        )
+
+    def _time(self, cell: object) -> datetime:
+        return self._parse_time(values.text(cell))
+
+    def _key(self, timestamp: datetime, *texts: str) -> str:
+        """From what was known when the row was written, less what saving it again can change."""
+        minute = f"{timestamp:%Y-%m-%dT%H:%M}"  # Spreadsheets drop the seconds.
+        plain = (" ".join(unicodedata.normalize("NFKC", t).casefold().split()) for t in texts)
+        identity = "\n".join([minute, *plain]).encode(errors="surrogatepass")
+        digest = hashlib.sha256(identity).hexdigest()[:32]
+        self._seen[digest] += 1
+        return f"import:{digest}:{self._seen[digest]}"
+
+
+def date_cells(row: Row) -> list[str]:
+    columns = match_columns(tuple(row.cells))
+    names = (columns[field] for field in ("timestamp", "outcome_marked_at") if field in columns)
+    return [cell for name in names if isinstance(cell := row.cells[name], str)]
+
+
+def _subject(
+    fields: _Fields, ref: str | None, signals: tuple[str, ...]
+) -> tuple[Surface, str, str | None]:
+    """The surface, the summary and the prediction."""
+    surface = fields.read("surface", partial(values.word, words=Surface))
+    summary = fields.text("summary")
+    prediction = fields.text("prediction") or fields.text("predicted_surface")
+    if "predicted_surface" in fields.columns:  # The `outcomes` schema has neither of the others.
+        surface = surface or infer_surface(signals, prediction or "")
+        summary = summary or prediction or f"High-stakes output {ref or 'without a prediction'}"
+    if summary is None:
+        raise _BadRowError("the summary is missing; say in a few words what this entry is")
+    return surface or Surface.OTHER, summary, prediction
+
+
+def _parsed(name: str, cell: object, parse: Callable[[object], T]) -> T:
+    try:
+        return parse(cell)
+    except BadValueError as error:
+        raise _BadRowError(f"{one_line(name, 40)}: {error}") from error
+
+
+def _ref(cell: object) -> str | None:
+    return cell.lower() if isinstance(cell, str) and _REF.fullmatch(cell.lower()) else None
+
+
+def _matched_rules(metadata: Json | None) -> tuple[str, ...]:
+    rules = (metadata or {}).get("matched_rules")
+    return tuple(rule for rule in rules if isinstance(rule, str)) if isinstance(rules, list) else ()
