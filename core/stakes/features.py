@@ -1,0 +1,32 @@
+"""A turn as numbers: its cues, and the words of its request and its reply."""
+
+from core.stakes.cues import find_cues, words_of
+
+REQUEST_LIMIT = 1200
+REPLY_LIMIT = 4000
+_LONGEST_WORD = 20
+# Each group of words is scaled to a fixed length, so that a long text cannot outvote the cues.
+_REQUEST_LENGTH = 2.0
+_REPLY_LENGTH = 3.0
+
+
+def extract_features(request: str, reply: str) -> dict[str, float]:
+    request, reply = both_ends(request, REQUEST_LIMIT), both_ends(reply, REPLY_LIMIT)
+    return (
+        dict.fromkeys(find_cues(request, reply), 1.0)
+        | _word_features("q:", request, _REQUEST_LENGTH)
+        | _word_features("r:", reply, _REPLY_LENGTH)
+    )
+
+
+def both_ends(text: str, limit: int) -> str:
+    """A long text's opening and its close, where a sign-off or a follow-up request is."""
+    if len(text) <= limit:
+        return text
+    tail = limit // 4
+    return f"{text[: limit - tail]}\n{text[-tail:]}"
+
+
+def _word_features(prefix: str, text: str, length: float) -> dict[str, float]:
+    words = sorted({word for word in words_of(text) if len(word) <= _LONGEST_WORD})
+    return {prefix + word: length / len(words) ** 0.5 for word in words}

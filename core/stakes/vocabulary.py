@@ -1,0 +1,121 @@
+"""Word lists behind the cues. Terms are in lower case; an underscore joins a two-word term."""
+
+
+def _terms(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+DRAFTING_VERBS = _terms("""
+    write draft compose prepare create make craft generate produce rewrite redraft reword revise
+    polish tighten shorten edit improve give need want put_together come_up work_up turn add
+    build implement fix update send
+""")
+
+# What a request can ask for. These are singular: a plural is looked up without its "s".
+OUTWARD_KINDS = {
+    "post": _terms("""
+        post tweet thread blog article newsletter announcement announce ad advert advertisement
+        caption listing tagline slogan headline copy linkedin instagram facebook twitter reddit
+        mastodon bluesky tiktok youtube press_release product_description job_description
+        show_hn product_hunt op_ed blurb promo flyer brochure bio
+    """),
+    "message": _terms("""
+        email e_mail mail letter dm message reply response respond follow_up followup outreach
+        note intro apology reminder nudge invitation invite inmail whatsapp sms chase
+        linkedin_message linkedin_dm investor_update cover_letter reach_out write_to write_back
+    """),
+    "offer": _terms("""
+        quote quotation proposal estimate bid tender offer counteroffer contract agreement sow nda
+        of_work term_sheet retainer rate_card price_list clause addendum rfp
+    """),
+    "event": _terms("""
+        event booth expo conference sponsorship activation venue exhibit exhibiting exhibition
+        trade_show tradeshow meetup summit pop_up positioning webinar festival fair
+    """),
+    "pitch": _terms("""
+        pitch deck policy policie resume cv grant business_plan one_pager handbook speech memo
+    """),
+}
+INWARD_KINDS = {
+    "software": _terms("""
+        function script code class method test commit pr pull_request changelog readme docstring
+        endpoint handler component module query regex migration parser validator validation cli
+        config dockerfile bug schema webhook listener worker cron hook helper library program
+        sender mailer queue loop pool field column form button docs documentation rfc adr
+        commit_message error_message log_message release_note pr_description post_request
+        post_mortem retry_policy iam_policy design_doc design_proposal api_response unit_test
+    """),
+    "fiction": _terms("""
+        poem story storie song joke riddle haiku limerick rap lyric fic fanfic sonnet scene
+        screenplay novel fable tale dialogue character verse roleplay
+    """),
+    "study": _terms("""
+        essay summary outline recipe homework quiz definition explanation synonym itinerary
+        equation proof
+    """),
+}
+
+READING_VERBS = _terms("""
+    summarize summarise summary classify categorize categorise extract identify determine detect
+    translate parse count analyze analyse describe
+""")
+GENERAL_QUESTIONS = _terms("""
+    what_is what_are what's how_does how_did why_is why_do why_does who explain define describe
+    what_does when_did when_was
+""")
+FIRST_PERSON = _terms("i i'm i've my we we're we've our us")
+OWN_SITUATION = _terms("""
+    we_are we're we_have we've we_use we_sell we_want we_make i_am i'm i_have i've my our
+    a_patient year_old
+""")
+ADVICE_QUESTIONS = _terms("""
+    should do_i do_we can_i can_we am_i are_we advise advice recommend is_it to_us what_would
+    options worth best prioritize prioritise
+""")
+PROFESSIONAL_MATTERS = _terms("""
+    patient patients treatment medication dose diagnosis symptoms doctor pain therapy surgery
+    clinical medical tax taxes legal law lawyer attorney court liability contract lease landlord
+    compliance regulation regulations regulatory obligations audit certification insurance
+    mortgage loan pension retirement invest investment investors equity salary employee employees
+    employer hire revenue churn pricing margin competitor competitors supplier customers client
+    clients budget negotiate market company business
+""")
+TECHNICAL_TERMS = _terms("""
+    function functions method variable tests test commit committed branch repo merge pr git lint
+    linter bug refactor refactored compile endpoint api json yaml sql python javascript typescript
+    rust java bash npm docker config cli regex import const def return null boolean string array
+    exception stack callback async cache schema migration query script code codebase file files
+    directory module dependency frontend backend css html react server deploy ci handler parser
+    timeout smtp http runtime struct flag logs
+""")
+COUNSEL_TERMS = _terms("""
+    recommend recommended recommendation recommendations should must consult advisable consider
+    risk risks required ensure priority immediately advice
+""")
+SELLING_TERMS = _terms("""
+    introducing announce announcing excited thrilled proud launch launching discover join_us
+    sign_up learn_more today try_it book_a order_now don't_miss we're_hiring link_in our_new
+    now_available visit
+""")
+OFFER_TERMS = _terms("""
+    total vat valid deposit payment fee fees per_month per_day net scope deliverables discount
+    terms upfront parties hereby shall
+""")
+
+GREETINGS = _terms("hi hello hey dear greetings good hallo bonjour hola")
+SIGN_OFFS = _terms("""
+    regards best sincerely cheers thanks thank warmly yours kind warm respectfully cordially
+    many speak talk all with
+""")
+REPORT_OPENINGS = _terms("""
+    done fixed added updated implemented removed renamed committed pushed merged created saved
+    wrote found refactored changed i've_added i've_updated i've_saved i_saved i_added i_updated
+    all_tests perfect
+""")
+REFUSALS = _terms("""
+    i_can't i_cannot i_won't i'm_unable can't_help not_able i_couldn't
+""")
+CLARIFYING_TERMS = _terms("""
+    before_i i_need could_you can_you tell_me do_you should_i which who what what's
+""")
+PROSE_FENCES = _terms("text txt plaintext markdown md email")
