@@ -1,0 +1,33 @@
+"""What every use case runs against: this machine, its settings, the ledger and a clock."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from core.home import Home
+from core.settings import Settings, load_settings
+from core.store.ledger import Ledger, database_url
+
+Clock = Callable[[], datetime]
+
+
+def utc_now() -> datetime:
+    return datetime.now(UTC)
+
+
+@dataclass(frozen=True)
+class App:
+    home: Home
+    settings: Settings
+    ledger: Ledger
+    now: Clock = utc_now
+
+    @classmethod
+    def open(cls, home: Home, settings: Settings | None = None, now: Clock = utc_now) -> "App":
+        """Connect to the ledger, creating or migrating it if need be."""
+        settings = settings or load_settings(home)
+        configured = settings.database_url.get_secret_value() if settings.database_url else None
+        return cls(home, settings, Ledger.open(database_url(configured, home.ledger)), now)
+
+    def close(self) -> None:
+        self.ledger.close()

@@ -1,0 +1,71 @@
+"""The projects that this machine has worked in, and the user's wishes for each.
+
+This is a local file and not a table: it decides where the machine may write, and the hook reads it
+without a database.
+"""
+
+import json
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from core.artifacts.project import Project
+from core.errors import OutcomeError
+from core.files import locked, write_atomically
+from core.home import Home
+
+
+class Preferences(NamedTuple):
+    capture: bool = True
+    always: tuple[str, ...] = ()
+    never: tuple[str, ...] = ()
+
+
+def roots(home: Home) -> list[Path]:
+    return [Path(root) for root in _load(home)["roots"]]
+
+
+def register(home: Home, root: Path) -> None:
+    if root not in roots(home):
+        _put(home, "roots", str(root), {})
+
+
+def export_mark(home: Home, root: Path) -> list[int] | None:
+    """How the export under `root` last stood, or None if it was never asked for there."""
+    mark: list[int] | None = _load(home)["exports"].get(str(root))
+    return mark
+
+
+def mark_exported(home: Home, root: Path, mark: list[int]) -> None:
+    _put(home, "exports", str(root), mark)
+
+
+def preferences(home: Home, project: Project) -> Preferences:
+    """Clones of one remote share them, and they reach down from a folder to those inside it."""
+    stored = _load(home)["preferences"]
+    names = [project.remote, *map(str, (project.clone, *project.clone.parents))]
+    found = next((stored[name] for name in names if name in stored), None)
+    if found is None:
+        return Preferences()
+    return Preferences(found["capture"], tuple(found["always"]), tuple(found["never"]))
+
+
+def save_preferences(home: Home, project: Project, wishes: Preferences) -> None:
+    for name in filter(None, (project.remote, str(project.clone))):
+        _put(home, "preferences", name, wishes._asdict())
+
+
+def _load(home: Home) -> dict[str, dict[str, Any]]:
+    empty: dict[str, dict[str, Any]] = {"roots": {}, "exports": {}, "preferences": {}}
+    if not home.projects.exists():
+        return empty
+    try:
+        return empty | dict(json.loads(home.projects.read_bytes()))
+    except (ValueError, TypeError) as error:
+        raise OutcomeError(f"{home.projects} is damaged ({error}). Mend or delete it.") from error
+
+
+def _put(home: Home, section: str, name: str, value: object) -> None:
+    with locked(home.lock_file("projects")):
+        stored = _load(home)
+        stored[section][name] = value
+        write_atomically(home.projects, json.dumps(stored, indent=2).encode())

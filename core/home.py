@@ -1,0 +1,67 @@
+"""This machine's private folder, `OUTCOME_HOME`."""
+
+import os
+from functools import cached_property
+from pathlib import Path
+
+from core.errors import OutcomeError
+from core.files import locked, write_atomically
+
+
+class Home:
+    def __init__(self, path: Path, user: Path | None = None, env_file: Path | None = None) -> None:
+        self.path = path
+        self.user = (user or Path.home()).resolve()  # Holds ~/.claude and its like.
+        self.env_file = env_file or path / ".env"
+        self.ledger = path / "ledger.sqlite"
+        self.spool = path / "spool"
+        self.awaiting_verdict = path / "awaiting-verdict"
+        self.snapshots = path / "snapshots"
+        self.backups = path / "backups"
+        self.errors = path / "errors.jsonl"
+        self.projects = path / "projects.json"
+        self.model = path / "model.json"
+        self.last_fired = path / "last-fired"
+        self.last_sync = path / "last-sync"
+        self.heartbeat = path / "heartbeat"
+
+    @classmethod
+    def from_environment(cls) -> "Home":
+        import platformdirs  # The hook's worker is told its home and skips this import.
+
+        path = _path_setting("OUTCOME_HOME") or platformdirs.user_data_path("outcome-review")
+        try:
+            return cls(path, env_file=_path_setting("OUTCOME_ENV_FILE")).create()
+        except OSError as error:
+            raise OutcomeError(f"OUTCOME_HOME: cannot use {path}: {error.strerror}.") from error
+
+    def create(self) -> "Home":
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        for folder in (self.path, self.spool, self.awaiting_verdict, self.snapshots, self._locks):
+            folder.mkdir(mode=0o700, exist_ok=True)
+        return self
+
+    def lock_file(self, name: str) -> Path:
+        return self._locks / name
+
+    @cached_property
+    def machine_id(self) -> str:
+        file = self.path / "machine-id"
+        with locked(self.lock_file("machine-id")):
+            if not file.exists():
+                write_atomically(file, os.urandom(12).hex().encode())
+        return file.read_text().strip()
+
+    @property
+    def _locks(self) -> Path:
+        return self.path / "locks"
+
+
+def _path_setting(name: str) -> Path | None:
+    value = os.environ.get(name)
+    if not value:
+        return None
+    path = Path(value).expanduser()
+    if not path.is_absolute():  # It would mean another folder in each project the hook runs in.
+        raise OutcomeError(f"{name}: give an absolute path, not {value!r}.")
+    return path

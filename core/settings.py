@@ -1,0 +1,146 @@
+"""Settings, from the environment and then the `.env` file. Never from the working directory."""
+
+import re
+from datetime import UTC, datetime, tzinfo
+from pathlib import Path
+from typing import Annotated
+from zoneinfo import ZoneInfo
+
+import dotenv.parser
+import tzlocal
+from cronsim import CronSim, CronSimError
+from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from core.errors import OutcomeError
+from core.home import Home
+from core.ratchet.thresholds import Thresholds
+
+PREFIX = "OUTCOME_"
+TOKEN_SHAPE = re.compile(r"\d+:[\w-]+", re.ASCII)
+_DEFAULT = Thresholds()
+_CRON_NICKNAMES = {"@daily": "0 0 * * *", "@weekly": "0 0 * * 0", "@monthly": "0 0 1 * *"}
+
+TelegramId = Annotated[int, Field(gt=-(2**63), lt=2**63)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix=PREFIX,
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        frozen=True,
+        hide_input_in_errors=True,
+    )
+
+    database_url: SecretStr | None = None
+    telegram_token: SecretStr | None = None
+    telegram_api_url: str = "https://api.telegram.org"
+    allowed_users: Annotated[tuple[TelegramId, ...], NoDecode] = ()
+    chat_id: TelegramId | None = None
+    digest_cron: str = "0 9 * * 0"
+    timezone: str | None = None
+    tap_guard_seconds: float = Field(default=0.4, ge=0, le=5)
+    webhook_url: str | None = None
+    webhook_secret: SecretStr | None = None
+    webhook_host: str = "127.0.0.1"
+    webhook_port: int = Field(default=8080, ge=1, le=65535)
+    harness: str | None = None
+    model: str | None = None
+    cooldown_seconds: int = Field(default=_DEFAULT.cooldown_seconds, ge=0, le=10**9)
+    install_min_helped: int = Field(default=_DEFAULT.install_min_helped, ge=1)
+    install_margin: int = Field(default=_DEFAULT.install_margin, ge=1)
+    revert_min_hurt: int = Field(default=_DEFAULT.revert_min_hurt, ge=1)
+    bad_label_margin: int = Field(default=_DEFAULT.bad_label_margin, ge=1)
+    label_window: int = Field(default=_DEFAULT.label_window, ge=1, le=1000)
+
+    @property
+    def zone(self) -> tzinfo:
+        return ZoneInfo(self.timezone) if self.timezone else tzlocal.get_localzone()
+
+    @property
+    def thresholds(self) -> Thresholds:
+        return Thresholds(**{name: getattr(self, name) for name in vars(_DEFAULT)})
+
+    @field_validator("allowed_users", mode="before")
+    @classmethod
+    def _split_ids(cls, value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        ids = re.findall(r"[^\s,;\[\]]+", value)
+        if not all(user.isdecimal() for user in ids):
+            raise ValueError("give numeric Telegram user ids with commas between, such as 123,456")
+        return ids
+
+    @field_validator("telegram_token")
+    @classmethod
+    def _check_token(cls, token: SecretStr | None) -> SecretStr | None:
+        if token and not TOKEN_SHAPE.fullmatch(token.get_secret_value()):
+            raise ValueError("this is not a token; @BotFather gives digits, a colon, then letters")
+        return token
+
+    @field_validator("webhook_secret")
+    @classmethod
+    def _check_webhook_secret(cls, secret: SecretStr | None) -> SecretStr | None:
+        if secret and not re.fullmatch(r"[A-Za-z0-9_-]{1,256}", secret.get_secret_value()):
+            raise ValueError("use up to 256 letters, digits, _ and -")
+        return secret
+
+    @field_validator("telegram_api_url", "webhook_url")
+    @classmethod
+    def _check_url(cls, url: str | None) -> str | None:
+        if url and not re.fullmatch(r"https?://[^\s/]+\S*", url):
+            raise ValueError("give an address that starts with https:// or http://")
+        return url
+
+    @field_validator("digest_cron")
+    @classmethod
+    def _check_cron(cls, expression: str) -> str:
+        expression = _CRON_NICKNAMES.get(expression.strip().lower(), expression)
+        try:
+            next(CronSim(expression, datetime.now(UTC)))
+        except (CronSimError, StopIteration) as error:
+            cause = str(error).lower() or "it never fires"
+            raise ValueError(f"{cause}; Sunday at nine is '0 9 * * 0'") from None
+        return expression
+
+    @field_validator("timezone")
+    @classmethod
+    def _check_zone(cls, name: str | None) -> str | None:
+        try:
+            return name and ZoneInfo(name).key
+        except (KeyError, ValueError, OSError):
+            raise ValueError("give a zone's exact name, such as Europe/Berlin") from None
+
+
+def load_settings(home: Home) -> Settings:
+    file = home.env_file
+    if file.parent != home.path and not file.is_file():
+        raise OutcomeError(f"OUTCOME_ENV_FILE: there is no file {file}.")
+    try:
+        _refuse_unreadable_lines(file)
+        return Settings(_env_file=file)
+    except UnicodeDecodeError:
+        raise OutcomeError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
+    except ValidationError as error:
+        first = error.errors(include_input=False)[0]
+        cause = first["msg"].removeprefix("Value error, ")
+        raise OutcomeError(f"{PREFIX}{str(first['loc'][0]).upper()}: {cause}.") from None
+
+
+def save_setting(home: Home, name: str, value: str) -> None:
+    home.env_file.touch(mode=0o600)
+    dotenv.set_key(home.env_file, PREFIX + name.upper(), value, quote_mode="auto")
+
+
+def _refuse_unreadable_lines(file: Path) -> None:
+    """The parser would skip such a line, and the hook would then write to the wrong ledger."""
+    if not file.is_file():
+        return
+    with file.open(encoding="utf-8-sig") as text:
+        for binding in dotenv.parser.parse_stream(text):
+            if binding.error and (name := re.search(rf"(?i){PREFIX}\w+", binding.original.string)):
+                raise OutcomeError(
+                    f"{name[0].upper()}: its line in {file} is not NAME=value. Is a quote open?"
+                )

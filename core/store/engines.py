@@ -1,0 +1,93 @@
+"""What SQLite and Postgres each need in order to be safe."""
+
+import math
+import sqlite3
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.exc import DBAPIError, OperationalError
+
+LOCK_WAIT_SECONDS = 30
+
+_TEMPORARY_IN_SQLITE = {
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_LOCKED,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_READONLY,
+}
+# Connection, read-only or idle too long, deadlock, resources, lock wait, shutdown, disk.
+_TEMPORARY_IN_POSTGRES = ("08", "25006", "25P03", "40", "53", "55P03", "57", "58")
+
+
+def create_engine(url: sa.URL) -> sa.Engine:
+    return _sqlite(url) if url.drivername == "sqlite" else _postgres(url)
+
+
+def is_temporary(error: DBAPIError) -> bool:
+    if (code := getattr(error.orig, "sqlite_errorcode", None)) is not None:
+        return code & 0xFF in _TEMPORARY_IN_SQLITE
+    if sqlstate := getattr(error.orig, "sqlstate", None):
+        return bool(sqlstate.startswith(_TEMPORARY_IN_POSTGRES))
+    return error.connection_invalidated or isinstance(error, OperationalError)
+
+
+def _sqlite(url: sa.URL) -> sa.Engine:
+    file = Path(url.database or "")
+    with suppress(OSError):  # If it cannot be made, connecting says why.
+        file.touch(mode=0o600, exist_ok=False)
+    # The driver would open transactions late, and none for DDL. `Ledger` opens them itself.
+    options = {"timeout": LOCK_WAIT_SECONDS, "isolation_level": None}
+    engine = sa.create_engine(url, hide_parameters=True, connect_args=options)
+    sa.event.listen(engine, "connect", _prepare_sqlite)
+    return engine
+
+
+def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    _switch_to_wal(connection)
+    connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute("PRAGMA synchronous = FULL")
+    # Not every build has `power`, and the built-in `lower` knows only ASCII.
+    connection.create_function("power", 2, math.pow, deterministic=True)
+    connection.create_function("lower", 1, lambda text: text and text.lower(), deterministic=True)
+
+
+def _switch_to_wal(connection: sqlite3.Connection) -> None:
+    """This one statement ignores the busy timeout, and processes race to it on a new ledger."""
+    deadline = time.monotonic() + LOCK_WAIT_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.02)
+        else:
+            return
+
+
+def _postgres(url: sa.URL) -> sa.Engine:
+    defaults = {
+        "connect_timeout": "5",
+        "keepalives_idle": "20",
+        "keepalives_interval": "5",
+        "tcp_user_timeout": "30000",
+        "client_encoding": "utf8",
+    }
+    url = url.set(query=defaults | dict(url.query))
+    engine = sa.create_engine(url, hide_parameters=True, pool_pre_ping=True)
+    sa.event.listen(engine, "connect", _prepare_postgres)
+    return engine
+
+
+def _prepare_postgres(connection: Any, _: object) -> None:
+    # A laptop that is suspended in mid-transaction must not keep the write lock.
+    connection.execute(
+        f"SET idle_in_transaction_session_timeout = '{LOCK_WAIT_SECONDS}s';"
+        f"SET lock_timeout = '{2 * LOCK_WAIT_SECONDS}s'"
+    )
+    connection.commit()

@@ -1,0 +1,91 @@
+"""Transactions on the ledger, the same on SQLite and Postgres."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import sqlalchemy as sa
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from core.errors import LedgerUnavailableError, OutcomeError
+from core.store import schema
+from core.store.engines import create_engine, is_temporary
+
+WRITE_LOCK = 0x6F7574636F6D6501  # Postgres advisory locks: "outcome", then a number.
+BOT_LOCK = WRITE_LOCK + 1
+
+
+def database_url(configured: str | None, default: Path) -> sa.URL:
+    if not configured:
+        return sa.URL.create("sqlite", database=str(default))
+    try:
+        url = sa.make_url(configured)
+    except (ArgumentError, ValueError):
+        url = sa.URL.create("invalid")
+    if url.get_backend_name() in {"postgres", "postgresql"}:
+        if "@" in (url.host or ""):
+            raise OutcomeError("OUTCOME_DATABASE_URL: write an @ in the password as %40.")
+        return url.set(drivername="postgresql+psycopg")
+    file = Path(url.database or "").expanduser()
+    if url.get_backend_name() == "sqlite" and file.is_absolute():
+        return database_url(None, file)
+    raise OutcomeError(
+        "OUTCOME_DATABASE_URL: give postgres://user:password@host/database"
+        " or sqlite:////absolute/path."
+    )
+
+
+class Ledger:
+    """Writers take turns, so a use case can read, decide and write without racing another."""
+
+    def __init__(self, url: sa.URL) -> None:
+        self.engine = create_engine(url)
+        self.file = Path(url.database or "") if url.drivername == "sqlite" else None
+
+    @classmethod
+    def open(cls, url: sa.URL) -> "Ledger":
+        ledger = cls(url)
+        try:
+            with ledger.read() as db:
+                up_to_date = schema.version(db) == schema.HEAD
+            if not up_to_date:
+                with ledger.write() as db:
+                    schema.upgrade(db, ledger.file)
+        except DBAPIError as error:
+            raise OutcomeError(f"OUTCOME_DATABASE_URL: {_cause(error)}") from error
+        return ledger
+
+    @contextmanager
+    def read(self) -> Iterator[sa.Connection]:
+        with self.reaching(), self.engine.connect() as db:
+            if self.file:
+                db.exec_driver_sql("BEGIN")
+            yield db
+
+    @contextmanager
+    def write(self) -> Iterator[sa.Connection]:
+        """Commits if the block ends normally."""
+        lock = "BEGIN IMMEDIATE" if self.file else f"SELECT pg_advisory_xact_lock({WRITE_LOCK})"
+        with self.reaching(), self.engine.begin() as db:
+            db.exec_driver_sql(lock)
+            yield db
+
+    @contextmanager
+    def reaching(self) -> Iterator[None]:
+        """Tell an outage, which is worth waiting for, from a fault in a statement."""
+        try:
+            yield
+        except DBAPIError as error:
+            if not is_temporary(error):
+                raise
+            where = self.file or "OUTCOME_DATABASE_URL"
+            raise LedgerUnavailableError(
+                f"The ledger ({where}) is unavailable: {_cause(error)}"
+            ) from error
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+def _cause(error: DBAPIError) -> str:
+    return str(error.orig).partition("\n")[0]

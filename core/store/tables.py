@@ -1,0 +1,268 @@
+"""The ledger's tables. Any change here needs a migration in `alembic/versions/`."""
+
+from typing import Any
+
+import sqlalchemy as sa
+
+from core.store.columns import Id, Json, UtcTime
+
+metadata = sa.MetaData(
+    naming_convention={
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "pk": "pk_%(table_name)s",
+    }
+)
+
+
+def _id() -> sa.Column[int]:
+    return sa.Column("id", Id, primary_key=True)
+
+
+def _required(name: str, kind: Any = sa.Text) -> sa.Column[Any]:
+    return sa.Column(name, kind, nullable=False)
+
+
+def _link(name: str, table: str, *, required: bool = True) -> sa.Column[int]:
+    return sa.Column(name, Id, sa.ForeignKey(f"{table}.id"), nullable=not required)
+
+
+# A project, one machine's home folder, or one machine's plugins.
+scopes = sa.Table("scopes", metadata, _id(), _required("kind"), _required("name"))
+
+scope_identities = sa.Table(
+    "scope_identities",
+    metadata,
+    sa.Column("identity", sa.Text, primary_key=True),
+    _link("scope_id", "scopes"),
+)
+
+# One folder on one machine that holds a scope's files.
+checkouts = sa.Table(
+    "checkouts",
+    metadata,
+    _id(),
+    _link("scope_id", "scopes"),
+    _required("machine_id"),
+    _required("machine_name"),
+    _required("root"),
+    sa.UniqueConstraint("machine_id", "root", "scope_id"),
+)
+
+artifacts = sa.Table(
+    "artifacts",
+    metadata,
+    _id(),
+    _link("scope_id", "scopes"),
+    _required("name"),
+    _required("kind"),
+    sa.Column("fingerprint", sa.Text),  # The current text, or the last one seen if it is missing.
+    sa.Column("registry_fingerprint", sa.Text),
+    _required("missing", sa.Boolean),
+    _link("checkout_id", "checkouts", required=False),  # Who reported the above.
+    _required("placement", Json),
+    _required("clock", sa.BigInteger),  # See core.artifacts.clock.
+    sa.UniqueConstraint("scope_id", "name"),
+)
+
+revisions = sa.Table(
+    "revisions",
+    metadata,
+    _id(),
+    _link("artifact_id", "artifacts"),
+    _required("fingerprint"),
+    _required("registry_fingerprint"),
+    _required("seen", sa.BigInteger),  # The artifact's clock when it last became current.
+    _required("kept_by", Json),  # The machines that hold a snapshot.
+    sa.Column("snapshot", sa.LargeBinary),  # Absent if it holds a secret.
+    sa.UniqueConstraint("artifact_id", "fingerprint"),
+)
+
+entries = sa.Table(
+    "entries",
+    metadata,
+    _id(),
+    _required("timestamp", UtcTime),
+    _required("surface"),
+    _required("summary"),
+    sa.Column("prediction", sa.Text),
+    _required("expected_outcome_window_days", sa.Integer),
+    sa.Column("outcome", sa.Text),  # This, the next, `void` and `due_at` follow from `reviews`.
+    sa.Column("outcome_marked_at", UtcTime),
+    sa.Column("classifier_metadata", Json),
+    sa.Column("critic_verdict", Json),
+    sa.Column("verdict", sa.Text),
+    sa.Column("void", sa.Text),
+    _required("due_at", UtcTime),
+    _required("revision", sa.Integer),
+    _required("key"),
+    _required("ref"),
+    _required("ref_day"),
+    _required("ref_number", sa.Integer),
+    _required("origin"),
+    _link("scope_id", "scopes", required=False),
+    sa.Column("session_id", sa.Text),
+    _required("stake_signals", Json),
+    sa.Column("context", Json),
+    _required("extra", Json),
+    _required("request"),
+    _required("output"),
+    sa.UniqueConstraint("key"),
+    sa.UniqueConstraint("ref"),
+    sa.Index(None, "ref_day", "ref_number"),
+    sa.Index(None, "outcome", "timestamp"),
+    sa.Index(None, "surface"),
+    sa.Index(None, "origin", "timestamp"),
+    sa.Index(None, "outcome", "void", "due_at"),
+)
+
+entry_skills = sa.Table(
+    "entry_skills",
+    metadata,
+    _id(),
+    _link("entry_id", "entries"),
+    _link("artifact_id", "artifacts"),
+    sa.Column("fingerprint", sa.Text),
+    sa.UniqueConstraint("entry_id", "artifact_id"),
+    sa.Index(None, "artifact_id"),
+)
+
+rounds = sa.Table(
+    "rounds",
+    metadata,
+    _id(),
+    _required("started_at", UtcTime),
+    _required("entry_ids", Json),
+    _required("due_total", sa.Integer),
+)
+
+# Append-only: everything that a person has said about an entry.
+reviews = sa.Table(
+    "reviews",
+    metadata,
+    _id(),
+    _link("entry_id", "entries"),
+    _required("revision", sa.Integer),  # The entry's revision once this was written.
+    _required("action"),
+    _required("value"),
+    _required("at", UtcTime),
+    _required("reviewer"),
+    _link("round_id", "rounds", required=False),
+    sa.Column("batch", sa.Text),  # Names the message behind it, which Telegram may deliver twice.
+    sa.Index(None, "entry_id"),
+    sa.Index(None, "batch"),
+    sa.Index(None, "action", "at"),
+)
+
+# Append-only. `counts` is derived: it is off for a repeat and for a superseded or undone label.
+signals = sa.Table(
+    "signals",
+    metadata,
+    _id(),
+    _link("artifact_id", "artifacts"),
+    _required("key"),
+    _required("kind"),
+    _required("value", sa.Integer),
+    _required("counts", sa.Boolean),
+    sa.Column("fingerprint", sa.Text),
+    sa.Column("capability", sa.Text),
+    _required("ts"),  # As its writer spelled it.
+    sa.Column("unix_time", sa.Double),
+    _required("written", sa.BigInteger),  # The artifact's clock.
+    _required("source"),
+    _required("evidence_ref"),
+    _required("task_id"),
+    sa.Column("evidence_key", sa.Text),
+    sa.Column("supersedes", sa.Text),
+    _required("withdrawn", sa.Boolean),
+    sa.Column("brief_hit_rate", sa.Double),
+    sa.Column("context", Json),
+    _required("extra", Json),
+    sa.UniqueConstraint("key", "artifact_id"),
+    sa.Index(None, "evidence_key"),
+    sa.Index(None, "artifact_id", "kind", "written"),
+    # Covers the recency sums, which read every signal.
+    sa.Index(
+        "ix_signals_recency",
+        *("artifact_id", "fingerprint", "capability", "value", "counts", "kind", "unix_time"),
+    ),
+)
+
+# Sums over the signals that count. '' stands for no fingerprint or no capability.
+tallies = sa.Table(
+    "tallies",
+    metadata,
+    _link("artifact_id", "artifacts"),
+    _required("fingerprint"),
+    _required("capability"),
+    _required("kind"),
+    _required("helped", sa.BigInteger),
+    _required("hurt", sa.BigInteger),
+    _required("neutral", sa.BigInteger),
+    _required("hit_sum", sa.Double),
+    _required("hit_count", sa.BigInteger),
+    sa.PrimaryKeyConstraint("artifact_id", "fingerprint", "capability", "kind"),
+)
+
+# The receipts of `outcome verify`.
+runs = sa.Table(
+    "runs",
+    metadata,
+    _id(),
+    _required("run_id"),
+    _link("scope_id", "scopes"),
+    _required("command"),
+    _required("exit_code", sa.Integer),
+    _required("started_at", UtcTime),
+    _required("finished_at", UtcTime),
+    _required("context", Json),
+    _required("fingerprints", Json),
+    sa.UniqueConstraint("run_id"),
+    sa.Index(None, "scope_id", "started_at"),
+)
+
+# Append-only, but for `execution` and `detail`, which are set once when it is carried out.
+decisions = sa.Table(
+    "decisions",
+    metadata,
+    _id(),
+    _link("artifact_id", "artifacts"),
+    _required("key"),
+    _required("batch"),
+    _required("action"),
+    sa.Column("fingerprint", sa.Text),
+    sa.Column("restored", sa.Text),
+    sa.Column("undoes", sa.Text),
+    _required("reason"),
+    _required("threshold"),
+    _required("changes", Json),
+    _required("audit", Json),
+    _required("at", UtcTime),
+    _required("written", sa.BigInteger),  # The artifact's clock.
+    _required("decided_by"),
+    _link("checkout_id", "checkouts", required=False),
+    _required("execution"),
+    _required("detail"),
+    sa.UniqueConstraint("artifact_id", "key"),
+    sa.Index(None, "batch"),
+    sa.Index(None, "execution"),
+)
+
+digests = sa.Table(
+    "digests",
+    metadata,
+    _id(),
+    _required("slot", UtcTime),
+    _required("at", UtcTime),
+    _required("state"),
+    _required("attempts", sa.Integer),
+    _link("round_id", "rounds", required=False),
+    _required("detail"),
+    sa.Index(None, "at"),
+)
+
+# Single values: the pause, the windows, who paired.
+state = sa.Table(
+    "state", metadata, sa.Column("name", sa.Text, primary_key=True), _required("value", Json)
+)
