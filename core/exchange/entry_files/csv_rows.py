@@ -8,13 +8,15 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TextIO
 
+from core.entries.surfaces import Surface
 from core.errors import OutcomeError
-from core.exchange.entry_files.columns import can_hold_entries, match_columns
+from core.exchange.entry_files.columns import can_hold_entries, fold, match_columns
 from core.exchange.entry_files.dates import looks_like_date
 from core.exchange.entry_files.rows import MAX_ROW_CHARS, ROW_TOO_LONG, BadRow, Row
 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN_LINES = 50
+_CODE_FENCE = "```"  # Comes along when a table is copied from a chat.
 _FORMULA_GUARD = re.compile(r"\A'(?=[=+\-@\t\r])")
 _BAD_QUOTE = 'a quote is not closed; end the cell with " and write any " inside it as ""'
 
@@ -60,13 +62,13 @@ def csv_rows(file: TextIO) -> Iterator[Row | BadRow]:
     for first in lines:
         number, taken = lines.number, [first]
         cells = _split(_continuing(taken, lines), header.delimiter)
-        if fault := _quoting_fault(taken, header):
+        if fault := _quoting_fault(taken, cells, header):
             lines.put_back(taken[1:])
             yield BadRow(number, fault)
         elif len(cells) > len(header.names):
             counts = f"{len(cells)} cells under {len(header.names)} column names"
             yield BadRow(number, f"{counts}; put text that holds {header.delimiter!r} in quotes")
-        elif cells and cells != header.cells:  # Files joined end to end repeat their header.
+        elif cells not in ([], [_CODE_FENCE], header.cells):  # Joined files repeat their header.
             unguarded = (_FORMULA_GUARD.sub("", cell) for cell in cells)
             padding = [""] * (len(header.names) - len(cells))
             yield Row(number, dict(zip(header.names, [*unguarded, *padding], strict=True)))
@@ -114,7 +116,7 @@ def _split(lines: Iterator[str], delimiter: str) -> list[str]:
     return cells
 
 
-def _quoting_fault(taken: list[str], header: _Header) -> str | None:
+def _quoting_fault(taken: list[str], cells: list[str], header: _Header) -> str | None:
     text = "".join(taken)
     if '"' not in text:
         return None
@@ -127,11 +129,16 @@ def _quoting_fault(taken: list[str], header: _Header) -> str | None:
     except csv.Error:
         return _BAD_QUOTE
     # A later inch mark can close a stray quote and make valid CSV of the rows between them.
-    return _BAD_QUOTE if any(_is_own_row(line, header) for line in taken[1:]) else None
+    quoted = (line for cell in cells if "\n" in cell or "\r" in cell for line in cell.splitlines())
+    return _BAD_QUOTE if any(_is_own_row(line, header) for line in quoted) else None
 
 
 def _is_own_row(line: str, header: _Header) -> bool:
-    if line.count(header.delimiter) < len(header.names) - 1:
-        return False
+    """Whether a line inside quotes has a date and a surface just where the header puts them."""
+    columns = match_columns(header.names)
     cells = dict(zip(header.names, _split(iter([line]), header.delimiter), strict=False))
-    return looks_like_date(cells.get(match_columns(header.names)["timestamp"], ""))
+    if surface := cells.get(columns.get("surface", "")):
+        has_shape = fold(surface) in list(Surface)
+    else:
+        has_shape = line.count(header.delimiter) >= len(header.names) - 1
+    return has_shape and looks_like_date(cells.get(columns["timestamp"], ""))

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from datetime import UTC, datetime, time, timedelta, timezone, tzinfo
 
 from dateutil import parser
 
@@ -24,7 +24,7 @@ _YEAR_LAST = re.compile(r"(\d\d?)[-/. ] ?(\d\d?)(?:[-/. ] ?(?=\d{4})|[/.])(\d{4}
 _SHORT_NAMED = re.compile(r"(?i)\A(\d\d?[- ][a-z]{3,9}[- ]|[a-z]{3,9}\.? \d\d?, )(\d\d)\Z")
 _YEAR_AFTER_CLOCK = re.compile(r"\A([A-Za-z]{3} \d\d?) (\d\d:\d\d.*) (\d{4})\Z")
 # dateutil reads GMT+2 the POSIX way, as two hours behind; people mean two hours ahead.
-_OFFSET_LABEL = re.compile(r"(?:GMT|UTC) ?(?=[+-]\d)| \([A-Za-z ]+\)\Z")
+_OFFSET_LABEL = re.compile(r"[A-Z]{3,5} ?(?=[+-]\d)| \([A-Za-z ]+\)\Z")
 # Two defaults that differ in every part show whether dateutil had to fill one in.
 _FILLERS = (datetime(2004, 1, 1), datetime(2008, 3, 3))  # noqa: DTZ001
 _NOT_A_DATE = "is not a full date; write it like 2026-05-11 or 2026-05-11 14:30"
@@ -34,7 +34,7 @@ def settle_day_first(texts: Iterable[str]) -> bool | None:
     """The order that dates such as 25/01/2026 reveal, unless they disagree or there are none."""
     orders = set()
     for text in texts:
-        if numbers := _YEAR_LAST.fullmatch(_day_and_clock(text)[0]):
+        if not _ISO.fullmatch(text) and (numbers := _YEAR_LAST.fullmatch(_day_and_clock(text)[0])):
             first, second = int(numbers[1]), int(numbers[2])
             if 1 <= min(first, second) <= 12 < max(first, second) <= 31:
                 orders.add(first > second)
@@ -110,7 +110,7 @@ def _with_month_name(day: str) -> tuple[int, int, int]:
     if not re.search(r"\d{4}", day) or not any(map(parser.parserinfo().month, words)):
         raise ValueError("no year, or no month name")
     one, other = (parser.parse(day, default=filler, ignoretz=True) for filler in _FILLERS)
-    if one != other or one.time() != datetime.min.time():  # noqa: DTZ901
+    if one != other or one.time() != time.min:
         raise ValueError("a part is missing, or left over")
     return one.year, one.month, one.day
 

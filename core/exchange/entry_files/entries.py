@@ -15,7 +15,7 @@ from core.exchange.entry_files import values
 from core.exchange.entry_files.columns import match_columns
 from core.exchange.entry_files.dates import parse_time
 from core.exchange.entry_files.rows import BadRow, BadValueError, Row
-from core.text import one_line
+from core.text import clean, one_line
 
 T = TypeVar("T")
 
@@ -109,8 +109,7 @@ class EntryBuilder:
     def _key(self, timestamp: datetime, *texts: str) -> str:
         """From what was known when the row was written, less what saving it again can change."""
         minute = f"{timestamp:%Y-%m-%dT%H:%M}"  # Spreadsheets drop the seconds.
-        plain = (" ".join(unicodedata.normalize("NFKC", t).casefold().split()) for t in texts)
-        identity = "\n".join([minute, *plain]).encode(errors="surrogatepass")
+        identity = "\n".join([minute, *map(_plain, texts)]).encode()
         digest = hashlib.sha256(identity).hexdigest()[:32]
         self._seen[digest] += 1
         return f"import:{digest}:{self._seen[digest]}"
@@ -142,6 +141,10 @@ def _parsed(name: str, cell: object, parse: Callable[[object], T]) -> T:
         return parse(cell)
     except BadValueError as error:
         raise _BadRowError(f"{one_line(name, 40)}: {error}") from error
+
+
+def _plain(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", clean(text)).casefold().split())
 
 
 def _ref(cell: object) -> str | None:

@@ -64,7 +64,7 @@ def _take_object(window: _Window) -> Row | BadRow:
 def _skip_row(window: _Window, cause: str) -> BadRow:
     """Move on to the next line that isn't the inside or the end of the broken object."""
     line = window.line
-    next_row = re.compile(rf'\n[ \t]{{0,{window.column}}}(?=[^\s"}}])')
+    next_row = re.compile(rf'\n[ \t]*(?=\{{)|\n[ \t]{{0,{window.column}}}(?=[^\s"}}])')
     found = next_row.search(window.text, window.position)
     end = found.end() if found else len(window.text)
     if end - window.position > MAX_ROW_CHARS:

@@ -17,7 +17,9 @@ Word = TypeVar("Word", bound=StrEnum)
 _MAX_DEPTH = 32
 _PLACEHOLDERS = {"null", "none", "nan", "n/a", "na", "-", "–", "—"}
 # Three zeros would be a thousand, as in 1.000 or 1,000.
-_WINDOW = re.compile(r"(?i)(\d{1,9})(?:[.,]00?)?\s*(?:d|days?|(?P<weeks>w|weeks?))?")
+_WINDOW = re.compile(
+    r"(?i)(?P<number>\d{1,9}([.,]00?)?|\d(\.\d+)?e\+?\d\d?)\s*(d|days?|(?P<weeks>w|weeks?))?"
+)
 
 
 def is_blank(value: object) -> bool:
@@ -40,7 +42,7 @@ def text(value: object) -> str:
 def word(value: object, words: type[Word]) -> Word:
     folded = fold(text(value))
     for candidate in words:
-        if fold(candidate) == folded:
+        if candidate.replace("_", "") == folded:
             return candidate
     raise BadValueError(value, f"is unknown; use one of {', '.join(words)}")
 
@@ -51,9 +53,9 @@ def void(value: object) -> Void | None:
 
 def window_days(value: object) -> int:
     if found := _WINDOW.fullmatch(unicodedata.normalize("NFKC", text(value))):
-        days = int(found[1]) * (7 if found["weeks"] else 1)
-        if days <= MAX_WINDOW_DAYS:
-            return days
+        days = float(found["number"].replace(",", ".")) * (7 if found["weeks"] else 1)
+        if days.is_integer() and days <= MAX_WINDOW_DAYS:
+            return int(days)
     raise BadValueError(value, f"is not a window; give whole days from 0 to {MAX_WINDOW_DAYS}")
 
 
