@@ -1,0 +1,62 @@
+"""The owner's chat, as the page reads it and writes in it."""
+
+from contextlib import suppress
+from dataclasses import asdict
+
+from bot.standin import OWNER, Button, Message, StandIn, markup
+from bot.standin.model import Json
+from core.errors import OutcomeError
+
+
+class Chat:
+    def __init__(self, telegram: StandIn) -> None:
+        self._telegram = telegram
+
+    def revision(self) -> str:
+        """Changes whenever the chat looks different."""
+        return str(hash((*self._messages(), *self._telegram.commands.items())))
+
+    def view(self) -> Json:
+        return {
+            # Read first: a change made meanwhile then costs a second look, and is not missed.
+            "revision": self.revision(),
+            "messages": [_bubble(message) for message in self._messages()],
+            "commands": self._telegram.commands,
+        }
+
+    def message(self, message_id: int) -> Message:
+        for message in self._messages():
+            if message.id == message_id:
+                return message
+        raise OutcomeError("That message is not in this chat. Reload the page.")
+
+    def say(self, text: str, reply_to: int | None) -> None:
+        self._telegram.say(text, reply_to=None if reply_to is None else self.message(reply_to))
+
+    def tap(self, message_id: int, data: str) -> str:
+        """The bot's toast; empty if it has none or, as a bot may, never answers."""
+        query_id = self._telegram.tap(self.message(message_id), Button("", data))
+        with suppress(TimeoutError):
+            self._telegram.wait(lambda: query_id in self._telegram.answers)
+        return self._telegram.answers.get(query_id, "")
+
+    def _messages(self) -> list[Message]:
+        return [message for message in self._telegram.messages if message.chat_id == OWNER]
+
+
+def _bubble(message: Message) -> Json:
+    """Markup goes out as a tree, so the browser never parses a message as HTML."""
+    return {
+        "id": message.id,
+        "fromBot": message.from_bot,
+        "kind": message.kind,
+        "date": message.date,
+        "text": message.text,
+        "nodes": asdict(markup.Element("", children=markup.parse(message.html)))["children"],
+        "buttons": [[asdict(button) for button in row] for row in message.buttons],
+        "forceReply": message.force_reply,
+        "placeholder": message.placeholder,
+        "replyTo": message.reply_to,
+        "fileName": message.file_name,
+        "fileSize": len(message.file or b""),
+    }
