@@ -28,7 +28,7 @@ class SourcedExample(Example):
 
 
 def read_examples(path: Path = SHIPPED_EXAMPLES) -> list[SourcedExample]:
-    """JSON lines with `prompt`, `reply`, `high`, and optionally `surface`, `source`, `group`, `id`."""
+    """Rows of `prompt`, `reply` and `high`; `surface`, `source`, `group` and `id` are optional."""
     try:
         lines = path.read_bytes().splitlines()
     except OSError as error:
@@ -50,7 +50,7 @@ def _example(row: object, default_source: str) -> SourcedExample:
                 prompt,
                 reply,
                 high,
-                Surface(rest["surface"]) if high and rest.get("surface") else None,
+                Surface(str(rest["surface"])) if high and rest.get("surface") else None,
                 source=str(rest.get("source", default_source)),
                 # Requests that open alike are variations of one task.
                 group=str(rest.get("group", " ".join(prompt.lower().split()[:4]))),
