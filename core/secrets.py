@@ -41,11 +41,14 @@ _KEY_SHAPES = (
 # A key starts a word, or follows an escaped space or the `bot` of a Telegram URL.
 _KEY_START = r"(?:(?<![a-zA-Z0-9])|(?<=\\[nt])|(?<=%20|%3D|bot))"
 
-_IN_CONTEXT = (
-    # A private key: to its END line or, if that was cut off, as far as it looks like one.
+# To its END line or, if that was cut off, as far as it looks like a key.
+_PRIVATE_KEY = (
     r"(?P<secret>-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:"
     r"(?:[^-]|-(?!----))*+-----END [A-Z0-9 ]{0,40}-----"
-    r"|(?:(?:\s|\\[rn])*+(?:[A-Za-z0-9+/=]{16,}+|(?:Proc-Type|DEK-Info): \S++))++))",
+    r"|(?:(?:\s|\\[rn])*+(?:[A-Za-z0-9+/=]{16,}+|(?:Proc-Type|DEK-Info): \S++))++))"
+)
+_IN_CONTEXT = (
+    _PRIVATE_KEY,
     r"://[^\s:/@]{0,128}+:(?!\d{1,5}[?#,])(?P<secret>[^\s/\"]{1,256})@(?=[\w\[])",
     r"hooks\.slack\.com/(?:services|workflows|triggers)/(?P<secret>[\w/]{20,}+)",
     r"discord(?:app)?\.com/api/webhooks/\d++/(?P<secret>[\w-]{20,}+)",
@@ -56,25 +59,27 @@ _IN_CONTEXT = (
 )
 
 _LABEL = r"""(?ix)
-    (?: (?P<password> pass(?:word|wd|phrase|code) | (?<=_)(?:pass|pwd) | (?<=;)pwd )
+    (?: (?P<password> pass(?:word|wd|code|(?P<phrase>phrase)) | (?<=_)pass | (?<=[_;])pwd )
       | (?P<key> (?:api|access|secret|private|license|encryption|signing|master|auth)[ _-]?key
           (?:_base)? | (?-i:(?<=[A-Z]_)KEY) | (?<=[a-z][_-])(?:secret|token) )
       | secret | token )
     (?: ["'*`]{0,2} [ \t]{0,8} (?P<sign> =>|:=|=(?!=)|:(?!:) ) (?:\*\*(?=\s))?
-      | (?:[ ](?:for|to)(?:[ ][\w.@'-]{1,40}+){1,3}?)? (?:[ ](?:is|was)(?:[ ]now)?\b:? | (?<!d):) )
-    [ \t]{0,8}
+      | (?:[ ](?:for|to)(?:[ ][\w.@'-]{1,40}+){1,3}?)? (?:[ ](?:is|was)(?:[ ]now)?\b:? | :(?!:) )
+      | (?P<adjacent> \*{0,2} [ ]{1,20} \|? ) )
+    [ \t]{0,20}
 """
 _VALUE = r"""(?x)
     "(?P<double> (?:\\.|[^"\\\n]){1,4096}+ )" | '(?P<single> [^'\n]{1,4096}+ )'
   | `(?P<ticks> [^`\n]{1,4096}+ )` | “(?P<curly> [^“”\n]{1,4096}+ )”
-  | \*\*(?P<bold> [^*\n]{1,4096}+ )\*\* | (?P<bare> <[^<>\n]{1,80}> | \S++ )
+  | \*\*(?P<bold> [^*\n]{1,4096}+ )\*\* | (?P<bare> <[^<>\n]{1,80}> | \S{1,128}+ )
 """
 # A stand-in for a secret, or code that fetches one.
 _PLACEHOLDER = r"""(?x)
-    \$[A-Z_][A-Z0-9_]* | \$[a-z_]+ | [$%]?[{(].* | <.*> | \[.* | %\w+% | [$€£][\d.,]+
-  | [\W_xX]* | .*(?:\.\.\.|…) | https?://.* | (?:~|\.\.?)?/[a-z._-]+/.* | [A-Z]+(?:_[A-Z]+)+
-  | [A-Za-z_.]+[(\[](?:["'].*|[\w., ]*[)\]]*)
-  | (?:self|os|process|env|config|settings|args|secrets)\.[A-Za-z_.]+
+    \$[A-Z_][A-Z0-9_]* | \$[a-z_]+ | \$[{(].* | %?[{(\[]+[A-Za-z_ .-]*[})\]]*s? | <.*> | %\w+%
+  | [$€£][\d.,]+ | [\W_xX]* | .*(?:\.\.\.|…) | [A-Z]+(?:_[A-Z]+)+
+  | \[.*\]\(.* | https?://.* | (?:~|\.\.?)?/[a-z._-]+/.*
+  | [A-Za-z_.]++[(\[](?:["'].*|[A-Za-z_.=(\[]*[)\]]*)
+  | (?:self|this|os|process|env|config|settings|args|secrets)\.[A-Za-z_.]+
   | (?i: (?:your|my|the|insert|example)[ _-][a-z _-]* | (?:[a-z]+_)*(?:password|token|key|secret)
        | none|null|nil|true|false|str|string|secretstr|bytes|int|await|new|redacted|todo|tbd|n/a )
 """
@@ -130,38 +135,55 @@ def _labelled(text: str) -> Iterator[Span]:
     position = 0
     while label := labels.search(text, position):
         position = label.end()
-        if not (value := values.match(text, position)):
-            continue
-        start, end = value.span(value.lastgroup or 0)
-        if value["bare"]:
-            end = start + len(_bare_value(label, value["bare"]))
-        if not _is_placeholder(text[start:end]) and _is_secret(label, value, text[start:end]):
-            yield start, end
-        # A long word is not scanned again for each label inside it.
-        position = max(position, end, value.end() - 256)
+        if (value := values.match(text, position)) and _is_secret(label, value):
+            start, position = _extent(label, value)
+            yield start, position
 
 
-def _bare_value(label: re.Match[str], word: str) -> str:
-    """An unquoted value without the next URL parameter, or the sentence's punctuation."""
-    if label["sign"] == "=":
-        word = re.split(r"[&;](?=\w{1,40}=)", word, maxsplit=1)[0]
-    return word.rstrip(_CLOSING_MARKS) if _is_word(word) or word[0] not in "<[" else word
-
-
-def _is_secret(label: re.Match[str], value: re.Match[str], candidate: str) -> bool:
+def _is_secret(label: re.Match[str], value: re.Match[str]) -> bool:
+    """The less a label promises, the less its value may look like a word."""
+    quoted = not value["bare"]
+    candidate = value[value.lastgroup or 0] if quoted else _without_punctuation(value[0])
+    if _is_placeholder(candidate):
+        return False
+    if label["adjacent"]:
+        return _looks_random(candidate, 6 if label["password"] else 20)
+    assigned = label["sign"] == "=" or (quoted and not value["bold"])
     if not label["password"]:
-        if label["key"] and label["sign"] and (label["sign"] == "=" or not value["bare"]):
+        if label["key"] and label["sign"] and assigned:
             return len(candidate) >= 6 and " " not in candidate
-        return len(candidate) >= 8 and " " not in candidate and not _is_word(candidate)
-    if label["sign"] == "=" or not (value["bare"] or value["bold"]):
+        return _looks_random(candidate, 8)
+    if assigned or (label["phrase"] and label["sign"]):
         return True
     if re.fullmatch(_PROSE, candidate):
         return False
-    if label["sign"] or not _is_word(candidate):
+    if label["sign"] or quoted or not _is_word(candidate):
         return True
     # "The password is swordfish." gives one; "the password is part of the form" does not.
-    after = value.string[value.start() + len(candidate) :][:8]
-    return re.match(r"[^\w ]|$| *\n| and\b| for\b", after) is not None
+    clause_end = re.compile(r"[^\w ]| *$| and\b| for\b", re.MULTILINE)
+    return clause_end.match(value.string, value.start() + len(candidate)) is not None
+
+
+def _extent(label: re.Match[str], value: re.Match[str]) -> Span:
+    """A quoted value; else the word up to the next URL parameter, or a passphrase's whole line."""
+    if not value["bare"]:
+        return value.span(value.lastgroup or 0)
+    run = re.compile(r"[^\r\n]*+" if label["phrase"] else r"(?:(?![&;]\w{1,40}=)\S)*+")
+    word = run.match(value.string, value.start()) or value
+    return word.start(), word.start() + len(_without_punctuation(word[0]))
+
+
+def _without_punctuation(word: str) -> str:
+    """Drop what ends the sentence or the brackets around a word, but not the word's own."""
+    own = "".join(close for opener, close in ("()", "[]", "{}") if opener in word)
+    return word.rstrip("".join(mark for mark in _CLOSING_MARKS if mark not in own))
+
+
+def _looks_random(text: str, length: int) -> bool:
+    has_digit = re.search(r"\d", text) is not None
+    has_letter = re.search(r"[a-zA-Z]", text) is not None
+    is_jumbled = len(re.findall(r"[a-z][A-Z]", text)) > max(2, len(text) // 7)
+    return len(text) >= length and " " not in text and has_letter and (has_digit or is_jumbled)
 
 
 def _is_word(text: str) -> bool:

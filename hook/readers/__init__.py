@@ -28,14 +28,14 @@ def read_turn(harness: str, payload: bytes, fired_at: float) -> Turn | None:
     """The turn that had just ended at `fired_at`, or None if the agent had none of its own."""
     if harness not in _HARNESS_NAMES:
         raise OutcomeError(f"Unknown harness. Use one of: {', '.join(_HARNESS_NAMES)}.")
-    stop = parse_stop(payload)
+    stop = parse_stop(payload, fired_at)
     if stop.by_subagent:
         return None
     walk = Walk(fired_at)
     problem = _read_transcripts(cast(Reader, import_module(f"{__name__}.{harness}")), stop, walk)
     if walk.saw_only_subagents:
         return None
-    reply = stop.reply if stop.reply.strip() else walk.reply
+    reply = stop.reply or walk.reply
     if not reply:
         if problem:
             raise OutcomeError(f"{problem} The hook's input holds no reply either.")

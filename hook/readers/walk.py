@@ -47,7 +47,8 @@ class Walk:
     @property
     def changes(self) -> list[Change]:
         """Oldest first, with the subagents' changes in their places."""
-        return [change for _, change in sorted(reversed(self._changes), key=lambda pair: pair[0])]
+        in_file_order = reversed(self._changes)  # It decides between changes of the same moment.
+        return [change for _, change in sorted(in_file_order, key=lambda pair: pair[0])]
 
     def read_agent(self, rows: Iterator[list[Event]]) -> None:
         for event in _events(islice(rows, _MAX_TURN_ROWS)):

@@ -25,7 +25,8 @@ def written_files(changes: list[Change], cwd: str) -> tuple[WrittenFile, ...]:
             contents[path] = change.content
 
     files = []
-    for path in sorted(reversed(contents), key=_is_prose, reverse=True)[:MAX_FILES]:
+    latest_first = reversed(contents)
+    for path in sorted(latest_first, key=_is_prose, reverse=True)[:MAX_FILES]:
         content = contents[path]
         if content is None and _is_prose(path):
             content = _on_disk(path)
