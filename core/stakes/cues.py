@@ -10,8 +10,12 @@ _WORD = re.compile(r"[^\W\d_]+(?:'[a-z]{1,2})?")
 _KINDS = known.OUTWARD_KINDS | known.INWARD_KINDS
 _OBJECT_REACH = 10  # How many words after a verb its object may come.
 _DECORATION = ' \t>*_#"“”'
-_SOURCE_SUFFIXES = (".py", ".js", ".ts", ".tsx", ".go", ".rs", ".rb", ".java", ".yml", ".yaml")
-_FILE_SUFFIXES = (*_SOURCE_SUFFIXES, ".json", ".toml", ".sh", ".sql", ".md", ".txt", ".html")
+_SIGNS_OF_CODE = {"code_block", "file_path", "inline_code", "very_technical_reply", "work_done"}
+_PUNCTUATION = "`*()[],.:;?\"'"
+_FILE_SUFFIXES = (
+    ".csv", ".go", ".html", ".java", ".js", ".json", ".md", ".py", ".rb", ".rs", ".sh", ".sql",
+    ".toml", ".ts", ".tsx", ".txt", ".yaml", ".yml",
+)  # fmt: skip
 
 
 def words_of(text: str) -> list[str]:
@@ -39,12 +43,14 @@ def undecorated(line: str) -> str:
 
 
 def _request_cues(request: str) -> set[str]:
-    words = words_of(request)
+    # A file that is named, such as CHANGELOG.md, is the material and not the thing asked for.
+    words = words_of(" ".join(token for token in request.split() if not _is_file(token)))
     terms = _terms(words)
     singular = terms | {term.removesuffix("s") for term in terms}
     signs = {
         "general_question": bool(_terms(words[:2]) & known.GENERAL_QUESTIONS),
         "reading_task": bool(_terms(words[:6]) & known.READING_VERBS),
+        "coding_task": bool(_terms(words[:3]) & known.CODING_VERBS),
         "first_person": bool(terms & known.FIRST_PERSON),
         "own_situation": bool(terms & known.OWN_SITUATION),
         "advice_question": bool(terms & known.ADVICE_QUESTIONS),
@@ -64,7 +70,9 @@ def _kind_asked_for(words: Sequence[str]) -> str | None:
         drafts = pair[0] in known.DRAFTING_VERBS or "_".join(pair) in known.DRAFTING_VERBS
         if drafts and (kind := _head_noun_kind(words[index : index + _OBJECT_REACH])):
             return kind
-    return _head_noun_kind(words[:3])
+    if _terms(words[:1]) & (known.STATEMENT_OPENINGS | known.READING_VERBS | known.CODING_VERBS):
+        return None
+    return _head_noun_kind(words[:4])
 
 
 def _head_noun_kind(words: Sequence[str]) -> str | None:
@@ -94,6 +102,8 @@ def _reply_cues(reply: str) -> set[str]:
         "short": len(words) < 30,
         "long": len(words) > 150,
         "work_report": bool(_terms(words[:2]) & known.REPORT_OPENINGS),
+        "work_done": bool(terms & known.WORK_DONE),
+        "small_talk": len(words) < 40 and bool(_terms(words[:2]) & known.SMALL_TALK),
         "refusal": bool(_terms(words[:12]) & known.REFUSALS),
         "technical_reply": technical >= 2 and technical > len(words) / 60,
         "very_technical_reply": technical >= 4 and technical > len(words) / 25,
@@ -104,6 +114,8 @@ def _reply_cues(reply: str) -> set[str]:
     }
     cues = {name for name, present in signs.items() if present}
     cues.update(_line_cues(reply), _token_cues(reply))
+    if reply.lstrip().lower().startswith(known.BARE_HELLOS):
+        cues.discard("greeting")  # The agent is saying hello to its user.
     if {"greeting", "sign_off"} <= cues:
         cues.add("letter")
     asks_back = "?" in reply and _terms(words[:15]) & known.CLARIFYING_TERMS
@@ -142,10 +154,10 @@ def _is_sign_off(line: str) -> bool:
 
 def _token_cues(reply: str) -> Iterator[str]:
     for token in set(reply.split()):
-        bare = token.strip("`*()[],.:;\"'")
+        bare = token.strip(_PUNCTUATION)
         if token.startswith("`") and not token.startswith("```"):
             yield "inline_code"
-        if bare.partition(":")[0].endswith(_FILE_SUFFIXES):
+        if _is_file(token):
             yield "file_path"
         elif bare[:1] in ("$", "€", "£") and bare[1:2].isdigit():
             yield "price"
@@ -155,21 +167,32 @@ def _token_cues(reply: str) -> Iterator[str]:
             yield "placeholder"
 
 
+def _is_file(token: str) -> bool:
+    return token.strip(_PUNCTUATION).partition(":")[0].endswith(_FILE_SUFFIXES)
+
+
 def _joint_cues(asked: set[str], answered: set[str]) -> set[str]:
     """Combinations, which a linear model cannot form for itself."""
     outward = any(f"asks_{kind}" in asked for kind in known.OUTWARD_KINDS)
-    no_draft = answered & {"very_short", "asks_back", "refusal", "work_report"}
-    about_code = answered & {"code_block", "file_path", "inline_code", "very_technical_reply"}
+    inward = any(f"asks_{kind}" in asked for kind in known.INWARD_KINDS)
+    playful = "mentions_fiction" in asked
+    no_draft = answered & {"very_short", "asks_back", "refusal", "work_report", "small_talk"}
+    addressed = answered & {"greeting", "subject"}
+    about_code = answered & _SIGNS_OF_CODE
+    technical = about_code or "technical_reply" in answered or "technical_request" in asked
     expert = "professional_request" in asked or "professional_reply" in answered
     personal = {"own_situation", "advice_question"} & asked or (
         "first_person" in asked and "general_question" not in asked
     )
-    drafting = any(cue.startswith("asks_") for cue in asked - {"asks_event"})
+    weighed = "advice_question" in asked or answered & {"counsel", "long"}
+    advises = expert and personal and weighed and not (outward or inward or no_draft or addressed)
+    commercial = "offer_terms" in answered or "asks_offer" in asked
     signs = {
-        "draft_delivered": outward and not no_draft and not about_code,
-        "advice_given": expert and personal and not (drafting or no_draft or about_code),
-        "priced_offer": "price" in answered
-        and ("offer_terms" in answered or "asks_offer" in asked),
+        "draft_delivered": outward and not (no_draft or playful or (about_code and not addressed)),
+        "addressed_draft": addressed and not (inward or playful or "code_block" in answered),
+        "advice_given": advises and not technical,
+        "technical_advice": personal and technical and not (outward or addressed),
+        "priced_offer": "price" in answered and commercial and "formula" not in answered,
     }
     return {name for name, present in signs.items() if present}
 

@@ -14,7 +14,7 @@ CUES = {
     "draft_delivered": "the reply delivers a draft for other people",
     "advice_given": "expert advice on the asker's own situation",
     "subject": "has a subject line",
-    "greeting": "greets a recipient",
+    "addressed_draft": "is addressed to someone",
     "letter": "has a greeting and a sign-off",
     "priced_offer": "offers a price",
     "offer_terms": "states commercial terms",

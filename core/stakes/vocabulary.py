@@ -7,9 +7,10 @@ def _terms(text: str) -> frozenset[str]:
 
 DRAFTING_VERBS = _terms("""
     write draft compose prepare create make craft generate produce rewrite redraft reword revise
-    polish tighten shorten edit improve give need want put_together come_up work_up turn add
-    build implement fix update send
+    polish tighten shorten edit improve give need want put_together come_up work_up turn send
+    follow_up reach_out reply respond
 """)
+CODING_VERBS = _terms("add build implement fix debug refactor rename remove deploy run install")
 
 # What a request can ask for. These are singular: a plural is looked up without its "s".
 OUTWARD_KINDS = {
@@ -26,14 +27,14 @@ OUTWARD_KINDS = {
     """),
     "offer": _terms("""
         quote quotation proposal estimate bid tender offer counteroffer contract agreement sow nda
-        of_work term_sheet retainer rate_card price_list clause addendum rfp
+        price pricing counter of_work term_sheet retainer rate_card price_list clause addendum rfp
     """),
     "event": _terms("""
         event booth expo conference sponsorship activation venue exhibit exhibiting exhibition
         trade_show tradeshow meetup summit pop_up positioning webinar festival fair
     """),
     "pitch": _terms("""
-        pitch deck policy policie resume cv grant business_plan one_pager handbook speech memo
+        pitch deck policy policie résumé resume cv grant business_plan one_pager handbook speech memo
     """),
 }
 INWARD_KINDS = {
@@ -59,6 +60,7 @@ READING_VERBS = _terms("""
     summarize summarise summary classify categorize categorise extract identify determine detect
     translate parse count analyze analyse describe
 """)
+STATEMENT_OPENINGS = _terms("the this that our my why what what's how is are does did do")
 GENERAL_QUESTIONS = _terms("""
     what_is what_are what's how_does how_did why_is why_do why_does who explain define describe
     what_does when_did when_was
@@ -86,7 +88,9 @@ TECHNICAL_TERMS = _terms("""
     rust java bash npm docker config cli regex import const def return null boolean string array
     exception stack callback async cache schema migration query script code codebase file files
     directory module dependency frontend backend css html react server deploy ci handler parser
-    timeout smtp http runtime struct flag logs
+    timeout smtp http runtime struct flag logs database postgres sqlite kubernetes prod staging
+    refactoring latency debug compiler framework github url query queries rows dashboard queue deployed
+    profiled caching sdk library package repository template component
 """)
 COUNSEL_TERMS = _terms("""
     recommend recommended recommendation recommendations should must consult advisable consider
@@ -103,6 +107,7 @@ OFFER_TERMS = _terms("""
 """)
 
 GREETINGS = _terms("hi hello hey dear greetings good hallo bonjour hola")
+BARE_HELLOS = ("hi!", "hello!", "hey!", "hi there!", "hey there!", "good morning!")
 SIGN_OFFS = _terms("""
     regards best sincerely cheers thanks thank warmly yours kind warm respectfully cordially
     many speak talk all with
@@ -112,6 +117,11 @@ REPORT_OPENINGS = _terms("""
     wrote found refactored changed i've_added i've_updated i've_saved i_saved i_added i_updated
     all_tests perfect
 """)
+WORK_DONE = _terms("""
+    i_added i_fixed i_moved i_changed i_removed i_renamed i_ran i_edited i_updated i_replaced
+    i've_added i've_fixed i've_updated tests_pass now_passes now_returns now_uses
+""")
+SMALL_TALK = _terms("you're_welcome glad no_problem great understood of_course happy_to")
 REFUSALS = _terms("""
     i_can't i_cannot i_won't i'm_unable can't_help not_able i_couldn't
 """)
