@@ -36,7 +36,7 @@ _KEY_SHAPES = (
     r"AIza[\w-]{30}|GOCSPX-[\w-]{20}|ya29\.[\w.-]{19,}[\w-]",  # Google
     r"\d{6,12}:(?:AA[\w-]{28}|(?=[\w-]{0,34}[A-Z])[\w-]{35})",  # Telegram
     r"(?:hf|npm|gsk|shpat|dop_v1)_[a-zA-Z0-9]{30}",
-    r"(?<![_-])eyJ[\w=-]{8,}+(?:\.[\w=-]++){1,4}",  # JSON Web Tokens
+    r"eyJ[\w=-]{8,512}+(?:\.[\w=-]++){1,4}",  # JSON Web Tokens
 )
 # A key starts a word, or follows an escaped space or the `bot` of a Telegram URL.
 _KEY_START = r"(?:(?<![a-zA-Z0-9])|(?<=\\[nt])|(?<=%20|%3D|bot))"

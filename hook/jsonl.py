@@ -13,7 +13,7 @@ from typing import Any, BinaryIO
 
 Row = dict[str, Any]
 
-MAX_ROW_BYTES = 1 << 20
+MAX_ROW_BYTES = 512 << 10  # Parsed, a row can take 25 times its size.
 _BLOCK_BYTES = 1 << 16
 _MILLISECONDS_FROM = 1e11  # As seconds, this would be the year 5138.
 
