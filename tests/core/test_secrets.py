@@ -138,6 +138,8 @@ def test_no_text_around_a_key_hides_it(before, key, after):
     assert key[-12:] not in mask(f"{before} {key} {after}")
 
 
-@pytest.mark.parametrize("unit", ["password=", "token:", "boteyJ", "://a:", pem("BEGIN"), "sk-", "1"])
+@pytest.mark.parametrize(
+    "unit", ["password=", "token:", "boteyJ", "://a:", pem("BEGIN"), "sk-", "1"]
+)
 def test_a_key_is_found_at_the_end_of_a_long_repetitive_text(unit):
     assert mask(f"{unit * (100_000 // len(unit))}\n. {KEYS['aws']}").endswith(". [secret]")

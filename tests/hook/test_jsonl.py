@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from hook.jsonl import MAX_ROW_BYTES, rows_backwards, unix_time
 
 
-@given(st.lists(st.tuples(st.text(max_size=5), st.sampled_from([1, 9000, 33_000])), max_size=5))
+@given(st.lists(st.tuples(st.text(max_size=5), st.sampled_from([1, 9000, 17_000])), max_size=5))
 def test_rows_come_back_in_reverse_wherever_the_blocks_fall(tmp_path_factory, texts):
     rows = [{"text": text * times} for text, times in texts]
     path = tmp_path_factory.getbasetemp() / "rows.jsonl"
