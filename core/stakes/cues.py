@@ -37,7 +37,15 @@ def is_greeting(line: str) -> bool:
     return True
 
 
-def undecorated(line: str) -> str:
+def is_sign_off(line: str) -> bool:
+    """A line such as "Kind regards," or "Best, Sam"."""
+    closing, comma, name = line.lower().partition(",")
+    words = closing.split()
+    short = 0 < len(words) <= 3 and len(name.split()) <= 2
+    return bool(comma) and short and words[0] in known.SIGN_OFFS
+
+
+def _undecorated(line: str) -> str:
     """The line without the Markdown that agents wrap a draft in."""
     return line.replace("**", "").strip(_DECORATION)
 
@@ -126,7 +134,7 @@ def _reply_cues(reply: str) -> set[str]:
 
 def _line_cues(reply: str) -> Iterator[str]:
     for raw in reply.lower().splitlines():
-        line = undecorated(raw)
+        line = _undecorated(raw)
         if line.startswith("```"):
             language = line.strip("` ")
             if language and language not in known.PROSE_FENCES:
@@ -135,7 +143,7 @@ def _line_cues(reply: str) -> Iterator[str]:
             yield "subject"
         elif is_greeting(line):
             yield "greeting"
-        elif _is_sign_off(line):
+        elif is_sign_off(line):
             yield "sign_off"
         elif line.startswith(("1/", "2/")) and raw.count("/") == 1:
             yield "thread"
@@ -143,13 +151,6 @@ def _line_cues(reply: str) -> Iterator[str]:
             yield "table"
         elif line.endswith(("{", ");")) or " = " in line:
             yield "formula"
-
-
-def _is_sign_off(line: str) -> bool:
-    closing, comma, name = line.partition(",")
-    words = closing.split()
-    short = 0 < len(words) <= 3 and len(name.split()) <= 2
-    return bool(comma) and short and words[0] in known.SIGN_OFFS
 
 
 def _token_cues(reply: str) -> Iterator[str]:

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 
-from core.stakes.cues import is_greeting, undecorated
+from core.stakes.cues import is_greeting, is_sign_off
 from core.text import one_line
 
 SUMMARY_LIMIT = 280
 _MOST_SENTENCES = 3
 _READ_LIMIT = 6000
-_PREAMBLE_LINES = 4
+_LINES_BEFORE_GREETING = 4
+_LINES_BEFORE_SUBJECT = 15  # Room for a letterhead.
 
 _ACKNOWLEDGEMENT = re.compile(
     r"(sure( thing)?|certainly|of course|absolutely|okay|ok|got it|done|no problem|understood"
@@ -31,6 +32,17 @@ _OFFER_OF_MORE = re.compile(
 )
 # A rule, a fence, a table's divider, a line that is one placeholder, or an envelope field.
 _FURNITURE = re.compile(r"[-=_*|: ]*|```\w*|\[[^\]]*\],?|(from|cc|bcc|date): .*", re.IGNORECASE)
+_EMPTY_HEADING = re.compile(
+    r"(the )?(overview|introduction|(executive )?summary|short answer|draft|updated|revised):?",
+    re.IGNORECASE,
+)
+# A line that ends in a colon and leads to a rule, a fence or a quotation, which holds the draft.
+_LEAD_IN = re.compile(r"[^\n]*:\s*\n(?=---|```|>)")
+# The agent's account of its research, as in "I used `rates.md`."
+_SOURCE_NOTE = re.compile(
+    r"(i (read|used|checked|pulled|looked at)|based on|using) [^`]{0,60}`.*", re.IGNORECASE
+)
+_TOTAL = re.compile(r"total\b.{0,40}\d", re.IGNORECASE)
 _SUBJECT = re.compile(r"subject( line)?:", re.IGNORECASE)
 _PLEASANTRY = re.compile(r"(i )?(hope|trust) (this|you|all)\b.{0,40}\bwell\W*", re.IGNORECASE)
 _SENTENCE_END = re.compile(
@@ -42,9 +54,14 @@ _BULLET = re.compile(r"^([-•]|\d{1,2}[.)])\s+")
 def summarise(output: str) -> str:
     """The subject or title and the opening of the draft itself. Blank only for blank input."""
     opening = output.lstrip()[:_READ_LIMIT]
-    lines = [_plain(line) for line in _unwrapped(opening)]
-    lines = _without_preamble([line for line in lines if not _FURNITURE.fullmatch(line)])
-    return one_line(_joined(_sentences(lines)) or opening, SUMMARY_LIMIT)
+    lead_in = _LEAD_IN.match(opening)
+    lines = map(_plain, _unwrapped(opening[lead_in.end() :] if lead_in else opening))
+    draft = _without_preamble([line for line in lines if _says_something(line)])
+    return one_line(_joined(_chosen(_sentences(draft))) or opening, SUMMARY_LIMIT)
+
+
+def _says_something(line: str) -> bool:
+    return not (_FURNITURE.fullmatch(line) or _EMPTY_HEADING.fullmatch(line))
 
 
 def _unwrapped(text: str) -> list[str]:
@@ -68,19 +85,21 @@ def _plain(line: str) -> str:
 
 def _without_preamble(lines: list[str]) -> list[str]:
     """From where the draft begins: its subject, its greeting, or the end of the agent's talk."""
-    for index, line in enumerate(lines):
+    for index, line in enumerate(lines[:_LINES_BEFORE_SUBJECT]):
         if _SUBJECT.match(line):
             return lines[index:]
-        if is_greeting(line) and index < _PREAMBLE_LINES:
+        if is_greeting(line) and index < _LINES_BEFORE_GREETING:
             titled = index == 1 and lines[0][-1] not in ".:!?" and not _HANDOVER.match(lines[0])
             return lines if titled else lines[index:]
-    for index, line in enumerate(lines):
+    for index, line in enumerate(lines[:_LINES_BEFORE_GREETING]):
         if rest := _after_handover(line):
             return [rest, *lines[index + 1 :]]
     return lines
 
 
 def _after_handover(line: str) -> str:
+    if _SOURCE_NOTE.fullmatch(line):
+        return ""
     acknowledged = _ACKNOWLEDGEMENT.match(line)
     rest = line[acknowledged.end() :] if acknowledged else line
     if handover := _HANDOVER.search(rest):
@@ -95,7 +114,9 @@ def _sentences(lines: Sequence[str]) -> list[str]:
     sentences: list[str] = []
     salutation = ""
     for line in lines:
-        if is_greeting(line) and undecorated(line).endswith((",", ":")) and len(line) < 50:
+        if sentences and is_sign_off(line):
+            break
+        if is_greeting(line) and line.endswith((",", ":")) and len(line) < 50:
             salutation = f"{line} "  # It names the recipient, so it opens the next sentence.
             continue
         for sentence in _SENTENCE_END.split(line):
@@ -107,10 +128,18 @@ def _sentences(lines: Sequence[str]) -> list[str]:
     return sentences
 
 
+def _chosen(sentences: list[str]) -> list[str]:
+    """The opening ones. A quote is remembered by its total, so that takes the last place."""
+    totals = [sentence for sentence in sentences[_MOST_SENTENCES:] if _TOTAL.match(sentence)]
+    if totals:
+        return [*sentences[: _MOST_SENTENCES - 1], totals[-1]]
+    return sentences[:_MOST_SENTENCES]
+
+
 def _joined(sentences: Sequence[str]) -> str:
     """Whole sentences while they fit. A title alone says little, so the next may be cut."""
     summary = ""
-    for count, sentence in enumerate(sentences[:_MOST_SENTENCES]):
+    for count, sentence in enumerate(sentences):
         if count > 1 and len(summary) + len(sentence) + 3 > SUMMARY_LIMIT:
             break
         if summary:

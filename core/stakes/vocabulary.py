@@ -17,13 +17,13 @@ OUTWARD_KINDS = {
     "post": _terms("""
         post tweet thread blog article newsletter announcement announce ad advert advertisement
         caption listing tagline slogan headline copy linkedin instagram facebook twitter reddit
-        mastodon bluesky tiktok youtube press_release product_description job_description
-        show_hn product_hunt op_ed blurb promo flyer brochure bio
+        mastodon bluesky tiktok youtube press_release product_description job_description show_hn
+        product_hunt op_ed blurb promo flyer brochure bio
     """),
     "message": _terms("""
-        email e_mail mail letter dm message reply response respond follow_up followup outreach
-        note intro apology reminder nudge invitation invite inmail whatsapp sms chase
-        linkedin_message linkedin_dm investor_update cover_letter reach_out write_to write_back
+        email e_mail mail letter dm message reply response respond follow_up followup outreach note
+        intro apology reminder nudge invitation invite inmail whatsapp sms chase linkedin_message
+        linkedin_dm investor_update cover_letter reach_out write_to write_back
     """),
     "offer": _terms("""
         quote quotation proposal estimate bid tender offer counteroffer contract agreement sow nda
@@ -34,7 +34,8 @@ OUTWARD_KINDS = {
         trade_show tradeshow meetup summit pop_up positioning webinar festival fair
     """),
     "pitch": _terms("""
-        pitch deck policy policie résumé resume cv grant business_plan one_pager handbook speech memo
+        pitch deck policy policie résumé resume cv grant business_plan one_pager handbook speech
+        memo
     """),
 }
 INWARD_KINDS = {
@@ -67,8 +68,8 @@ GENERAL_QUESTIONS = _terms("""
 """)
 FIRST_PERSON = _terms("i i'm i've my we we're we've our us")
 OWN_SITUATION = _terms("""
-    we_are we're we_have we've we_use we_sell we_want we_make i_am i'm i_have i've my our
-    a_patient year_old
+    we_are we're we_have we've we_use we_sell we_want we_make i_am i'm i_have i've my our a_patient
+    year_old
 """)
 ADVICE_QUESTIONS = _terms("""
     should do_i do_we can_i can_we am_i are_we advise advice recommend is_it to_us what_would
@@ -77,10 +78,10 @@ ADVICE_QUESTIONS = _terms("""
 PROFESSIONAL_MATTERS = _terms("""
     patient patients treatment medication dose diagnosis symptoms doctor pain therapy surgery
     clinical medical tax taxes legal law lawyer attorney court liability contract lease landlord
-    compliance regulation regulations regulatory obligations audit certification insurance
-    mortgage loan pension retirement invest investment investors equity salary employee employees
-    employer hire revenue churn pricing margin competitor competitors supplier customers client
-    clients budget negotiate market company business
+    compliance regulation regulations regulatory obligations audit certification insurance mortgage
+    loan pension retirement invest investment investors equity salary employee employees employer
+    hire revenue churn pricing margin competitor competitors supplier customers client clients
+    budget negotiate market company business
 """)
 TECHNICAL_TERMS = _terms("""
     function functions method variable tests test commit committed branch repo merge pr git lint
@@ -89,8 +90,8 @@ TECHNICAL_TERMS = _terms("""
     exception stack callback async cache schema migration query script code codebase file files
     directory module dependency frontend backend css html react server deploy ci handler parser
     timeout smtp http runtime struct flag logs database postgres sqlite kubernetes prod staging
-    refactoring latency debug compiler framework github url query queries rows dashboard queue deployed
-    profiled caching sdk library package repository template component
+    refactoring latency debug compiler framework github url query queries rows dashboard queue
+    deployed profiled caching sdk library package repository template component
 """)
 COUNSEL_TERMS = _terms("""
     recommend recommended recommendation recommendations should must consult advisable consider
@@ -109,8 +110,8 @@ OFFER_TERMS = _terms("""
 GREETINGS = _terms("hi hello hey dear greetings good hallo bonjour hola")
 BARE_HELLOS = ("hi!", "hello!", "hey!", "hi there!", "hey there!", "good morning!")
 SIGN_OFFS = _terms("""
-    regards best sincerely cheers thanks thank warmly yours kind warm respectfully cordially
-    many speak talk all with
+    regards best sincerely cheers thanks thank warmly yours kind warm respectfully cordially many
+    speak talk all with
 """)
 REPORT_OPENINGS = _terms("""
     done fixed added updated implemented removed renamed committed pushed merged created saved

@@ -1,0 +1,82 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.entries.surfaces import Surface
+from core.stakes import reasons
+from core.stakes.classifier import classify
+from core.stakes.examples import read_examples
+from core.stakes.figures import measure
+from core.stakes.model import load_model
+
+MODEL, _ = load_model()
+REQUEST = "Draft an email to the owner of Coho Winery about a trial"
+EMAIL = "Subject: A trial at Coho\n\nHi Marta,\n\nCould we run a trial in May?\n\nBest,\nSam"
+CODING = ("Fix the login redirect", "Fixed the loop in `auth.py`; the tests pass.")
+
+
+def test_an_email_is_caught_with_its_reasons():
+    assessment = classify(REQUEST, EMAIL, MODEL)
+    assert (assessment.high, assessment.surface) == (True, Surface.OUTREACH)
+    assert "the reply delivers a draft for other people" in assessment.reasons
+
+
+def test_a_coding_turn_is_let_through():
+    assessment = classify(*CODING, MODEL)
+    assert (assessment.high, assessment.reasons) == (False, ())
+
+
+def test_turns_that_it_was_not_trained_on_meet_the_targets():
+    unseen = read_examples(Path(__file__).with_name("unseen.jsonl"))
+    assert {one.reply for one in unseen}.isdisjoint(one.reply for one in read_examples())
+    figures = measure(MODEL, unseen)
+    assert figures.f1 >= 0.9
+    assert figures.surface_accuracy >= 0.8
+    assert measure(MODEL, [one for one in unseen if one.coding]).false_alarms == 0
+
+
+@pytest.mark.parametrize("phrase", ["LOGIN redirect", "the tests\npass"])
+def test_an_always_phrase_catches_a_turn_by_its_request_or_reply(phrase):
+    assessment = classify(*CODING, MODEL, always=[phrase])
+    assert (assessment.high, assessment.reasons) == (True, (reasons.ALWAYS_PHRASE,))
+
+
+def test_a_never_phrase_beats_the_model_and_an_always_phrase():
+    assert not classify(REQUEST, EMAIL, MODEL, always=["trial"], never=["coho winery"]).high
+
+
+@pytest.mark.parametrize("phrase", ["", "  ", ".*", "("])
+def test_a_phrase_is_neither_a_pattern_nor_a_wildcard(phrase):
+    assert not classify(*CODING, MODEL, always=[phrase]).high
+
+
+def test_a_blank_reply_is_never_an_output():
+    assert not classify(REQUEST, " \n", MODEL, always=["email"]).high
+
+
+def test_the_middle_of_a_huge_reply_is_not_read():
+    padding = "We would love to work with you. " * 10_000
+
+    def assess(middle):
+        return classify(REQUEST, EMAIL + padding + middle + padding, MODEL, never=["def main"])
+
+    assert assess("```python\ndef main(): ...\n```") == assess("")
+
+
+@given(st.text(), st.text())
+def test_reasons_never_quote_the_turn(request_text, reply):
+    assessment = classify(REQUEST + request_text, EMAIL + reply, MODEL)
+    assert 0 <= assessment.probability <= 1
+    assert set(assessment.reasons) <= {*reasons.CUES.values(), reasons.WORDING}
+
+
+def test_scoring_imports_nothing_heavy():
+    script = "import sys, core.stakes.output; print(*sys.modules)"
+    root = Path(__file__).parents[3]
+    loaded = subprocess.check_output([sys.executable, "-S", "-c", script], cwd=root, text=True)
+    assert "core.stakes.classifier" in loaded.split()
+    assert not {"dataclasses", "logging", "importlib.resources", "sklearn"} & set(loaded.split())

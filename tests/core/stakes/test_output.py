@@ -1,0 +1,65 @@
+import pytest
+
+from core.entries.surfaces import Surface
+from core.stakes import reasons
+from core.stakes.model import load_model
+from core.stakes.output import assess_turn
+
+MODEL, _ = load_model()
+REQUEST = "Draft an email to the owner of Coho Winery about a trial"
+EMAIL = "Subject: A trial at Coho\n\nHi Marta,\n\nCould we run a trial in May?\n\nBest,\nSam"
+SAVED = "I saved it for you."
+
+
+def test_without_files_the_reply_is_the_output():
+    assessment, output = assess_turn(REQUEST, EMAIL, [], MODEL)
+    assert (assessment.high, output) == (True, EMAIL)
+
+
+@pytest.mark.parametrize("path", ["drafts/coho.md", "Coho.TXT", "/srv/docs/a/b/out/coho.eml"])
+def test_a_draft_in_a_prose_file_is_the_output(path):
+    assessment, output = assess_turn(REQUEST, SAVED, [("app.py", "x = 1"), (path, EMAIL)], MODEL)
+    assert (assessment.high, assessment.surface, output) == (True, Surface.OUTREACH, EMAIL)
+    assert reasons.WRITTEN_TO_FILE in assessment.reasons
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "mailer.py",
+        "README.md",
+        "README.de.md",
+        "CHANGELOG.md",
+        "CLAUDE.md",
+        "release-notes.md",
+        "docs/mail.md",
+        "tests/fixtures/welcome.eml",
+        ".claude/plans/quiet-otter.md",
+        "skills/cold-email/references/good.md",
+    ],
+)
+def test_a_projects_own_files_are_not_drafts(path):
+    assessment, output = assess_turn(REQUEST, SAVED, [(path, EMAIL)], MODEL)
+    assert (assessment.high, output) == (False, SAVED)
+
+
+def test_the_last_version_of_a_file_counts():
+    revised = EMAIL.replace("May", "June")
+    assert assess_turn(REQUEST, SAVED, [("a.md", EMAIL), ("a.md", revised)], MODEL)[1] == revised
+
+
+def test_several_drafts_make_one_output():
+    second = EMAIL.replace("Marta", "Omar")
+    _, output = assess_turn(REQUEST, SAVED, [("a.md", EMAIL), ("b.md", second)], MODEL)
+    assert output == f"{EMAIL}\n\n{second}"
+
+
+def test_a_side_note_does_not_displace_a_draft_in_the_reply():
+    written = [("contacts.txt", "Marta, owner")]
+    assert assess_turn(REQUEST, EMAIL, written, MODEL, always=["coho"])[1] == EMAIL
+
+
+@pytest.mark.parametrize("phrase", ["saved it", "in may"])
+def test_a_never_phrase_in_the_reply_or_the_file_wins(phrase):
+    assessment, _ = assess_turn(REQUEST, SAVED, [("a.md", EMAIL)], MODEL, never=[phrase])
+    assert not assessment.high
