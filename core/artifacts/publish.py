@@ -97,7 +97,9 @@ def update(db: sa.Connection, old: Artifact, new: Artifact, now: datetime) -> No
         )
     )
     if new.revision != old.revision:
-        became_current = revisions.update().filter_by(artifact_id=new.id, fingerprint=new.fingerprint)
+        became_current = revisions.update().filter_by(
+            artifact_id=new.id, fingerprint=new.fingerprint
+        )
         db.execute(became_current.values(seen=clock.tick(db, new.id, now)))
 
 

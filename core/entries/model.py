@@ -61,3 +61,38 @@ class ImportedEntry:
     void: Void | None = None
     note: str | None = None
     skills: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    id: int
+    ref: str
+    key: str
+    revision: int  # Goes up with each review, so that a button can tell that it is out of date.
+    origin: Origin
+    timestamp: datetime
+    project: str | None
+    surface: Surface
+    summary: str
+    request: str
+    output: str
+    prediction: str | None
+    verdict: str | None
+    window_days: int
+    due_at: datetime
+    outcome: Outcome | None
+    outcome_marked_at: datetime | None
+    void: Void | None
+    skills: tuple[str, ...]
+    notes: tuple[str, ...]
+    can_undo: bool
+    session_id: str | None
+    stake_signals: tuple[str, ...]
+    classifier_metadata: Json | None
+    critic_verdict: Json | None
+    context: Json | None
+    extra: Json
+
+    @property
+    def is_open(self) -> bool:
+        return self.outcome is None and self.void is None

@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection
 from enum import StrEnum
 
+from core.errors import OutcomeError
+
 
 class Surface(StrEnum):
     POST = "post"
@@ -26,6 +28,12 @@ MAX_WINDOW_DAYS = 3650
 
 _THREAD_NUMBER = r"\*\*1/(\d+|N)\*\*"
 _EVENT_WORD = r"(?i)\b(event|venue|sponsorship|activation)s?\b"
+
+
+def check_window(days: int) -> int:
+    if not 0 <= days <= MAX_WINDOW_DAYS:
+        raise OutcomeError(f"A window is 0 to {MAX_WINDOW_DAYS:,} days.")
+    return days
 
 
 def infer_surface(rules: Collection[str], text: str) -> Surface:

@@ -1,0 +1,1 @@
+"""When the weekly question is asked, and of whom."""

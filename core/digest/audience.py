@@ -1,0 +1,57 @@
+"""Who may use the bot, and where the digest goes."""
+
+import secrets
+
+import sqlalchemy as sa
+
+from core.app import App
+from core.store import state
+from core.store.state import Name
+
+
+def allowed_users(app: App) -> tuple[int, ...]:
+    """The setting replaces the pairing, so that it can also take access away."""
+    if app.settings.allowed_users:
+        return app.settings.allowed_users
+    with app.ledger.read() as db:
+        return _paired(db)
+
+
+def digest_chat(app: App) -> int | None:
+    chat = app.settings.chat_id or next(iter(allowed_users(app)), None)
+    with app.ledger.read() as db:
+        moved: int | None = state.get(db, Name.MOVED_CHATS, {}).get(str(chat), chat)
+    return moved
+
+
+def follow_chat(app: App, old: int, new: int) -> None:
+    """A group gets a new id when it becomes a supergroup."""
+    with app.ledger.write() as db:
+        state.put(db, Name.MOVED_CHATS, state.get(db, Name.MOVED_CHATS, {}) | {str(old): new})
+
+
+def pairing_code(app: App) -> str | None:
+    """The code that admits the first user, or None if there is one already."""
+    if allowed_users(app):
+        return None
+    with app.ledger.write() as db:
+        code: str = state.get(db, Name.PAIRING_CODE) or secrets.token_urlsafe(18)
+        state.put(db, Name.PAIRING_CODE, code)
+    return code
+
+
+def pair(app: App, user_id: int, code: str) -> bool:
+    if allowed_users(app):
+        return False
+    with app.ledger.write() as db:
+        expected = state.get(db, Name.PAIRING_CODE)
+        if not (expected and code.isascii() and secrets.compare_digest(code, expected)):
+            return False
+        state.put(db, Name.PAIRING_CODE, None)
+        state.put(db, Name.PAIRED_USER, user_id)
+    return True
+
+
+def _paired(db: sa.Connection) -> tuple[int, ...]:
+    user = state.get(db, Name.PAIRED_USER)
+    return (user,) if user else ()

@@ -1,0 +1,43 @@
+"""Reading the end of a pause as people type it."""
+
+import re
+from datetime import datetime, time, timedelta
+
+from dateutil import parser
+from dateutil.relativedelta import relativedelta
+
+from core.errors import OutcomeError
+
+MAX_PAUSE = timedelta(days=366)
+_HOW = "Give a date such as 2027-01-15 or 15 Jan, or a length such as 2 weeks."
+_LENGTH = re.compile(r"(\d{1,3}|an?)\s*(?:(d)(?:ays?)?|(w)(?:eeks?)?|(m)(?:onths?)?)?")
+_NUMERIC_DATE = re.compile(r"(\d{1,2})[./-](\d{1,2})\b.*")
+
+
+def pause_end(text: str, now: datetime) -> datetime:
+    """Midnight at the start of the day meant, in the zone of `now`."""
+    text = re.sub(r"^(until|till|for)\s+", "", " ".join(text.lower().split()))
+    today = datetime.combine(now.date(), time(), now.tzinfo)
+    if length := _LENGTH.fullmatch(text):
+        number = int(length[1]) if length[1].isdecimal() else 1
+        days = number * (7 if length[3] else 1)
+        end = today + (relativedelta(months=number) if length[4] else relativedelta(days=days))
+    else:
+        end = _date(text, today)
+    if not now < end <= now + MAX_PAUSE:
+        raise OutcomeError(f"A pause ends between tomorrow and a year from now. {_HOW}")
+    return end
+
+
+def _date(text: str, today: datetime) -> datetime:
+    if numeric := _NUMERIC_DATE.fullmatch(text):
+        one, other = int(numeric[1]), int(numeric[2])
+        if one != other and max(one, other) <= 12:
+            raise OutcomeError(f"In {text[:20]} either number could be the month. {_HOW}")
+    try:
+        day = parser.parse(text[:60], default=today, ignoretz=True).date()
+    except (ValueError, OverflowError):
+        raise OutcomeError(f"I could not read that as a date. {_HOW}") from None
+    end = datetime.combine(day, time(), today.tzinfo)
+    names_year = re.search(r"\d{4}", text)
+    return end + relativedelta(years=1) if end < today and not names_year else end

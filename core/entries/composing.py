@@ -1,0 +1,70 @@
+"""Making a new entry fit to store: its text cleaned, masked and within limits."""
+
+import uuid
+from dataclasses import replace
+from datetime import datetime
+
+from core.entries.model import Json, NewEntry, Origin
+from core.entries.surfaces import Surface, check_window
+from core.home import Home
+from core.redaction import redact, redact_json
+from core.stakes.classifier import classify
+from core.stakes.model import load_model
+from core.stakes.summary import summarise
+
+MAX_OUTPUT = 20_000
+MAX_REQUEST = 4_000
+MAX_REMARK = 1_000  # A summary, a prediction or a note.
+_MAX_NAME = 200
+_WHOLE_AS_SUMMARY = 280
+
+
+def made_safe(entry: NewEntry) -> NewEntry:
+    """An entry without a summary gets one from its output, once that is masked."""
+    output = redact(entry.output, MAX_OUTPUT)
+    return replace(
+        entry,
+        summary=redact(entry.summary, MAX_REMARK) or summarise(output),
+        request=redact(entry.request, MAX_REQUEST),
+        output=output,
+        prediction=entry.prediction and redact(entry.prediction, MAX_REMARK),
+        session_id=entry.session_id and redact(entry.session_id, _MAX_NAME),
+        stake_signals=tuple(redact_json(entry.stake_signals)),
+        classifier_metadata=redact_json(entry.classifier_metadata),
+        critic_verdict=redact_json(entry.critic_verdict),
+        context=redact_json(entry.context),
+        extra=redact_json(entry.extra),
+    )
+
+
+def by_hand(
+    home: Home,
+    text: str,
+    at: datetime,
+    *,
+    key: str | None = None,
+    surface: Surface | None = None,
+    window_days: int | None = None,
+    prediction: str | None = None,
+    context: Json | None = None,
+) -> NewEntry:
+    """An output that the hook missed. Its surface is guessed unless it is given."""
+    text = text.strip()
+    entry = NewEntry(
+        key=key or f"manual:{uuid.uuid4().hex}",
+        origin=Origin.MANUAL,
+        timestamp=at,
+        surface=surface or _likely_surface(home, text),
+        summary=text if len(text) <= _WHOLE_AS_SUMMARY else "",
+        output=text,
+        prediction=prediction,
+        window_days=window_days and check_window(window_days),
+        stake_signals=("manual",),
+        context=context,
+    )
+    return made_safe(entry)
+
+
+def _likely_surface(home: Home, text: str) -> Surface:
+    assessment = classify("", text, load_model(home.model)[0])
+    return assessment.surface if assessment.high else Surface.OTHER

@@ -1,0 +1,89 @@
+"""Figures about the review as a whole."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+import sqlalchemy as sa
+
+from core.app import App
+from core.entries import queries, windows
+from core.entries.critic import SHIP, SHIP_WITH_FIXES
+from core.entries.history import SIGNAL_VALUES
+from core.entries.model import Outcome
+from core.store.tables import entries, entry_skills
+
+HEALTHY_RATE = 0.5  # Below this, the scores describe the entries that were easy to judge.
+_CHARTED = timedelta(days=365)
+
+Outcomes = dict[str, Counter[Outcome]]
+
+
+@dataclass(frozen=True)
+class CriticRecord:
+    """How often one verdict came true. Entries marked unknown are left out."""
+
+    verdict: str
+    positive: int
+    judged: int
+
+
+@dataclass(frozen=True)
+class Statistics:
+    came_due: int  # Voided entries are left out.
+    labelled: int  # Of those that came due.
+    waiting: int
+    by_surface: Outcomes
+    by_month: Outcomes  # The month in which the output was written, as YYYY-MM.
+    critic: list[CriticRecord]
+    proposals: list[windows.Proposal]
+
+    @property
+    def rate(self) -> float | None:
+        return self.labelled / self.came_due if self.came_due else None
+
+    @property
+    def outcomes(self) -> Counter[Outcome]:
+        return sum(self.by_surface.values(), Counter())
+
+
+def gather(app: App) -> Statistics:
+    now = app.now()
+    came_due = entries.c.void.is_(None) & (entries.c.due_at <= now)
+    with app.ledger.read() as db:
+        return Statistics(
+            came_due=queries.count(db, came_due),
+            labelled=queries.count(db, came_due & entries.c.outcome.is_not(None)),
+            waiting=queries.count(db, queries.IS_OPEN & (entries.c.due_at > now)),
+            by_surface=_outcomes(db, entries.c.surface, sa.true()),
+            by_month=_by_month(db, now),
+            critic=critic_record(db),
+            proposals=windows.proposals(db),
+        )
+
+
+def critic_record(db: sa.Connection, artifact_id: int | None = None) -> list[CriticRecord]:
+    which = entries.c.verdict.in_((SHIP, SHIP_WITH_FIXES)) & entries.c.outcome.in_(SIGNAL_VALUES)
+    if artifact_id:
+        credited = sa.select(entry_skills.c.entry_id).filter_by(artifact_id=artifact_id)
+        which &= entries.c.id.in_(credited)
+    return [
+        CriticRecord(verdict, counts[Outcome.POSITIVE], counts.total())
+        for verdict, counts in _outcomes(db, entries.c.verdict, which).items()
+    ]
+
+
+def _by_month(db: sa.Connection, now: datetime) -> Outcomes:
+    recent = entries.c.timestamp.between(now - _CHARTED, now)
+    months: Outcomes = defaultdict(Counter)
+    for day, counts in _outcomes(db, entries.c.ref_day, recent).items():
+        months[day[:7]] += counts
+    return dict(months)
+
+
+def _outcomes(db: sa.Connection, by: sa.Column[str], which: sa.ColumnElement[bool]) -> Outcomes:
+    query = sa.select(by, entries.c.outcome, sa.func.count()).group_by(by, entries.c.outcome)
+    found: Outcomes = defaultdict(Counter)
+    for group, outcome, number in db.execute(query.where(which, entries.c.outcome.is_not(None))):
+        found[group][Outcome(outcome)] = number
+    return dict(sorted(found.items()))

@@ -1,0 +1,48 @@
+"""Teaching this machine's classifier from the ledger, reversibly."""
+
+from pathlib import Path
+
+from core.app import App
+from core.entries import queries
+from core.entries.model import Entry, Origin, Outcome, Void
+from core.errors import OutcomeError
+from core.files import write_atomically
+from core.home import Home
+from core.stakes.examples import Example
+from core.stakes.learning import Challenge, challenge
+from core.stakes.model import load_model, model_text
+
+
+def train(app: App) -> Challenge:
+    examples = [example for entry in queries.every(app) if (example := lesson(entry))]
+    result = challenge(examples, load_model(app.home.model)[0])
+    if result.winner:
+        if app.home.model.exists():
+            write_atomically(_previous(app.home), app.home.model.read_bytes())
+        write_atomically(app.home.model, model_text(result.winner).encode())
+    return result
+
+
+def revert(home: Home) -> bool:
+    """Go back one model. True if that is an earlier trained one, False if the shipped one."""
+    if not home.model.exists():
+        raise OutcomeError("The shipped classifier is in use, so there is nothing to revert.")
+    if _previous(home).exists():
+        _previous(home).replace(home.model)
+        return True
+    home.model.unlink()
+    return False
+
+
+def lesson(entry: Entry) -> Example | None:
+    """Unknown teaches nothing: a backlog is marked so unread."""
+    text = entry.output or entry.summary
+    if entry.void is Void.NOT_HIGH_STAKES:
+        return Example(entry.request, text, False, None)
+    if entry.origin is Origin.MANUAL or entry.outcome not in {None, Outcome.UNKNOWN}:
+        return Example(entry.request, text, True, entry.surface)
+    return None
+
+
+def _previous(home: Home) -> Path:
+    return home.model.with_suffix(".previous.json")

@@ -1,0 +1,61 @@
+"""Entries as JSON, as a spreadsheet and as a training set."""
+
+import csv
+import json
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any, TextIO
+
+from core.entries.model import Entry, Void
+
+_COLUMNS = (
+    *("ref", "timestamp", "project", "surface", "summary", "request", "output", "prediction"),
+    *("window_days", "outcome", "outcome_marked_at", "void", "note", "skills"),
+)
+_STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r")
+
+
+def as_json(entry: Entry) -> dict[str, Any]:
+    internal = {"key", "revision", "can_undo"}
+    return {
+        name: value.isoformat() if isinstance(value, datetime) else value
+        for name, value in vars(entry).items()
+        if name not in internal
+    }
+
+
+def write_csv(entries: Iterable[Entry], out: TextIO) -> None:
+    """Starts with a byte-order mark, without which Excel misreads UTF-8."""
+    out.write("\ufeff")
+    writer = csv.writer(out, quoting=csv.QUOTE_ALL)
+    writer.writerow(_COLUMNS)
+    for entry in entries:
+        row = as_json(entry) | {"note": "\n".join(entry.notes), "skills": "; ".join(entry.skills)}
+        writer.writerow(_as_text(row[column]) for column in _COLUMNS)
+
+
+def write_training_set(entries: Iterable[Entry], out: TextIO) -> None:
+    """One JSON line for each entry that a person has judged. `outcome classify` reads it too."""
+    for entry in entries:
+        if entry.outcome or entry.void:
+            row = {
+                "id": entry.ref,
+                "timestamp": entry.timestamp.isoformat(),
+                "request": entry.request,
+                "output": entry.output or entry.summary,
+                "high": entry.void is not Void.NOT_HIGH_STAKES,
+                "surface": entry.surface,
+                "signals": entry.stake_signals,
+                "skills": entry.skills,
+                "verdict": entry.verdict,
+                "prediction": entry.prediction,
+                "outcome": entry.outcome,
+                "void": entry.void,
+            }
+            out.write(json.dumps(row) + "\n")
+
+
+def _as_text(value: object) -> str:
+    text = "" if value is None else str(value)
+    is_formula = text.startswith(_STARTS_A_FORMULA) or text.lstrip().startswith(_STARTS_A_FORMULA)
+    return "'" + text if is_formula else text

@@ -1,0 +1,85 @@
+"""Everything behind one artifact's score and status."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+import sqlalchemy as sa
+
+from core.app import App
+from core.artifacts import catalog
+from core.entries.statistics import CriticRecord, critic_record
+from core.ratchet.cases import Verdict, judge
+from core.scoring import signals, tallies
+from core.scoring.context import UNKNOWN, Context, capability_fingerprint, capability_label
+from core.scoring.model import Counts, Signal, SignalKind, Tally
+from core.scoring.ranking import latest_context
+from core.scoring.score import score
+from core.store import tables
+
+
+@dataclass(frozen=True)
+class Cohort:
+    """An artifact's lifetime results under one harness, model family, Python and platform."""
+
+    capability: str
+    context: Context | None
+    counts: Counts
+
+    @property
+    def label(self) -> str:
+        return capability_label(self.context)
+
+    @property
+    def full_label(self) -> str:
+        facets = [(self.context or {}).get(facet) for facet in ("python", "platform")]
+        return " ".join(str(part) for part in (self.label, *facets) if part)
+
+
+@dataclass(frozen=True)
+class Explanation:
+    verdict: Verdict
+    capability: str
+    trail: list[Signal]
+    trail_length: int
+    cohorts: list[Cohort]
+    critic: list[CriticRecord]
+
+
+def explain(
+    app: App,
+    artifact_id: int,
+    context: Context | None = None,
+    *,
+    limit: int | None = None,
+    skip: int = 0,
+) -> Explanation:
+    """`limit` and `skip` page through the trail from its newest end."""
+    with app.ledger.read() as db:
+        artifact = catalog.get(db, artifact_id)
+        capability = capability_fingerprint(context or latest_context(db))
+        sums = tallies.load(db, [artifact_id])[artifact_id]
+        [verdict] = judge(db, [artifact], app.settings.thresholds, app.now())
+        return Explanation(
+            verdict=replace(verdict, score=score(artifact, sums, capability)),
+            capability=capability,
+            trail=signals.trail(db, artifact_id, limit=limit, skip=skip),
+            trail_length=signals.trail_length(db, artifact_id),
+            cohorts=_cohorts(db, artifact_id, sums),
+            critic=critic_record(db, artifact_id),
+        )
+
+
+def _cohorts(db: sa.Connection, artifact_id: int, sums: list[Tally]) -> list[Cohort]:
+    counts: dict[str, Counts] = defaultdict(Counts)
+    for tally in sums:
+        if tally.kind != SignalKind.ASSERTED:
+            counts[tally.capability] += tally.counts
+    sample = sa.select(tables.signals.c.context).filter_by(artifact_id=artifact_id).limit(1)
+    return [
+        Cohort(
+            capability or UNKNOWN,
+            db.scalar(sample.filter_by(capability=capability)) if capability else None,
+            counts[capability],
+        )
+        for capability in sorted(counts)
+    ]

@@ -1,0 +1,87 @@
+"""The words in which a decision explains itself, in the chat, the terminal and the export."""
+
+import math
+from collections.abc import Iterable
+from datetime import timedelta
+from typing import NamedTuple
+
+from core.artifacts.fingerprint import short
+from core.artifacts.model import Kind
+from core.ratchet.model import Action, Decision, Record
+from core.ratchet.thresholds import Thresholds
+from core.scoring.model import Counts
+from core.text import counted
+
+PLUGIN = "belongs to a plugin: ranked, never written"
+MISSING = "its files are missing or have no fingerprint"
+WAITING = "an approved decision waits for the machine that holds the files"
+STAYS_PROMOTED = "promoted, and no regression since"
+CHECKS_PASS_OUTCOMES_FAIL = "Its checks pass, but its outcomes fail: the checks miss what matters."
+
+
+class Why(NamedTuple):
+    reason: str
+    threshold: str
+
+
+def earned(counts: Counts, limits: Thresholds) -> Why:
+    return Why(
+        f"helped {counts.helped}, hurt {counts.hurt}",
+        f"helped ≥ {limits.install_min_helped} and helped ≥ hurt + {limits.install_margin}",
+    )
+
+
+def failed_since_promotion(checks: Counts, limits: Thresholds) -> Why:
+    return Why(
+        f"{counted(checks.hurt, 'check')} failed since its promotion",
+        f"failures since promotion ≥ {limits.revert_min_hurt}",
+    )
+
+
+def failing_edit(checks: Counts) -> Why:
+    return Why(
+        f"the edit failed {counted(checks.hurt, 'check')} and passed {checks.helped}",
+        "more failures than passes",
+    )
+
+
+def bad_labels(recent: Counts, limits: Thresholds) -> Why:
+    return Why(
+        f"its latest labels are {recent.hurt} negative, {recent.helped} positive",
+        f"negative ≥ positive + {limits.bad_label_margin} in the last {limits.label_window} labels",
+    )
+
+
+def needs_more(needed: int, restarted: bool) -> str:
+    since = " (counting from its rollback)" if restarted else ""
+    return f"needs {counted(needed, 'more good result')} for promotion{since}"
+
+
+def cooling_down(left: timedelta) -> str:
+    hours = math.ceil(left / timedelta(hours=1))
+    return f"has earned promotion; the cooldown ends within {counted(hours, 'hour')}"
+
+
+def undone(action: Action) -> str:
+    return f"you undid this {action}; it waits for a new signal, or for reconcile --redo"
+
+
+def effects(decision: Decision | Record, kind: Kind) -> list[str]:
+    """What the decision does to the files, one line for each sort of change."""
+    if decision.action is Action.HOLD:
+        return []
+    if kind is Kind.CARD:
+        return ["changes its status only; a card's file is never written"]
+    changes = decision.changes
+    replaced = f"restores text {short(decision.restored)} in" if decision.restored else "replaces"
+    lines = [
+        _listed("adds", (c.folder for c in changes if c.before is None)),
+        _listed(replaced, (c.folder for c in changes if c.before and c.after)),
+        _listed("removes", (c.folder for c in changes if c.after is None)),
+    ]
+    return [line for line in lines if line] or ["changes its status only; no file needs to change"]
+
+
+def _listed(verb: str, folders: Iterable[str]) -> str:
+    names = ", ".join(folders)
+    return names and f"{verb} {names}"

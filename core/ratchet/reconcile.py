@@ -1,0 +1,179 @@
+"""Previewing, approving and undoing decisions. `core.ratchet.execution` changes the files."""
+
+import uuid
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import sqlalchemy as sa
+
+from core.app import App
+from core.artifacts import catalog, clock
+from core.artifacts.fingerprint import json_digest
+from core.artifacts.model import Artifact, Checkout
+from core.errors import OutcomeError
+from core.ratchet import journal
+from core.ratchet.cases import Verdict, judge
+from core.ratchet.model import Action, Execution, Record
+from core.ratchet.thresholds import Thresholds
+from core.scoring.score import Score
+
+
+@dataclass(frozen=True)
+class Query:
+    """Which decisions to work out."""
+
+    scope_ids: Collection[int] | None = None  # None means every scope.
+    thresholds: Thresholds | None = None  # None means the settings'.
+    redo: bool = False
+    most: int | None = None  # A chat approves only as many as its preview has room for.
+
+
+@dataclass(frozen=True)
+class Plan:
+    actions: list[Verdict]
+    holds: list[Verdict]
+    left_out: int = 0
+
+    @property
+    def seal(self) -> str:
+        """Changes whenever applying the plan would do something else."""
+        acts = [(v.artifact.id, len(v.history.records), v.decision) for v in self.actions]
+        return json_digest(
+            [(*who, d.action, d.fingerprint, d.restored, d.changes) for *who, d in acts]
+        )[:12]
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """An approved decision, and how it has fared."""
+
+    artifact: Artifact
+    record: Record
+    holder: Checkout | None
+
+
+def preview(app: App, query: Query) -> Plan:
+    with app.ledger.read() as db:
+        return _plan(db, app, query)
+
+
+def approve(app: App, query: Query, batch: str, by: str, seal: str | None = None) -> Plan | None:
+    """Judge afresh and store the decisions. None if that is no longer the plan that was `seal`ed."""
+    with app.ledger.write() as db:
+        plan = _plan(db, app, query)
+        if seal is not None and seal != plan.seal:
+            return None
+        for verdict in plan.actions:
+            decision = verdict.decision
+            _store(
+                db,
+                app,
+                verdict.artifact,
+                batch=batch,
+                decided_by=by,
+                checkout_id=verdict.artifact.checkout_id,
+                audit=audit_fields(verdict.score),
+                **{name: value for name, value in vars(decision).items() if name != "still_needed"},
+            )
+    return plan
+
+
+def undo_latest(app: App, artifact: Artifact, batch: str, by: str) -> None:
+    """Take back an artifact's last decision. Repeating it goes further back."""
+    with app.ledger.write() as db:
+        history = journal.histories(db, [artifact.id])[artifact.id]
+        if history.pending:
+            journal.settle(db, history.pending, Execution.CANCELLED)
+        elif history.in_force:
+            _undo(db, app, artifact, history.in_force[-1], batch, by)
+        else:
+            raise OutcomeError(f"{artifact.name} has no decision to undo.")
+
+
+def undo_batch(app: App, undone: str, batch: str, by: str) -> None:
+    """Take back one apply, except where a later decision has built on it."""
+    with app.ledger.write() as db:
+        for record in journal.in_batch(db, undone):
+            history = journal.histories(db, [record.artifact_id])[record.artifact_id]
+            if record == history.pending:
+                journal.settle(db, record, Execution.CANCELLED)
+            elif history.in_force[-1:] == [record] and not history.pending:
+                _undo(db, app, catalog.get(db, record.artifact_id), record, batch, by)
+
+
+def receipts(app: App, batch: str) -> list[Receipt]:
+    with app.ledger.read() as db:
+        holders = catalog.all_checkouts(db)
+        return [
+            Receipt(catalog.get(db, r.artifact_id), r, holders.get(r.checkout_id or 0))
+            for r in journal.in_batch(db, batch)
+        ]
+
+
+def audit_fields(score: Score) -> dict[str, Any]:
+    """What a decision counted, and which earlier texts' signals it left out."""
+    return {
+        "content_fingerprint": score.artifact.stamp,
+        "helped": score.current.helped,
+        "hurt": score.current.hurt,
+        "lifetime_score": score.lifetime.score,
+        "lifetime_helped": score.lifetime.helped,
+        "lifetime_hurt": score.lifetime.hurt,
+        "stale_records": sum(score.stale.values()),
+        "stale_fingerprints": score.stale,
+        "legacy_records": score.legacy,
+    }
+
+
+def _plan(db: sa.Connection, app: App, query: Query) -> Plan:
+    limits = query.thresholds or app.settings.thresholds
+    everything = judge(
+        db, catalog.in_scopes(db, query.scope_ids), limits, app.now(), redo=query.redo
+    )
+    verdicts = [verdict for verdict in everything if _has_a_story(verdict)]
+    actions = _rollbacks_first([v for v in verdicts if v.decision.action is not Action.HOLD])
+    holds = [verdict for verdict in verdicts if verdict.decision.action is Action.HOLD]
+    shown = actions[: query.most]
+    return Plan(shown, holds, len(actions) - len(shown))
+
+
+def _has_a_story(verdict: Verdict) -> bool:
+    score = verdict.score
+    evidence = score.lifetime.total or score.asserted.total
+    return bool(evidence or verdict.history.records or score.artifact.placement.differing)
+
+
+def _rollbacks_first(verdicts: Sequence[Verdict]) -> list[Verdict]:
+    return sorted(verdicts, key=lambda verdict: verdict.decision.action is not Action.ROLLBACK)
+
+
+def _undo(
+    db: sa.Connection, app: App, artifact: Artifact, record: Record, batch: str, by: str
+) -> None:
+    _store(
+        db,
+        app,
+        artifact,
+        batch=batch,
+        decided_by=by,
+        checkout_id=record.checkout_id,
+        action=Action.UNDO,
+        reason=f"took back the {record.action} of {record.at:%Y-%m-%d}",
+        fingerprint=record.fingerprint,
+        undoes=record.key,
+        changes=tuple(change.reversed() for change in record.changes),
+    )
+
+
+def _store(db: sa.Connection, app: App, artifact: Artifact, **facts: Any) -> None:
+    now = app.now()
+    record = Record(
+        artifact_id=artifact.id,
+        key=uuid.uuid4().hex,
+        at=now,
+        written=clock.tick(db, artifact.id, now),
+        execution=Execution.PENDING if facts["changes"] else Execution.APPLIED,
+        **facts,
+    )
+    journal.add(db, record)

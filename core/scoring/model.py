@@ -1,0 +1,101 @@
+"""Signals and their counts."""
+
+import uuid
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import Any
+
+from core.scoring.context import Context
+from core.scoring.formulas import wilson_lower
+
+
+class SignalKind(StrEnum):
+    LABEL = "label"  # A person said how an output turned out.
+    CHECK = "check"  # An exit code, or a result that a person recorded.
+    ASSERTED = "asserted"  # An agent's own word. Shown, and never scored.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Signal:
+    artifact_id: int
+    kind: SignalKind
+    value: int  # +1 helped, -1 hurt, 0 neutral.
+    source: str
+    ts: str
+    key: str = field(default_factory=lambda: uuid.uuid4().hex)
+    evidence_ref: str = ""
+    task_id: str = ""
+    evidence_key: str | None = None  # Of signals that share one, the first counts...
+    supersedes: str | None = None  # ...unless a later one names the signal that it replaces.
+    withdrawn: bool = False  # Replaces a label with nothing.
+    fingerprint: str | None = None
+    capability: str | None = None
+    context: Context | None = None
+    brief_hit_rate: float | None = None  # Brigade's tie-break.
+    extra: Mapping[str, Any] = field(default_factory=dict)
+    written: int | None = None  # The artifact's clock. Set on storing, unless imported.
+    counts: bool = True  # Set on storing.
+
+    @property
+    def unix_time(self) -> float | None:
+        return unix_time(self.ts)
+
+
+def unix_time(ts: str) -> float | None:
+    try:
+        moment = datetime.fromisoformat(ts)
+    except ValueError:
+        return None
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+
+
+@dataclass(frozen=True, slots=True)
+class Counts:
+    helped: int = 0
+    hurt: int = 0
+    neutral: int = 0
+
+    @classmethod
+    def of(cls, value: int, times: int = 1) -> "Counts":
+        return cls(times * (value > 0), times * (value < 0), times * (value == 0))
+
+    def __add__(self, other: "Counts") -> "Counts":
+        return Counts(
+            self.helped + other.helped, self.hurt + other.hurt, self.neutral + other.neutral
+        )
+
+    @property
+    def trials(self) -> int:
+        return self.helped + self.hurt
+
+    @property
+    def total(self) -> int:
+        return self.trials + self.neutral
+
+    @property
+    def score(self) -> float:
+        return wilson_lower(self.helped, self.trials)
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """The signals of one artifact that share a text, a capability and a kind."""
+
+    fingerprint: str
+    capability: str
+    kind: str
+    counts: Counts
+    hit_sum: float = 0.0
+    hit_count: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Weight:
+    """Helped and hurt for one text and capability, each signal faded by its age."""
+
+    fingerprint: str | None
+    capability: str | None
+    helped: float
+    hurt: float

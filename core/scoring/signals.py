@@ -1,0 +1,136 @@
+"""The append-only log of signals."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import fields, replace
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from core.artifacts import clock
+from core.artifacts.fingerprint import sha256
+from core.scoring import tallies
+from core.scoring.model import Signal, SignalKind, Weight
+from core.store.tables import signals
+
+_COLUMNS = [signals.c[field.name] for field in fields(Signal)]
+_MAX_HALVINGS = 1000  # Postgres raises an error where a double would underflow to zero.
+
+
+def evidence_key(source: str, evidence_ref: str, task_id: str = "") -> str | None:
+    """Signals without evidence never collapse into one."""
+    return sha256(f"{source}\0{evidence_ref}\0{task_id}")[:32] if evidence_ref else None
+
+
+def append(db: sa.Connection, offered: Sequence[Signal], now: datetime) -> list[Signal]:
+    """Store those that are new, in order, and keep the tallies in step. Returns what was stored."""
+    known = _taken(db, "key", [signal.key for signal in offered])
+    evidence = _taken(db, "evidence_key", [s.evidence_key for s in offered if s.evidence_key])
+    stored: list[Signal] = []
+    flushed = 0
+    for signal in offered:
+        if (signal.artifact_id, signal.key) in known:
+            continue
+        known.add((signal.artifact_id, signal.key))
+        repeat = (signal.artifact_id, signal.evidence_key) in evidence
+        if repeat and signal.supersedes:
+            _insert(db, stored[flushed:])  # What it replaces may be in this very batch.
+            flushed = len(stored)
+            _retire(db, signal)
+        if signal.evidence_key:
+            evidence.add((signal.artifact_id, signal.evidence_key))
+        counts = not signal.withdrawn and (not repeat or bool(signal.supersedes))
+        written = (
+            clock.tick(db, signal.artifact_id, now) if signal.written is None else signal.written
+        )
+        stored.append(replace(signal, counts=counts, written=written))
+    _insert(db, stored[flushed:])
+    return stored
+
+
+def latest_on(db: sa.Connection, artifact_id: int, evidence: str | None) -> Signal | None:
+    if evidence is None:
+        return None
+    return next(_load(db, _on(artifact_id, evidence).order_by(signals.c.id.desc()).limit(1)), None)
+
+
+def trail(
+    db: sa.Connection, artifact_id: int, *, limit: int | None = None, skip: int = 0
+) -> list[Signal]:
+    """The newest `limit` signals after skipping `skip`, oldest first. Repeats are included."""
+    ids = sa.select(signals.c.id).filter_by(artifact_id=artifact_id)
+    newest_first = (signals.c.unix_time.desc().nulls_last(), signals.c.id.desc())
+    page = ids.order_by(*newest_first).limit(limit).offset(skip)
+    query = sa.select(*_COLUMNS).where(signals.c.id.in_(page)).order_by(*newest_first)
+    return list(_load(db, query))[::-1]
+
+
+def trail_length(db: sa.Connection, artifact_id: int) -> int:
+    query = sa.select(sa.func.count()).where(signals.c.artifact_id == artifact_id)
+    return db.execute(query).scalar_one()
+
+
+def page_after(
+    db: sa.Connection, artifact_ids: Collection[int], after: int, size: int
+) -> list[tuple[int, Signal]]:
+    """Signals with their row ids, in the order written."""
+    # Adding zero keeps the planner on the primary key, so that no page needs a sort.
+    wanted = (signals.c.artifact_id + 0).in_(artifact_ids) & (signals.c.id > after)
+    query = sa.select(signals.c.id, *_COLUMNS).where(wanted).order_by(signals.c.id).limit(size)
+    return [(row[0], _signal(row[1:])) for row in db.execute(query)]
+
+
+def weights(db: sa.Connection, now: datetime, half_life_days: float) -> dict[int, list[Weight]]:
+    """A signal from the future, or with an unreadable time, weighs 1."""
+    halvings = (now.timestamp() - signals.c.unix_time) / (half_life_days * 86_400.0)
+    weight = sa.case(
+        (halvings > _MAX_HALVINGS, 0.0), (halvings > 0, sa.func.power(0.5, halvings)), else_=1.0
+    )
+    group = (signals.c.artifact_id, signals.c.fingerprint, signals.c.capability, signals.c.value)
+    scored = signals.c.counts & (signals.c.kind != SignalKind.ASSERTED)
+    query = sa.select(*group, sa.func.sum(weight)).where(scored).group_by(*group)
+    found: dict[int, list[Weight]] = defaultdict(list)
+    for artifact, text, capability, value, total in db.execute(query):
+        found[artifact].append(Weight(text, capability, total * (value > 0), total * (value < 0)))
+    return found
+
+
+def _taken(db: sa.Connection, column: str, keys: list[str]) -> set[tuple[int, str | None]]:
+    query = sa.select(signals.c.artifact_id, signals.c[column]).where(signals.c[column].in_(keys))
+    return {(artifact, key) for artifact, key in db.execute(query)}
+
+
+def _insert(db: sa.Connection, new: Sequence[Signal]) -> None:
+    if new:
+        db.execute(signals.insert(), [vars(s) | {"unix_time": s.unix_time} for s in new])
+        tallies.add(db, (signal for signal in new if signal.counts))
+        clock.catch_up(db, {s.artifact_id: s.written or 0 for s in sorted(new, key=_written)})
+
+
+def _written(signal: Signal) -> int:
+    return signal.written or 0
+
+
+def _retire(db: sa.Connection, successor: Signal) -> None:
+    counting = _on(successor.artifact_id, successor.evidence_key).where(signals.c.counts)
+    for old in list(_load(db, counting)):
+        tallies.add(db, [old], sign=-1)
+        identity = {"key": old.key, "artifact_id": old.artifact_id}
+        db.execute(signals.update().filter_by(**identity).values(counts=False))
+
+
+def _on(artifact_id: int, evidence: str | None) -> sa.Select[*tuple[object, ...]]:
+    # Adding zero keeps the planner on the evidence index, which finds one or two rows.
+    return sa.select(*_COLUMNS).where(
+        signals.c.evidence_key == evidence, signals.c.artifact_id + 0 == artifact_id
+    )
+
+
+def _load(db: sa.Connection, query: sa.Executable) -> Iterator[Signal]:
+    return map(_signal, db.execute(query).all())
+
+
+def _signal(row: Sequence[Any]) -> Signal:
+    values = {column.name: value for column, value in zip(_COLUMNS, row, strict=True)}
+    return Signal(**values | {"kind": SignalKind(values["kind"])})

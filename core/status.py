@@ -1,0 +1,58 @@
+"""The state of the whole loop, at a glance."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+import sqlalchemy as sa
+
+from core.app import App
+from core.digest import delivery
+from core.entries import queries
+from core.ratchet import journal
+from core.stakes.model import load_model
+from core.store.tables import artifacts, entries, tallies
+
+
+@dataclass(frozen=True, kw_only=True)
+class Status:
+    entries: int
+    due: int
+    waiting: int
+    labelled: int
+    void: int
+    artifacts: int
+    signals: int
+    pending_decisions: int
+    spooled: int
+    last_capture: datetime | None
+    next_digest: datetime
+    paused_until: datetime | None
+    digest_refusal: str | None
+    database: str
+    classifier: str
+    classifier_problem: str | None
+
+
+def status(app: App) -> Status:
+    now = app.now()
+    _, problem = load_model(app.home.model)
+    signals = sa.func.sum(tallies.c.helped + tallies.c.hurt + tallies.c.neutral)
+    with app.ledger.read() as db:
+        return Status(
+            entries=queries.count(db, sa.true()),
+            due=queries.count(db, queries.is_due(now)),
+            waiting=queries.count(db, queries.IS_OPEN & (entries.c.due_at > now)),
+            labelled=queries.count(db, entries.c.outcome.is_not(None)),
+            void=queries.count(db, entries.c.void.is_not(None)),
+            artifacts=db.execute(sa.select(sa.func.count()).select_from(artifacts)).scalar_one(),
+            signals=int(db.scalar(sa.select(signals)) or 0),
+            pending_decisions=len(journal.pending(db)),
+            spooled=len(list(app.home.spool.glob("[!.]*"))),
+            last_capture=queries.last_capture(db),
+            next_digest=delivery.next_digest(db, app),
+            paused_until=delivery.paused_until(db, now),
+            digest_refusal=delivery.last_refusal(db),
+            database="SQLite" if app.ledger.file else "Postgres",
+            classifier="trained" if app.home.model.exists() and not problem else "shipped",
+            classifier_problem=problem,
+        )

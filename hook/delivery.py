@@ -1,0 +1,84 @@
+"""Moving finished entries from the spool into the ledger, and keeping the two in step."""
+
+import errno
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from core.app import App
+from core.artifacts import registry
+from core.artifacts.project import Project, project_at
+from core.artifacts.publish import Workplace, publish, visit_project
+from core.entries import intake
+from core.errors import LedgerUnavailableError
+from core.exchange import workspace_export
+from core.files import locked
+from core.ratchet.execution import carry_out
+from hook import late_verdicts, session_log, spool
+from hook.errorlog import describe, log_error
+from hook.parcel import unpack
+from hook.triage import triage_spool
+
+
+@dataclass
+class Report:
+    delivered: int = 0
+    decisions: int = 0
+    problems: list[str] = field(default_factory=list)
+
+
+def sync(app: App) -> Report:
+    """All that this machine owes the ledger, and all that the ledger has asked of it."""
+    triage_spool(app.home)
+    with locked(app.home.lock_file("delivery")):
+        report = deliver(app)
+    for root in {app.home.user, *registry.roots(app.home)}:
+        with _carrying_on(app, report, "publish"):
+            checkout = publish(app, project_at(root))
+            workspace_export.refresh(app, checkout)
+    return report
+
+
+def deliver(app: App) -> Report:
+    """The caller holds the delivery lock. If the ledger is away, the files wait."""
+    report = Report()
+    places: dict[Project, Workplace] = {}
+    for file in spool.waiting(app.home, spool.ENTRY):
+        with _carrying_on(app, report, "store"):
+            _store(app, file, places, report)
+            file.unlink()
+        if file.exists():
+            file.rename(spool.rejected_name(file))
+    with _carrying_on(app, report, "verdict"):
+        late_verdicts.attach_verdicts(app)
+    with _carrying_on(app, report, "reconcile"):
+        report.decisions = carry_out(app)
+    return report
+
+
+def _store(app: App, file: Path, places: dict[Project, Workplace], report: Report) -> None:
+    parcel = unpack(file)
+    if parcel.project not in places:
+        places[parcel.project] = visit_project(app, parcel.project)
+    entry = intake.capture(app, parcel.entry, places[parcel.project], parcel.skills)
+    log = session_log.find_log(parcel.project.root)
+    late_verdicts.watch(app.home, log, parcel.awaiting)
+    if entry:
+        report.delivered += 1
+        with _carrying_on(app, report, "announce"):
+            session_log.announce_entry(log, app.now(), entry.session_id, entry.ref)
+
+
+@contextmanager
+def _carrying_on(app: App, report: Report, stage: str) -> Iterator[None]:
+    """One bad entry or project must not block the others. An outage stops them all."""
+    try:
+        yield
+    except LedgerUnavailableError:
+        raise
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno in {errno.ENOSPC, errno.EDQUOT}:
+            raise
+        log_error(app.home, stage, error)
+        report.problems.append(describe(error))

@@ -1,0 +1,57 @@
+"""The detached process that does the hook's work after the agent has moved on."""
+
+import os
+import sys
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+
+from core.files import locked
+from core.home import Home
+from hook import errorlog, spool
+from hook.triage import triage_spool
+
+SYNC_EVERY_SECONDS = 600
+
+
+def main() -> None:
+    path, *env_file = map(Path, sys.argv[1:])
+    home = Home(path, env_file=next(iter(env_file), None))
+    os.nice(10)
+    try:
+        work(home.create())
+    except Exception as error:  # noqa: BLE001 - The hook never fails aloud.
+        errorlog.log_error(home, "deliver", error)
+
+
+def work(home: Home) -> None:
+    errorlog.rotate(home)
+    home.last_fired.touch()
+    triage_spool(home)
+    sync_is_due = _claim_sync(home)
+    # One worker delivers for all, so that an outage does not pile them up. It looks again after
+    # letting go, for an entry whose own worker found the lock taken a moment before.
+    while spool.waiting(home, spool.ENTRY):
+        with locked(home.lock_file("delivery"), wait=False) as ours:
+            if not ours:
+                break
+            _with_ledger(home, everything=False)
+    if sync_is_due:
+        _with_ledger(home, everything=True)
+
+
+def _with_ledger(home: Home, *, everything: bool) -> None:
+    from core.app import App
+    from hook.delivery import deliver, sync
+
+    with closing(App.open(home)) as app:
+        (sync if everything else deliver)(app)
+
+
+def _claim_sync(home: Home) -> bool:
+    with locked(home.lock_file("last-sync")):
+        with suppress(FileNotFoundError, ValueError):
+            if abs(time.time() - float(home.last_sync.read_text())) < SYNC_EVERY_SECONDS:
+                return False
+        home.last_sync.write_text(str(time.time()))
+    return True
