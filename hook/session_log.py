@@ -39,7 +39,8 @@ def events_since(log: Path, since: float) -> list[Event]:
                 break
             if at >= since and row.get("event") in (STAKE, VERDICT):
                 found.append(Event(at, row))
-    return sorted(reversed(found), key=lambda event: event.at)
+    found.reverse()  # Rows of one moment keep the order in which they were written.
+    return sorted(found, key=lambda event: event.at)
 
 
 def deciding_stake(events: list[Event], session_id: str, fired_at: float) -> Event | None:

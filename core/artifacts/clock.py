@@ -25,7 +25,7 @@ def tick(db: sa.Connection, artifact_id: int, now: datetime) -> int:
 def catch_up(db: sa.Connection, readings: dict[int, int]) -> None:
     """Move clocks past what was imported, by artifact id."""
     if readings:
-        reading = sa.bindparam("reading")
+        reading = sa.bindparam("reading", type_=sa.BigInteger())
         behind = (artifacts.c.id == sa.bindparam("artifact")) & (artifacts.c.clock < reading)
         db.execute(
             artifacts.update().where(behind).values(clock=reading),

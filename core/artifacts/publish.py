@@ -40,7 +40,7 @@ def visit(app: App, folder: Path) -> Workplace:
 
 
 def visit_project(app: App, project: Project) -> Workplace:
-    """Register the project and publish its files. Of several clones, the last one visited counts."""
+    """Register the project and publish its files. Of several clones, the last visited counts."""
     if project.clone != project.root:  # A worktree lacks the skills that git ignores.
         registry.register(app.home, project.clone)
         publish(app, project_at(project.clone), take_over=False)

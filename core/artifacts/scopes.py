@@ -52,7 +52,8 @@ def _machine_name() -> str:
 
 def _scope_named(db: sa.Connection, identity: str) -> int | None:
     query = sa.select(scope_identities.c.scope_id).where(scope_identities.c.identity == identity)
-    return db.scalar(query)
+    found: int | None = db.scalar(query)
+    return found
 
 
 def _has_remote(db: sa.Connection, scope_id: int) -> bool:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
-from typing import Any
 
 import sqlalchemy as sa
 
@@ -12,6 +11,7 @@ from core.digest.schedule import latest_slot, next_slot
 from core.entries import queries, rounds
 from core.entries.rounds import Round
 from core.store import state
+from core.store.columns import Row
 from core.store.tables import digests
 
 # A row dated further ahead than this was written by a wrong clock, and must not mute the bot.
@@ -107,14 +107,14 @@ def _slot(app: App) -> datetime:
     return latest_slot(app.settings.digest_cron, app.settings.zone, app.now())
 
 
-def _covering(db: sa.Connection, app: App) -> sa.Row[Any] | None:
+def _covering(db: sa.Connection, app: App) -> Row | None:
     """Any digest since the slot covers it, so a new time zone or a clock set back adds none."""
     since_slot = digests.c.at.between(_slot(app), app.now() + _CLOCK_SLACK)
     query = digests.select().where(since_slot).order_by(digests.c.id.desc()).limit(1)
     return db.execute(query).one_or_none()
 
 
-def _is_owed(row: sa.Row[Any] | None, now: datetime) -> bool:
+def _is_owed(row: Row | None, now: datetime) -> bool:
     if row is None:
         return True
     if row.state == Delivery.UNCONFIRMED:

@@ -1,6 +1,7 @@
 """An outside critic's verdict on an output, which becomes the entry's prediction."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
 import sqlalchemy as sa
@@ -25,7 +26,7 @@ def critic_columns(event: Json | None) -> dict[str, Any]:
     }
 
 
-def attach(app: App, verdicts: dict[str, Json | None]) -> None:
+def attach(app: App, verdicts: Mapping[str, Json | None]) -> None:
     """Set the verdict of each entry, by its key."""
     columns = {key: critic_columns(redact_json(event)) for key, event in verdicts.items()}
     with app.ledger.write() as db:

@@ -38,9 +38,10 @@ def add(
     """Store an entry made by hand, crediting the named skills' present text."""
     if not entry.summary.strip():
         raise OutcomeError("An entry needs some text.")
+    scope_id, scope_ids = (place.checkout.scope_id, place.scope_ids) if place else (None, None)
     with app.ledger.write() as db:
-        credited = [catalog.named(db, name, place and place.scope_ids)[0] for name in skills]
-        if entry_id := insert(db, [entry], place and place.checkout.scope_id).get(entry.key):
+        credited = [catalog.named(db, name, scope_ids)[0] for name in skills]
+        if entry_id := insert(db, [entry], scope_id).get(entry.key):
             _link(db, entry_id, {artifact.id: artifact.stamp for artifact in credited})
         return queries.get(db, ids_by_key(db, [entry.key])[entry.key])
 

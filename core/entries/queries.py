@@ -14,6 +14,7 @@ from core.entries.history import Act, Review, standing
 from core.entries.model import Entry, Origin, Outcome, Void
 from core.entries.surfaces import Surface
 from core.errors import OutcomeError
+from core.store.columns import Row
 from core.store.tables import artifacts, entries, entry_skills, reviews, scopes
 from core.text import clean
 
@@ -26,7 +27,7 @@ _PAGE = 500
 _ID = re.compile(r"#?(\d{1,15})")
 _REF = re.compile(r"rfb-\d{4}-\d\d-\d\d-\d+")
 # The taps' statements are built once: building one costs more than running it.
-_IDS = sa.bindparam("ids", expanding=True)
+_IDS: sa.BindParameter[list[int]] = sa.bindparam("ids", expanding=True)
 _ENTRIES = (
     sa.select(
         entries,
@@ -75,7 +76,9 @@ def count(db: sa.Connection, condition: sa.ColumnElement[bool]) -> int:
 
 
 def last_capture(db: sa.Connection) -> datetime | None:
-    return db.scalar(sa.select(sa.func.max(entries.c.timestamp)).filter_by(origin=Origin.HOOK))
+    latest = sa.select(sa.func.max(entries.c.timestamp)).filter_by(origin=Origin.HOOK)
+    found: datetime | None = db.scalar(latest)
+    return found
 
 
 def load(db: sa.Connection, ids: Sequence[int]) -> list[Entry]:
@@ -165,8 +168,8 @@ def _select(
     return Selection(load(db, ids), count(db, condition) if len(ids) == limit else len(ids))
 
 
-def _entry(row: sa.Row[Any], skills: list[str], history: list[Review]) -> Entry:
-    stored = row._asdict() | {
+def _entry(row: Row, skills: list[str], history: list[Review]) -> Entry:
+    stored: dict[str, Any] = row._asdict() | {
         "origin": Origin(row.origin),
         "surface": Surface(row.surface),
         "outcome": row.outcome and Outcome(row.outcome),

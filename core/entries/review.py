@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
 
 import sqlalchemy as sa
 
@@ -16,12 +15,12 @@ from core.redaction import redact
 from core.scoring import signals
 from core.scoring.context import capability_fingerprint
 from core.scoring.model import Signal, SignalKind
-from core.store.columns import UtcTime
+from core.store.columns import Row, UtcTime
 from core.store.tables import entries, entry_skills, reviews
 
 LABEL_SOURCE = "label"
 
-_THIS = sa.bindparam("entry")
+_THIS: sa.BindParameter[int] = sa.bindparam("entry")
 _ENTRY = sa.select(
     *entries.c["id", "key", "ref", "revision", "timestamp", "outcome", "void", "context"],
     entries.c.expected_outcome_window_days.label("window_days"),
@@ -102,15 +101,13 @@ def undo_marking(app: App, reviewer: str, marked: str) -> int:
         return _size(db, batch)
 
 
-def _says_nothing_new(given: Answer, entry: sa.Row[Any], history: list[Review]) -> bool:
+def _says_nothing_new(given: Answer, entry: Row, history: list[Review]) -> bool:
     if given.action is Act.UNDO:
         return not standing(history)
     return given.action in {Act.LABEL, Act.VOID} and given.value in {entry.outcome, entry.void}
 
 
-def _signal_skills(
-    db: sa.Connection, entry: sa.Row[Any], outcome: Outcome | None, at: datetime
-) -> None:
+def _signal_skills(db: sa.Connection, entry: Row, outcome: Outcome | None, at: datetime) -> None:
     """The signal is for the text that wrote the output, whatever the skill says today."""
     value = SIGNAL_VALUES.get(outcome) if outcome else None
     # A ref is unique only in its own ledger, and exports of several may be merged.

@@ -29,7 +29,7 @@ class Line:
 
 
 def read_chain(path: Path) -> Iterator[Line]:
-    """Every line that is not blank. A row without a digest is legal, and stands outside the chain."""
+    """Every line that is not blank. A row without a digest is legal, and outside the chain."""
     tip = None
     with path.open("rb") as file:
         for number, (raw, size) in enumerate(_bounded_lines(file), start=1):

@@ -125,7 +125,7 @@ def to_decision(row: Row, artifact_id: int, checkout_id: int) -> Record:
         raise OutcomeError(f"Its {error.errors()[0]['loc'][0]} is missing or wrong.") from None
     if not 0 <= record.written < 2**62:
         raise OutcomeError("Its written is out of range.")
-    texts = {name: clean(text) for name, text in vars(record).items() if type(text) is str}
+    texts: Row = {name: clean(text) for name, text in vars(record).items() if type(text) is str}
     return replace(record, **texts)
 
 

@@ -17,6 +17,7 @@ from core.ratchet.thresholds import Thresholds
 from core.scoring import tallies
 from core.scoring.model import Counts, SignalKind, Tally
 from core.scoring.score import Score, score
+from core.store.columns import Row
 from core.store.tables import revisions, signals
 
 
@@ -105,7 +106,7 @@ def _undo_stands(db: sa.Connection, artifact: Artifact, history: History) -> boo
     return not any(_count(db, _values(artifact, kind, when)).trials for kind in scored)
 
 
-def _texts(db: sa.Connection, artifact_ids: list[int]) -> dict[int, list[sa.Row[Any]]]:
+def _texts(db: sa.Connection, artifact_ids: list[int]) -> dict[int, list[Row]]:
     """Each artifact's revisions, newest first, without the weight of their snapshots."""
     columns = [column for column in revisions.c if column is not revisions.c.snapshot]
     query = (
@@ -120,7 +121,7 @@ def _texts(db: sa.Connection, artifact_ids: list[int]) -> dict[int, list[sa.Row[
 
 
 def _earlier(
-    artifact: Artifact, holder: Checkout | None, texts: list[sa.Row[Any]], sums: list[Tally]
+    artifact: Artifact, holder: Checkout | None, texts: list[Row], sums: list[Tally]
 ) -> list[EarlierText]:
     scored: dict[str, Counts] = defaultdict(Counts)
     for tally in sums:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import fields
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -41,14 +42,10 @@ def settle(db: sa.Connection, record: Record, execution: Execution, detail: str 
 def _load(db: sa.Connection, condition: sa.ColumnElement[bool]) -> list[Record]:
     columns = [decisions.c[field.name] for field in fields(Record)]
     rows = db.execute(sa.select(*columns).where(condition).order_by(decisions.c.id))
-    return [
-        Record(
-            **row._asdict()
-            | {
-                "action": Action(row.action),
-                "execution": Execution(row.execution),
-                "changes": tuple(Change(*change) for change in row.changes),
-            }
-        )
-        for row in rows
-    ]
+    return [_record(row._asdict()) for row in rows]
+
+
+def _record(stored: dict[str, Any]) -> Record:
+    stored["action"], stored["execution"] = Action(stored["action"]), Execution(stored["execution"])
+    stored["changes"] = tuple(Change(*change) for change in stored["changes"])
+    return Record(**stored)

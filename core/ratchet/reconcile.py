@@ -59,7 +59,7 @@ def preview(app: App, query: Query) -> Plan:
 
 
 def approve(app: App, query: Query, batch: str, by: str, seal: str | None = None) -> Plan | None:
-    """Judge afresh and store the decisions. None if that is no longer the plan that was `seal`ed."""
+    """Judge afresh and store the decisions. None if the plan no longer has this `seal`."""
     with app.ledger.write() as db:
         plan = _plan(db, app, query)
         if seal is not None and seal != plan.seal:

@@ -133,4 +133,5 @@ def _load(db: sa.Connection, query: sa.Executable) -> Iterator[Signal]:
 
 def _signal(row: Sequence[Any]) -> Signal:
     values = {column.name: value for column, value in zip(_COLUMNS, row, strict=True)}
-    return Signal(**values | {"kind": SignalKind(values["kind"])})
+    values["kind"] = SignalKind(values["kind"])
+    return Signal(**values)

@@ -22,11 +22,10 @@ def back_up(ledger: Ledger, file: Path) -> dict[str, int]:
     file.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=file.parent, prefix=".backup-") as scratch:
         draft = Path(scratch) / file.name
-        with closing(Ledger.open(database_url(None, draft))) as copy:
-            with ledger.read() as source, copy.write() as target:
-                if not ledger.file:
-                    source.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
-                rows = _copy_tables(source, target)
+        with _opened(draft) as copy, ledger.read() as source, copy.write() as target:
+            if not ledger.file:
+                source.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            rows = _copy_tables(source, target)
         draft.rename(file)
     return rows
 
@@ -40,13 +39,12 @@ def restore(ledger: Ledger, file: Path) -> dict[str, int]:
         for suffix in ("", "-wal"):
             if (part := Path(f"{file}{suffix}")).exists():
                 shutil.copyfile(part, f"{working}{suffix}")
-        with closing(Ledger.open(database_url(None, working))) as backup:
-            with backup.read() as source, ledger.write() as target:
-                for table in reversed(tables.metadata.sorted_tables):
-                    target.execute(table.delete())
-                rows = _copy_tables(source, target)
-                if not ledger.file:
-                    _resume_numbering(target)
+        with _opened(working) as backup, backup.read() as source, ledger.write() as target:
+            for table in reversed(tables.metadata.sorted_tables):
+                target.execute(table.delete())
+            rows = _copy_tables(source, target)
+            if not ledger.file:
+                _resume_numbering(target)
     return rows
 
 
@@ -54,6 +52,10 @@ def holds_history(ledger: Ledger) -> bool:
     with ledger.read() as db:
         kept = (tables.entries, tables.signals, tables.decisions, tables.runs)
         return any(db.scalar(sa.select(table.c.id).limit(1)) for table in kept)
+
+
+def _opened(file: Path) -> closing[Ledger]:
+    return closing(Ledger.open(database_url(None, file)))
 
 
 def _require_backup(file: Path) -> None:

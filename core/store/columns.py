@@ -1,7 +1,7 @@
 """Column types that mean the same on SQLite and Postgres. Migrations depend on them."""
 
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, TypeAlias
 
 import sqlalchemy as sa
 from sqlalchemy.types import TypeEngine
@@ -9,6 +9,8 @@ from sqlalchemy.types import TypeEngine
 # SQLite numbers rows by itself only in a column declared exactly INTEGER.
 Id = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 Json = sa.JSON(none_as_null=True)
+
+Row: TypeAlias = "sa.Row[*tuple[Any, ...]]"
 
 
 class UtcTime(sa.TypeDecorator[datetime]):

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from bot.demo import DemoPage
-from tests.browser import page as page
+from tests.support.browser import page as page
 
 
 @pytest.fixture

@@ -1,0 +1,1 @@
+"""One module for each group of commands: parse, call a use case, print."""
