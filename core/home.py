@@ -26,14 +26,21 @@ class Home:
         self.heartbeat = path / "heartbeat"
 
     @classmethod
-    def from_environment(cls) -> "Home":
+    def locate(cls) -> "Home":
+        """Where the environment puts it. Nothing is created."""
         import platformdirs  # The hook's worker is told its home and skips this import.
 
         path = _path_setting("OUTCOME_HOME") or platformdirs.user_data_path("outcome-review")
+        return cls(path, env_file=_path_setting("OUTCOME_ENV_FILE"))
+
+    @classmethod
+    def from_environment(cls) -> "Home":
+        home = cls.locate()
         try:
-            return cls(path, env_file=_path_setting("OUTCOME_ENV_FILE")).create()
+            return home.create()
         except OSError as error:
-            raise OutcomeError(f"OUTCOME_HOME: cannot use {path}: {error.strerror}.") from error
+            cause = error.strerror
+            raise OutcomeError(f"OUTCOME_HOME: cannot use {home.path}: {cause}.") from error
 
     def create(self) -> "Home":
         self.path.parent.mkdir(parents=True, exist_ok=True)
