@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from core.entries.surfaces import Surface
 from core.stakes import reasons
-from core.stakes.features import both_ends, extract_features
+from core.stakes.features import extract_features
 from core.stakes.model import Model
+from core.stakes.phrases import has_phrase
 
 THRESHOLD = 0.5
-PHRASE_SEARCH_LIMIT = 200_000
 _MOST_REASONS = 3
 
 
@@ -45,19 +45,6 @@ def assess_features(features: Mapping[str, float], model: Model) -> Assessment:
     surface = max(Surface, key=lambda surface: model.surfaces[surface].log_odds(features))
     high = probability >= THRESHOLD
     return Assessment(high, surface, probability, _reasons(features, model) if high else ())
-
-
-def has_phrase(phrases: Sequence[str], *texts: str) -> bool:
-    """Letter case and line wrapping are ignored, and a blank phrase matches nothing."""
-    wanted = [folded for phrase in phrases if (folded := _fold(phrase))]
-    if not wanted:
-        return False
-    searched = [_fold(both_ends(text, PHRASE_SEARCH_LIMIT)) for text in texts]
-    return any(phrase in text for phrase in wanted for text in searched)
-
-
-def _fold(text: str) -> str:
-    return " ".join(text.casefold().split())
 
 
 def _reasons(features: Mapping[str, float], model: Model) -> tuple[str, ...]:

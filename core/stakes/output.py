@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from core.stakes import reasons
-from core.stakes.classifier import Assessment, classify, has_phrase
+from core.stakes.classifier import Assessment, classify
 from core.stakes.model import Model
+from core.stakes.phrases import has_phrase
 
 MOST_DRAFTS = 10
 _PROSE_SUFFIXES = frozenset({".md", ".markdown", ".mdx", ".txt", ".text", ".eml", ".rst"})

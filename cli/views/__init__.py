@@ -1,0 +1,1 @@
+"""Wording for the commands that print more than a few lines."""
