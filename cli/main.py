@@ -44,7 +44,7 @@ SECTIONS = {
     "Upkeep": {
         "status": "status",
         "doctor": "doctor",
-        "health": "status",
+        "health": "health",
         "backup": "backup",
         "restore": "backup",
     },

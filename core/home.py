@@ -12,6 +12,7 @@ class Home:
     def __init__(self, path: Path, user: Path | None = None, env_file: Path | None = None) -> None:
         self.path = path
         self.user = (user or Path.home()).resolve()  # Holds ~/.claude and its like.
+        self.chosen_env_file = env_file  # OUTCOME_ENV_FILE, if it is set.
         self.env_file = env_file or path / ".env"
         self.ledger = path / "ledger.sqlite"
         self.spool = path / "spool"

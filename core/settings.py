@@ -1,9 +1,11 @@
 """Settings, from the environment and then the `.env` file. Never from the working directory."""
 
+import difflib
+import os
 import re
 from datetime import UTC, datetime, tzinfo
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 from zoneinfo import ZoneInfo
 
 import dotenv.parser
@@ -32,6 +34,7 @@ class Settings(BaseSettings):
         extra="ignore",
         frozen=True,
         hide_input_in_errors=True,
+        str_strip_whitespace=True,
     )
 
     database_url: SecretStr | None = None
@@ -57,7 +60,13 @@ class Settings(BaseSettings):
 
     @property
     def zone(self) -> tzinfo:
-        return ZoneInfo(self.timezone) if self.timezone else tzlocal.get_localzone()
+        try:
+            return ZoneInfo(self.timezone) if self.timezone else tzlocal.get_localzone()
+        except (LookupError, ValueError):
+            raise OutcomeError(
+                f"{variable('timezone')}: this machine's zone has no name that is known."
+                " Set one, such as Europe/Berlin."
+            ) from None
 
     @property
     def thresholds(self) -> Thresholds:
@@ -94,6 +103,11 @@ class Settings(BaseSettings):
             raise ValueError("give an address that starts with https:// or http://")
         return url
 
+    @field_validator("telegram_api_url")
+    @classmethod
+    def _keep_base(cls, url: str) -> str:
+        return url.rstrip("/")
+
     @field_validator("digest_cron")
     @classmethod
     def _check_cron(cls, expression: str) -> str:
@@ -114,24 +128,49 @@ class Settings(BaseSettings):
             raise ValueError("give a zone's exact name, such as Europe/Berlin") from None
 
 
-def load_settings(home: Home) -> Settings:
+def variable(field: str) -> str:
+    return PREFIX + field.upper()
+
+
+def load_settings(home: Home, **overrides: Any) -> Settings:
     file = home.env_file
-    if file.parent != home.path and not file.is_file():
+    if home.chosen_env_file and not file.is_file():
         raise OutcomeError(f"OUTCOME_ENV_FILE: there is no file {file}.")
     try:
         _refuse_unreadable_lines(file)
-        return Settings(_env_file=file)
+        return Settings(_env_file=file, **overrides)
     except UnicodeDecodeError:
         raise OutcomeError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
     except ValidationError as error:
         first = error.errors(include_input=False)[0]
         cause = first["msg"].removeprefix("Value error, ")
-        raise OutcomeError(f"{PREFIX}{str(first['loc'][0]).upper()}: {cause}.") from None
+        raise OutcomeError(f"{variable(str(first['loc'][0]))}: {cause}.") from None
 
 
-def save_setting(home: Home, name: str, value: str) -> None:
-    home.env_file.touch(mode=0o600)
-    dotenv.set_key(home.env_file, PREFIX + name.upper(), value, quote_mode="auto")
+def create_env_file(home: Home) -> None:
+    if not home.env_file.exists():
+        home.env_file.parent.mkdir(parents=True, exist_ok=True)
+        home.env_file.touch(mode=0o600)
+
+
+def save_setting(home: Home, field: str, value: str) -> None:
+    """Other lines stay as they are, and the file becomes private."""
+    create_env_file(home)
+    file = home.env_file.resolve()  # A link into a dotfiles repository must stay a link.
+    file.chmod(0o600)
+    dotenv.set_key(file, variable(field), value, quote_mode="never")
+
+
+def misspelt_names(home: Home) -> dict[str, str]:
+    """Names that are ignored although they resemble a setting, each with that setting."""
+    known = [variable(field) for field in (*Settings.model_fields, "home", "env_file")]
+    in_file = dotenv.dotenv_values(home.env_file, encoding="utf-8-sig")
+    given = {name.upper() for name in (*os.environ, *in_file) if name.upper().startswith(PREFIX)}
+    return {
+        name: alike[0]
+        for name in sorted(given.difference(known))
+        if (alike := difflib.get_close_matches(name, known, n=1, cutoff=0.8))
+    }
 
 
 def _refuse_unreadable_lines(file: Path) -> None:

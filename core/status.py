@@ -5,6 +5,7 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
+from core import heartbeat
 from core.app import App
 from core.digest import delivery
 from core.entries import queries
@@ -28,6 +29,7 @@ class Status:
     next_digest: datetime
     paused_until: datetime | None
     digest_refusal: str | None
+    bot_running: bool  # On this machine.
     database: str
     classifier: str
     classifier_problem: str | None
@@ -52,6 +54,7 @@ def status(app: App) -> Status:
             next_digest=delivery.next_digest(db, app),
             paused_until=delivery.paused_until(db, now),
             digest_refusal=delivery.last_refusal(db),
+            bot_running=heartbeat.is_beating(app.home),
             database="SQLite" if app.ledger.file else "Postgres",
             classifier="trained" if app.home.model.exists() and not problem else "shipped",
             classifier_problem=problem,

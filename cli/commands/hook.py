@@ -33,8 +33,7 @@ def hook() -> None:
 def install(harness: str, in_project: bool, as_json: bool) -> None:
     """Add the hook. The other settings are kept, and it is safe to repeat."""
     home = Home.from_environment()
-    env_file = None if home.env_file == home.path / ".env" else home.env_file
-    file = installer.install(harness, _root(home, in_project), home.path, env_file)
+    file = installer.install(harness, _root(home, in_project), home.path, home.chosen_env_file)
     agent = installer.HARNESSES[harness]
     if as_json:
         print_json({"harness": harness, "file": str(file), "next": agent.advice})

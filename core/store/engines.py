@@ -3,7 +3,7 @@
 import math
 import sqlite3
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +34,17 @@ def is_temporary(error: DBAPIError) -> bool:
     if sqlstate := getattr(error.orig, "sqlstate", None):
         return bool(sqlstate.startswith(_TEMPORARY_IN_POSTGRES))
     return error.connection_invalidated or isinstance(error, OperationalError)
+
+
+def copy_sqlite(file: Path, copy: Path) -> None:
+    """Consistent also while the file is being written, which copying its bytes is not."""
+    copy.touch(mode=0o600)
+    read_only = f"{file.absolute().as_uri()}?mode=ro"
+    with (
+        closing(sqlite3.connect(read_only, uri=True)) as source,
+        closing(sqlite3.connect(copy)) as target,
+    ):
+        source.backup(target)
 
 
 def _sqlite(url: sa.URL) -> sa.Engine:

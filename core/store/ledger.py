@@ -1,7 +1,7 @@
 """Transactions on the ledger, the same on SQLite and Postgres."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -45,14 +45,10 @@ class Ledger:
     @classmethod
     def open(cls, url: sa.URL) -> "Ledger":
         ledger = cls(url)
-        try:
-            with ledger.read() as db:
-                up_to_date = schema.version(db) == schema.HEAD
-            if not up_to_date:
-                with ledger.write() as db:
-                    schema.upgrade(db, ledger.file)
-        except DBAPIError as error:
-            raise OutcomeError(f"OUTCOME_DATABASE_URL: {_cause(error)}") from error
+        with ExitStack() as on_failure:
+            on_failure.callback(ledger.close)
+            ledger._migrate()
+            on_failure.pop_all()
         return ledger
 
     @contextmanager
@@ -60,6 +56,14 @@ class Ledger:
         with self.reaching(), self.engine.connect() as db:
             if self.file:
                 db.exec_driver_sql("BEGIN")
+            yield db
+
+    @contextmanager
+    def snapshot(self) -> Iterator[sa.Connection]:
+        """A read whose statements all see one moment, as every read on SQLite does."""
+        with self.read() as db:
+            if not self.file:
+                db.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
             yield db
 
     @contextmanager
@@ -78,14 +82,21 @@ class Ledger:
         except DBAPIError as error:
             if not is_temporary(error):
                 raise
-            where = self.file or "OUTCOME_DATABASE_URL"
-            raise LedgerUnavailableError(
-                f"The ledger ({where}) is unavailable: {_cause(error)}"
-            ) from error
+            raise LedgerUnavailableError(self._complaint("is unavailable", error)) from error
 
     def close(self) -> None:
         self.engine.dispose()
 
+    def _migrate(self) -> None:
+        try:
+            with self.read() as db:
+                up_to_date = schema.version(db) == schema.HEAD
+            if not up_to_date:
+                with self.write() as db:
+                    schema.upgrade(db, self.file)
+        except DBAPIError as error:
+            raise OutcomeError(self._complaint("cannot be used", error)) from error
 
-def _cause(error: DBAPIError) -> str:
-    return str(error.orig).partition("\n")[0]
+    def _complaint(self, state: str, error: DBAPIError) -> str:
+        cause = str(error.orig).partition("\n")[0]
+        return f"The ledger ({self.file or 'OUTCOME_DATABASE_URL'}) {state}: {cause}"

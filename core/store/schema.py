@@ -1,19 +1,22 @@
 """Bringing a ledger to this release's schema."""
 
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
 
 from core.errors import OutcomeError
+from core.store.engines import copy_sqlite
 
 if TYPE_CHECKING:
     from alembic.config import Config
 
 # The newest migration. Naming it here spares every command the import of Alembic.
 HEAD = "0001"
+
+
+class NewerSchemaError(OutcomeError):
+    """A later release has migrated the ledger, and this one could damage it."""
 
 
 def version(db: sa.Connection) -> str | None:
@@ -33,12 +36,12 @@ def upgrade(db: sa.Connection, file: Path | None) -> None:
     if found == scripts.get_current_head():
         return
     if found and found not in {script.revision for script in scripts.walk_revisions()}:
-        raise OutcomeError(
+        raise NewerSchemaError(
             f"The ledger has schema {found}, from a newer Outcome Review; this one knows up to"
             f" {HEAD}. Upgrade the program. Until then captured turns wait in the spool."
         )
     if found and file:
-        _copy(file, file.with_name(f"{file.name}.schema-{found}.bak"))
+        copy_sqlite(file, file.with_name(f"{file.name}.schema-{found}.bak"))
     command.upgrade(config, "head")
 
 
@@ -51,9 +54,3 @@ def alembic_config(db: sa.Connection) -> "Config":
     location = installed if installed.is_dir() else in_checkout
     config.set_main_option("script_location", str(location).replace("%", "%%"))
     return config
-
-
-def _copy(file: Path, backup: Path) -> None:
-    backup.touch(mode=0o600)
-    with closing(sqlite3.connect(file)) as source, closing(sqlite3.connect(backup)) as target:
-        source.backup(target)

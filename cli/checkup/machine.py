@@ -1,0 +1,124 @@
+"""Checks of this machine's files. They need no ledger, so they also run when it is away."""
+
+import json
+import shlex
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from cli.checkup.findings import Finding, Seen, failed, ok, warning
+from core.artifacts.survey import survey
+from core.errors import OutcomeError
+from core.home import Home
+from core.settings import misspelt_names
+from core.stakes.model import load_model
+from hook import installer, spool
+
+STUCK_AFTER = timedelta(minutes=10)
+QUIET_AFTER = timedelta(days=14)
+ERRORS_WITHIN = timedelta(days=1)
+
+
+def check_env_file(home: Home) -> Iterator[Finding]:
+    yield ok(Seen.SETTINGS_READ, file=home.env_file)
+    for name, meant in misspelt_names(home).items():
+        yield warning(Seen.SETTINGS_UNKNOWN, name=name, meant=meant)
+    if home.env_file.is_file() and home.env_file.stat().st_mode & 0o044:
+        yield warning(Seen.SETTINGS_EXPOSED, file=home.env_file)
+
+
+def check_hook(home: Home, roots: list[Path], *, optional: bool) -> Iterator[Finding]:
+    installs = [
+        finding
+        for root in roots
+        for harness in installer.HARNESSES
+        if (finding := _check_install(home, harness, root))
+    ]
+    if not installs:
+        yield (warning if optional else failed)(Seen.HOOK_MISSING)
+        return
+    yield from installs
+    yield _check_last_fired(home)
+    if errors := _recent_errors(home):
+        yield warning(Seen.HOOK_ERRORS, count=len(errors), last=errors[-1], file=home.errors)
+
+
+def check_spool(home: Home) -> Iterator[Finding]:
+    waiting = spool.waiting(home, spool.TURN) + spool.waiting(home, spool.ENTRY)
+    stuck = [file for file in waiting if _age(file) > STUCK_AFTER]
+    rejected = spool.waiting(home, spool.REJECTED)
+    if stuck:
+        yield failed(Seen.SPOOL_STUCK, count=len(stuck))
+    if rejected:
+        yield failed(Seen.SPOOL_REJECTED, count=len(rejected), spool=home.spool, log=home.errors)
+    if not stuck and not rejected:
+        yield ok(Seen.SPOOL_FLOWING)
+
+
+def check_skills(home: Home, roots: list[Path]) -> Iterator[Finding]:
+    findings = [finding for root in roots for finding in _compare_copies(home, root)]
+    yield from findings or [ok(Seen.SKILLS_ALIKE)]
+
+
+def check_classifier(home: Home) -> Iterator[Finding]:
+    if problem := load_model(home.model)[1]:
+        yield warning(Seen.CLASSIFIER_INVALID, cause=problem)
+
+
+def _check_install(home: Home, harness: str, root: Path) -> Finding | None:
+    place = {
+        "harness": harness,
+        "file": root / installer.HARNESSES[harness].settings_file,
+        "project": None if root == home.user else root,
+    }
+    try:
+        command = installer.installed_command(harness, root)
+    except OutcomeError as error:
+        return warning(Seen.HOOK_UNREADABLE, cause=str(error))
+    if command is None:
+        return None
+    python, _, _, script, _, *arguments = shlex.split(command)
+    if gone := next((path for path in (python, script) if not Path(path).exists()), None):
+        return failed(Seen.HOOK_BROKEN, gone=gone, **place)
+    its_home = Path(next(iter(arguments), ""))
+    if its_home.resolve() != home.path.resolve():
+        return failed(Seen.HOOK_OTHER_HOME, its_home=its_home, **place)
+    return ok(Seen.HOOK_INSTALLED, **place)
+
+
+def _check_last_fired(home: Home) -> Finding:
+    if not home.last_fired.exists():
+        return warning(Seen.HOOK_NEVER_FIRED)
+    age = _age(home.last_fired)
+    return warning(Seen.HOOK_QUIET, age=age) if age > QUIET_AFTER else ok(Seen.HOOK_FIRED, age=age)
+
+
+def _recent_errors(home: Home) -> list[str]:
+    lines = home.errors.read_bytes().splitlines() if home.errors.exists() else []
+    since, errors = datetime.now(UTC) - ERRORS_WITHIN, []
+    for line in lines:
+        with suppress(ValueError, KeyError, TypeError):  # A full disk leaves half a line.
+            row = json.loads(line)
+            if datetime.fromisoformat(row["ts"]) >= since:
+                errors.append(str(row["error"]))
+    return errors
+
+
+def _compare_copies(home: Home, root: Path) -> Iterator[Finding]:
+    try:
+        sightings = survey(root, lambda _: None, is_home=root == home.user)
+    except OSError as error:
+        yield warning(Seen.SKILLS_UNREADABLE, root=root, cause=error.strerror)
+        return
+    for name, sighting in sightings.items():
+        if len({revision.fingerprint for revision in sighting.copies.values()}) > 1:
+            yield warning(Seen.SKILLS_DIFFER, name=name, root=root, copies=list(sighting.copies))
+
+
+def _age(file: Path) -> timedelta:
+    try:
+        return timedelta(seconds=max(time.time() - file.stat().st_mtime, 0))
+    except FileNotFoundError:  # A worker has just delivered it.
+        return timedelta()

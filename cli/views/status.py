@@ -1,0 +1,33 @@
+"""The state of the loop, as `outcome status` words it."""
+
+from datetime import datetime, tzinfo
+
+from cli.output import table
+from core.status import Status
+from core.text import counted
+
+
+def status_lines(status: Status, zone: tzinfo) -> list[str]:
+    def when(moment: datetime) -> str:
+        return f"{moment.astimezone(zone):%a %Y-%m-%d %H:%M %Z}"
+
+    entries = (
+        f"{status.entries:,}: {status.due:,} due, {status.waiting:,} not due yet,"
+        f" {status.labelled:,} labelled, {status.void:,} void"
+    )
+    artifacts = f"{status.artifacts:,}, with {counted(status.signals, 'signal')}"
+    rows = {
+        "Entries": entries if status.entries else "none yet",
+        "Skills and cards": artifacts if status.artifacts else "none yet",
+        "Last capture": when(status.last_capture) if status.last_capture else "none yet",
+        "Next digest": when(status.next_digest),
+        "Paused until": status.paused_until and when(status.paused_until),
+        "Last digest": status.digest_refusal and f"refused: {status.digest_refusal}",
+        "Bot": "running" if status.bot_running else "not running on this machine",
+        "Spool": status.spooled and f"{counted(status.spooled, 'turn')} waiting for `outcome sync`",
+        "Decisions": status.pending_decisions
+        and f"{status.pending_decisions:,} waiting for the machine that holds the files",
+        "Database": status.database,
+        "Classifier": status.classifier_problem or status.classifier,
+    }
+    return table((name, value) for name, value in rows.items() if value)

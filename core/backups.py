@@ -1,0 +1,49 @@
+"""Backing up and restoring: where the files go, and that a restore never loses history."""
+
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from core.app import App
+from core.errors import OutcomeError
+from core.store import backup
+from core.store.backup import RowCounts
+
+
+@dataclass(frozen=True)
+class Saved:
+    file: Path
+    rows: RowCounts
+
+
+@dataclass(frozen=True)
+class Restored:
+    rows: RowCounts
+    replaced: Path | None  # The backup of the history that the ledger held, if it held any.
+
+
+def save(app: App, path: Path | None = None) -> Saved:
+    """`path` is the file to write, or a folder to write a dated file into."""
+    file = path if path and not path.is_dir() else _dated(app, path or app.home.backups, "ledger")
+    with app.ledger.snapshot() as db:
+        return Saved(file.absolute(), backup.write(db, file))
+
+
+def restore(app: App, file: Path, *, replace: bool = False) -> Restored:
+    """One transaction, so a tap that comes meanwhile is in the old history or on top of the new."""
+    with backup.reading(file) as source, app.ledger.write() as db:
+        replaced = None
+        if backup.holds_history(db):
+            if not replace:
+                raise OutcomeError(
+                    "The ledger is not empty. Add --replace to back it up and then replace it."
+                )
+            replaced = _dated(app, app.home.backups, "before-restore")
+            backup.write(db, replaced)
+        return Restored(backup.replace_all(db, source), replaced)
+
+
+def _dated(app: App, folder: Path, prefix: str) -> Path:
+    stem = f"{prefix}-{app.now():%Y%m%dT%H%M%SZ}"
+    files = (folder / (f"{stem}-{n}.sqlite" if n else f"{stem}.sqlite") for n in count())
+    return next(file for file in files if not file.exists())
