@@ -10,7 +10,7 @@ from sqlalchemy.types import TypeEngine
 Id = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 Json = sa.JSON(none_as_null=True)
 
-Row: TypeAlias = "sa.Row[*tuple[Any, ...]]"
+Row: TypeAlias = sa.Row[*tuple[Any, ...]]
 
 
 class UtcTime(sa.TypeDecorator[datetime]):
