@@ -63,6 +63,12 @@ def publish(app: App, project: Project, *, take_over: bool = False) -> Checkout:
     return checkout
 
 
+def publish_known(app: App) -> None:
+    """Report the home folder, and every project that this machine has worked in."""
+    for root in dict.fromkeys((app.home.user, *registry.roots(app.home))):
+        publish(app, project_at(root))
+
+
 def add_revision(db: sa.Connection, home: Home, artifact_id: int, revision: Revision) -> None:
     """Make a text known, with its snapshot if this machine has one that may leave it."""
     identity = {"artifact_id": artifact_id, "fingerprint": revision.fingerprint}

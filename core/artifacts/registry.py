@@ -5,6 +5,7 @@ without a database.
 """
 
 import json
+from collections import ChainMap
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -40,18 +41,19 @@ def mark_exported(home: Home, root: Path, mark: list[int]) -> None:
 
 
 def preferences(home: Home, project: Project) -> Preferences:
-    """Clones of one remote share them, and they reach down from a folder to those inside it."""
+    """Clones of one remote share them, and each reaches down from a folder to those inside it."""
     stored = _load(home)["preferences"]
     names = [project.remote, *map(str, (project.clone, *project.clone.parents))]
-    found = next((stored[name] for name in names if name in stored), None)
-    if found is None:
-        return Preferences()
-    return Preferences(found["capture"], tuple(found["always"]), tuple(found["never"]))
+    chosen = ChainMap(*(stored[name] for name in names if name in stored), Preferences()._asdict())
+    return Preferences(chosen["capture"], tuple(chosen["always"]), tuple(chosen["never"]))
 
 
 def save_preferences(home: Home, project: Project, wishes: Preferences) -> None:
+    """Only what changes is kept, so that adding a phrase does not defeat a later opt-out above."""
+    before = preferences(home, project)._asdict()
+    changes = {field: wish for field, wish in wishes._asdict().items() if wish != before[field]}
     for name in filter(None, (project.remote, str(project.clone))):
-        _put(home, "preferences", name, wishes._asdict())
+        _put(home, "preferences", name, _load(home)["preferences"].get(name, {}) | changes)
 
 
 def _load(home: Home) -> dict[str, dict[str, Any]]:

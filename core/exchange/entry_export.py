@@ -7,12 +7,12 @@ from datetime import datetime
 from typing import Any, TextIO
 
 from core.entries.model import Entry, Void
+from core.exchange import formula_guard
 
 _COLUMNS = (
     *("ref", "timestamp", "project", "surface", "summary", "request", "output", "prediction"),
     *("window_days", "outcome", "outcome_marked_at", "void", "note", "skills"),
 )
-_STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r")
 
 
 def as_json(entry: Entry) -> dict[str, Any]:
@@ -24,18 +24,22 @@ def as_json(entry: Entry) -> dict[str, Any]:
     }
 
 
-def write_csv(entries: Iterable[Entry], out: TextIO) -> None:
-    """Starts with a byte-order mark, without which Excel misreads UTF-8."""
-    out.write("\ufeff")
+def write_csv(entries: Iterable[Entry], out: TextIO) -> int:
+    """Returns how many entries it wrote."""
+    out.write("\ufeff")  # Without this mark Excel misreads UTF-8.
     writer = csv.writer(out, quoting=csv.QUOTE_ALL)
     writer.writerow(_COLUMNS)
+    written = 0
     for entry in entries:
         row = as_json(entry) | {"note": "\n".join(entry.notes), "skills": "; ".join(entry.skills)}
         writer.writerow(_as_text(row[column]) for column in _COLUMNS)
+        written += 1
+    return written
 
 
-def write_training_set(entries: Iterable[Entry], out: TextIO) -> None:
+def write_training_set(entries: Iterable[Entry], out: TextIO) -> int:
     """One JSON line for each entry that a person has judged. `outcome classify` reads it too."""
+    written = 0
     for entry in entries:
         if entry.outcome or entry.void:
             row = {
@@ -53,9 +57,9 @@ def write_training_set(entries: Iterable[Entry], out: TextIO) -> None:
                 "void": entry.void,
             }
             out.write(json.dumps(row) + "\n")
+            written += 1
+    return written
 
 
 def _as_text(value: object) -> str:
-    text = "" if value is None else str(value)
-    is_formula = text.startswith(_STARTS_A_FORMULA) or text.lstrip().startswith(_STARTS_A_FORMULA)
-    return "'" + text if is_formula else text
+    return formula_guard.add("" if value is None else str(value))

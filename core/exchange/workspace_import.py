@@ -39,13 +39,17 @@ def find_workspace(path: Path) -> Path | None:
     return path if (path / records.FOLDER).is_dir() else None
 
 
+def records_size(root: Path) -> int:
+    file = root / records.FOLDER / records.RECORDS
+    return file.stat().st_size if file.exists() else 0
+
+
 def import_workspace(
     app: App, root: Path, *, trust_edited: bool = False, progress: Callable[[int], object] = int
 ) -> ImportReport:
     """`progress` is told the bytes of the records file as they are read."""
-    file = root / records.FOLDER / records.RECORDS
-    if file.exists() and file.stat().st_size > MAX_FILE_BYTES:
-        raise OutcomeError(f"{file} is over the limit of {MAX_FILE_BYTES >> 30} GB.")
+    if records_size(root) > MAX_FILE_BYTES:
+        raise OutcomeError(f"{records.RECORDS} is over the limit of {MAX_FILE_BYTES >> 30} GB.")
     job = _Import(app, root, visit(app, root).checkout, trust_edited, progress, ImportReport())
     job.signals()
     job.decisions()

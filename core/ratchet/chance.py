@@ -28,6 +28,15 @@ def by_chance(
     return promoted / skills, rolled_back / skills
 
 
+def note(limits: Thresholds) -> str:
+    """For a preview, so that nobody takes two labels for proof."""
+    promoted, rolled_back = by_chance(limits)
+    return (
+        f"Labels are noisy: {LABELS} coin flips would promote {promoted:.0%} of skills"
+        f" and roll back {rolled_back:.0%}."
+    )
+
+
 def _ever_promoted(values: list[int], limits: Thresholds) -> bool:
     return any(not results_needed(_count(values[:n]), limits) for n in range(1, len(values) + 1))
 

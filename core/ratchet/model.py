@@ -94,10 +94,16 @@ def replay(records: Iterable[Record]) -> History:
         if record.action is not Action.UNDO and record.key not in undone:
             _take_effect(history, record)
     history.pending = next((r for r in history.records if r.execution is Execution.PENDING), None)
-    for record in applied:
-        if record.key == applied[-1].undoes:
-            history.just_undone = record, applied[-1].written
+    history.just_undone = _just_undone(history.records)
     return history
+
+
+def _just_undone(records: list[Record]) -> tuple[Record, int] | None:
+    """Cancelling a decision that still waits is an undo too."""
+    acts = [r for r in records if r.execution in {Execution.APPLIED, Execution.CANCELLED}]
+    if acts and acts[-1].execution is Execution.CANCELLED:
+        return acts[-1], acts[-1].written
+    return next(((r, acts[-1].written) for r in acts if r.key == acts[-1].undoes), None)
 
 
 def _take_effect(history: History, record: Record) -> None:

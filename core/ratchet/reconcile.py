@@ -79,16 +79,20 @@ def approve(app: App, query: Query, batch: str, by: str, seal: str | None = None
     return plan
 
 
-def undo_latest(app: App, artifact: Artifact, batch: str, by: str) -> None:
-    """Take back an artifact's last decision. Repeating it goes further back."""
+def undo_latest(app: App, artifact: Artifact, batch: str, by: str) -> str:
+    """Take back an artifact's last decision. Repeating it goes further back.
+
+    Returns the batch that has the receipt: the decision's own if it could still be cancelled.
+    """
     with app.ledger.write() as db:
         history = journal.histories(db, [artifact.id])[artifact.id]
         if history.pending:
             journal.settle(db, history.pending, Execution.CANCELLED)
-        elif history.in_force:
-            _undo(db, app, artifact, history.in_force[-1], batch, by)
-        else:
+            return history.pending.batch
+        if not history.in_force:
             raise OutcomeError(f"{artifact.name} has no decision to undo.")
+        _undo(db, app, artifact, history.in_force[-1], batch, by)
+    return batch
 
 
 def undo_batch(app: App, undone: str, batch: str, by: str) -> None:

@@ -53,14 +53,27 @@ class Run:
             return "canceled"
         return "failed" if self.exit_code else "completed"
 
+    @property
+    def value(self) -> int:
+        return VALUES["verify"][self.status]
+
 
 def find_artifact(app: App, place: Workplace, name: str) -> Artifact:
     with app.ledger.read() as db:
         return catalog.named(db, name, place.scope_ids)[0]
 
 
-def start_run(app: App, place: Workplace, command: Sequence[str], context: Context) -> Run:
+def start_run(
+    app: App,
+    place: Workplace,
+    command: Sequence[str],
+    context: Context,
+    credit: Sequence[Artifact] = (),
+) -> Run:
     """The receipt so far. Text that is edited after this gets no credit for the run."""
+    for artifact in credit:
+        if not _has_files(artifact):
+            raise OutcomeError(f"{artifact.name} has no files here, so a run cannot be credited.")
     with app.ledger.read() as db:
         present = catalog.in_scopes(db, place.scope_ids)
     now = app.now()
@@ -102,7 +115,7 @@ def run_signal(run: Run, artifact: Artifact) -> Signal:
         artifact_id=artifact.id,
         key=reference,
         kind=SignalKind.CHECK,
-        value=VALUES["verify"][run.status],
+        value=run.value,
         source="verify",
         ts=run.finished_at.isoformat(),
         evidence_ref=reference,

@@ -10,6 +10,7 @@ from typing import TextIO
 
 from core.entries.surfaces import Surface
 from core.errors import OutcomeError
+from core.exchange import formula_guard
 from core.exchange.entry_files.columns import can_hold_entries, fold, match_columns
 from core.exchange.entry_files.dates import looks_like_date
 from core.exchange.entry_files.rows import MAX_ROW_CHARS, ROW_TOO_LONG, BadRow, Row
@@ -17,7 +18,6 @@ from core.exchange.entry_files.rows import MAX_ROW_CHARS, ROW_TOO_LONG, BadRow, 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN_LINES = 50
 _CODE_FENCE = "```"  # Comes along when a table is copied from a chat.
-_FORMULA_GUARD = re.compile(r"\A'(?=[=+\-@\t\r])")
 _BAD_QUOTE = 'a quote is not closed; end the cell with " and write any " inside it as ""'
 
 
@@ -69,7 +69,7 @@ def csv_rows(file: TextIO) -> Iterator[Row | BadRow]:
             counts = f"{len(cells)} cells under {len(header.names)} column names"
             yield BadRow(number, f"{counts}; put text that holds {header.delimiter!r} in quotes")
         elif cells not in ([], [_CODE_FENCE], header.cells):  # Joined files repeat their header.
-            unguarded = (_FORMULA_GUARD.sub("", cell) for cell in cells)
+            unguarded = map(formula_guard.remove, cells)
             padding = [""] * (len(header.names) - len(cells))
             yield Row(number, dict(zip(header.names, [*unguarded, *padding], strict=True)))
 

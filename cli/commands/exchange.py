@@ -1,0 +1,99 @@
+"""`import` and `export`."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import asdict
+from pathlib import Path
+from typing import TextIO, cast
+
+import click
+
+from cli import shell
+from cli.output import json_option, print_json, say, warn
+from cli.progress import Progress
+from cli.views import exchange as view
+from core.app import App
+from core.entries import queries
+from core.entries.model import Entry
+from core.errors import OutcomeError
+from core.exchange import entry_export, workspace_export, workspace_import
+from core.exchange.entry_files import read_entries
+from core.exchange.entry_import import import_entries
+from core.exchange.report import ImportReport
+
+_DAY_FIRST = {"day-first": True, "month-first": False, None: None}
+_OUTPUT = click.Path(dir_okay=False, allow_dash=True)
+
+
+@click.command("import")
+@click.argument("path", type=click.Path(exists=True, path_type=Path))
+@click.option("--dates", type=click.Choice(["day-first", "month-first"]), help="For 01/02/2026.")
+@click.option("--encoding", default="utf-8-sig", metavar="NAME", help="If it is not UTF-8.")
+@click.option("--trust-edited", is_flag=True, help="Count ledger rows that fail their digest.")
+@json_option
+def import_data(
+    path: Path, dates: str | None, encoding: str, trust_edited: bool, as_json: bool
+) -> int:
+    """Bring in a Brigade workspace, an export, or a file of entries.
+
+    PATH is a folder with memory/outcome in it, or a CSV, JSON or SQLite file. Importing it again
+    adds only what is new. If a row is left out, the rest is kept and the exit code is 1.
+    """
+    app = shell.open_app()
+    if root := workspace_import.find_workspace(path):
+        progress = Progress(workspace_import.records_size(root))
+        report = workspace_import.import_workspace(
+            app, root, trust_edited=trust_edited, progress=progress
+        )
+    else:
+        report = _import_file(app, path, _DAY_FIRST[dates], encoding)
+    if as_json:
+        print_json(asdict(report))
+    else:
+        for problem in view.problems(report):
+            warn(problem)
+        say(view.imported(report, root))
+    return 1 if report.left_out else 0
+
+
+@click.command()
+@click.option("--csv", type=_OUTPUT, help="Write every entry to this file instead; - is stdout.")
+@click.option("--training-set", type=_OUTPUT, help="Likewise the judged entries, as JSON Lines.")
+@json_option
+def export(csv: str | None, training_set: str | None, as_json: bool) -> None:
+    """Write this project's signals and decisions to memory/outcome/.
+
+    Those files are fit for git: they hold no draft text, and `outcome sync` keeps them current.
+    """
+    if csv and training_set:
+        raise click.UsageError("Give --csv or --training-set, not both.")
+    app = shell.open_app()
+    if csv:
+        _write_entries(app, entry_export.write_csv, csv, as_json)
+    elif training_set:
+        _write_entries(app, entry_export.write_training_set, training_set, as_json)
+    else:
+        report = workspace_export.export(app, shell.here(app).checkout)
+        if as_json:
+            print_json(asdict(report) | {"folder": str(report.folder)})
+        else:
+            say(*view.exported(report))
+
+
+def _import_file(app: App, path: Path, day_first: bool | None, encoding: str) -> ImportReport:
+    if path.is_dir():
+        raise OutcomeError(f"{path} holds no memory/outcome folder. Give a workspace or a file.")
+    rows = read_entries(path, zone=app.settings.zone, day_first=day_first, encoding=encoding)
+    return import_entries(app, rows, shell.here(app).checkout.scope_id, progress=Progress())
+
+
+def _write_entries(
+    app: App, write: Callable[[Iterable[Entry], TextIO], int], file: str, as_json: bool
+) -> None:
+    with click.open_file(file, "w", encoding="utf-8") as out:
+        written = write(queries.every(app), cast(TextIO, out))
+    if file == "-":
+        return
+    if as_json:
+        print_json({"file": file, "entries": written})
+    else:
+        say(view.entries_written(written, file))

@@ -1,0 +1,129 @@
+"""`reconcile`, `fork` and `undo`."""
+
+import uuid
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+
+import click
+
+from cli import shell
+from cli.output import json_option, print_json, say, warn
+from cli.views import decisions as view
+from core.app import App
+from core.artifacts.publish import publish_known
+from core.errors import OutcomeError
+from core.ratchet import reconcile as ratchet
+from core.ratchet.execution import carry_out
+from core.ratchet.model import Execution
+from core.ratchet.reconcile import Plan, Query, Receipt
+from core.scoring.evidence import find_artifact
+from core.text import counted
+
+_POSITIVE = click.IntRange(1, 10**9)
+
+_apply_option = click.option("--apply", is_flag=True, help="Carry the decisions out.")
+_all_option = click.option("--all", "everywhere", is_flag=True, help="Every project.")
+_redo_option = click.option("--redo", is_flag=True, help="Propose again what you have undone.")
+
+
+@click.command()
+@_apply_option
+@_all_option
+@_redo_option
+@json_option
+def reconcile(apply: bool, everywhere: bool, redo: bool, as_json: bool) -> None:
+    """Promote what has helped and roll back what has hurt.
+
+    Without --apply it only shows what it would do. It is safe to run from cron.
+    """
+    app = shell.open_app()
+    query = Query(_scopes(app, everywhere), redo=redo)
+    plan, receipts = _decide(app, query, apply)
+    if as_json:
+        print_json(view.plan_json(plan, receipts))
+    elif receipts is None:
+        say(*view.preview(plan, app.settings.thresholds))
+    else:
+        say(*view.applied(plan, receipts))
+    _fail_if_refused(receipts or ())
+
+
+@click.command()
+@click.option("--install-min-helped", type=_POSITIVE, metavar="N", help="Good results to promote.")
+@click.option("--install-margin", type=_POSITIVE, metavar="N", help="Their lead over bad ones.")
+@click.option("--revert-min-hurt", type=_POSITIVE, metavar="N", help="Failures to roll back.")
+@click.option("--bad-label-margin", type=_POSITIVE, metavar="N", help="Negatives' lead to do so.")
+@click.option("--label-window", type=_POSITIVE, metavar="N", help="Labels that it is taken over.")
+@click.option("--cooldown-seconds", type=click.IntRange(0, 10**9), help="Between two installs.")
+@_apply_option
+@_all_option
+@_redo_option
+@json_option
+def fork(apply: bool, everywhere: bool, redo: bool, as_json: bool, **given: int | None) -> None:
+    """Show what other thresholds would decide, or apply it.
+
+    Your settings stay as they are. What is applied is undone like a reconcile.
+    """
+    app = shell.open_app()
+    limits = replace(app.settings.thresholds, **{k: n for k, n in given.items() if n is not None})
+    query = Query(_scopes(app, everywhere), redo=redo)
+    usual = ratchet.preview(app, query)
+    plan, receipts = _decide(app, replace(query, thresholds=limits), apply)
+    if as_json:
+        print_json({"config": asdict(limits), **view.plan_json(plan, receipts)})
+    else:
+        rest = view.preview(plan, limits) if receipts is None else view.applied(plan, receipts)
+        say(*view.differences(plan, usual), *rest)
+    _fail_if_refused(receipts or ())
+
+
+@click.command()
+@click.argument("name")
+@json_option
+def undo(name: str, as_json: bool) -> None:
+    """Take back a skill's last promotion or rollback.
+
+    Repeat it to go further back.
+    """
+    app = shell.open_app()
+    artifact = find_artifact(app, shell.here(app), name)
+    _finish_earlier_work(app)
+    batch = ratchet.undo_latest(app, artifact, uuid.uuid4().hex, shell.user())
+    carry_out(app)
+    receipts = [r for r in ratchet.receipts(app, batch) if r.artifact.id == artifact.id]
+    if as_json:
+        print_json({"decisions": [view.receipt_json(receipt) for receipt in receipts]})
+    else:
+        say(*(line for receipt in receipts for line in view.receipt(receipt, artifact.name)))
+    _fail_if_refused(receipts)
+
+
+def _scopes(app: App, everywhere: bool) -> list[int] | None:
+    """Files are judged as they are now, so they are published first."""
+    if everywhere:
+        publish_known(app)
+        return None
+    return shell.here(app).scope_ids
+
+
+def _decide(app: App, query: Query, apply: bool) -> tuple[Plan, list[Receipt] | None]:
+    if not apply:
+        return ratchet.preview(app, query), None
+    _finish_earlier_work(app)
+    batch = uuid.uuid4().hex
+    plan = ratchet.approve(app, query, batch, shell.user())
+    assert plan is not None  # Only a seal can be out of date.
+    carry_out(app)
+    return plan, ratchet.receipts(app, batch)
+
+
+def _finish_earlier_work(app: App) -> None:
+    """What was approved in the chat, or cut off by a crash."""
+    if finished := carry_out(app):
+        warn(f"Dealt with {counted(finished, 'decision')} approved earlier. See `outcome explain`.")
+
+
+def _fail_if_refused(receipts: Sequence[Receipt]) -> None:
+    refused = [r for r in receipts if r.record.execution is Execution.REFUSED]
+    if refused:
+        raise OutcomeError(" ".join(f"{r.artifact.name}: {r.record.detail}" for r in refused))

@@ -1,0 +1,161 @@
+"""Decisions: those proposed, and those approved."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from cli.output import table
+from cli.views.ranking import namer
+from core.artifacts.fingerprint import short
+from core.artifacts.model import Artifact
+from core.ratchet import chance, reasons
+from core.ratchet.cases import Verdict
+from core.ratchet.model import Action, Decision, Execution, Record
+from core.ratchet.reconcile import Plan, Receipt, audit_fields
+from core.ratchet.thresholds import Thresholds
+from core.text import counted
+
+_DRY_RUN = "dry-run"
+
+
+def preview(plan: Plan, limits: Thresholds) -> list[str]:
+    name = namer(verdict.artifact for verdict in (*plan.actions, *plan.holds))
+    output = []
+    for verdict in plan.actions:
+        first, *rest = described(verdict.decision, verdict.artifact)
+        output += [f"{name[verdict.artifact.id]}: {first}", *rest, *_left_out(verdict), ""]
+    output += _holds(plan, name, [verdict.artifact for verdict in plan.actions])
+    if any(verdict.score.labels.trials for verdict in plan.actions):
+        output.append(chance.note(limits))
+    ending = "This is a preview. To carry it out, add --apply."
+    return [*output, ending if plan.actions else "Nothing to install or roll back."]
+
+
+def applied(plan: Plan, receipts: Sequence[Receipt]) -> list[str]:
+    name = namer(verdict.artifact for verdict in (*plan.actions, *plan.holds))
+    output = [line for r in receipts for line in (*receipt(r, name[r.artifact.id]), "")]
+    output += _holds(plan, name, [approved.artifact for approved in receipts])
+    ending = "To take one back: outcome undo NAME"
+    return [
+        *output,
+        ending if receipts else "Nothing to install or roll back.",
+    ]
+
+
+def receipt(approved: Receipt, name: str) -> list[str]:
+    record = approved.record
+    first, *rest = described(record, approved.artifact)
+    state = record.execution.capitalize() + "."
+    if record.execution is Execution.PENDING:
+        machine = approved.holder.machine_name if approved.holder else "the machine with the files"
+        state = f"Approved. It waits for the next sync on {machine}."
+    return [f"{name}: {first}", *rest, f"  {state} {record.detail}".rstrip()]
+
+
+def differences(forked: Plan, usual: Plan) -> list[str]:
+    """Where other thresholds part from the settings."""
+    before = _actions(usual)
+    verdicts = [
+        verdict
+        for verdict in (*forked.actions, *forked.holds)
+        if verdict.decision.action is not before.get(verdict.artifact.id, Action.HOLD)
+    ]
+    if not verdicts:
+        return ["These thresholds decide the same as your settings.", ""]
+    name = namer(verdict.artifact for verdict in verdicts)
+    rows = [(name[v.artifact.id], before[v.artifact.id], v.decision.action) for v in verdicts]
+    return [*table([("Name", "Your settings", "These thresholds"), *rows]), ""]
+
+
+def _actions(plan: Plan) -> dict[int, Action]:
+    return {v.artifact.id: v.decision.action for v in (*plan.actions, *plan.holds)}
+
+
+def described(decision: Decision | Record, artifact: Artifact) -> list[str]:
+    threshold = [f"threshold: {decision.threshold}"] if decision.threshold else []
+    details = [*threshold, *reasons.effects(decision, artifact.kind)]
+    return [f"{decision.action} ({decision.reason})", *(f"  {line}" for line in details)]
+
+
+def warnings(artifact: Artifact) -> list[str]:
+    placement = artifact.placement
+    differing = [
+        f"{folder} differs from {placement.current}: it has text {short(placement.copies[folder])}"
+        for folder in placement.differing
+    ]
+    return [*differing, *placement.warnings]
+
+
+def plan_json(plan: Plan, receipts: Sequence[Receipt] | None = None) -> dict[str, Any]:
+    """Without `receipts` it is a preview."""
+    records = {approved.artifact.id: approved.record for approved in receipts or ()}
+    return {
+        "apply": receipts is not None,
+        "applied": [
+            approved.artifact.name
+            for approved in receipts or ()
+            if approved.record.execution is Execution.APPLIED
+        ],
+        "decisions": [
+            verdict_json(verdict, records.get(verdict.artifact.id))
+            for verdict in (*plan.actions, *plan.holds)
+        ],
+    }
+
+
+def verdict_json(verdict: Verdict, record: Record | None = None) -> dict[str, Any]:
+    return {
+        "artifact_id": verdict.artifact.name,
+        "project": verdict.artifact.scope_name,
+        **_decision_json(verdict.decision),
+        "prior_status": verdict.status,
+        "still_needed": verdict.decision.still_needed,
+        "execution": record.execution if record else _DRY_RUN,
+        "detail": record.detail if record else "",
+        "score": verdict.score.current.score,
+        **audit_fields(verdict.score),
+        "warnings": warnings(verdict.artifact),
+    }
+
+
+def receipt_json(approved: Receipt) -> dict[str, Any]:
+    return {"artifact_id": approved.artifact.name, **record_json(approved.record)}
+
+
+def record_json(record: Record) -> dict[str, Any]:
+    return {
+        **_decision_json(record),
+        "created_at": record.at,
+        "decided_by": record.decided_by,
+        "execution": record.execution,
+        "detail": record.detail,
+        "content_fingerprint": record.fingerprint,
+        "audit": record.audit,
+    }
+
+
+def _decision_json(decision: Decision | Record) -> dict[str, Any]:
+    return {
+        "action": decision.action,
+        "reason": decision.reason,
+        "threshold": decision.threshold,
+        "restored": decision.restored,
+        "changes": [change._asdict() for change in decision.changes],
+    }
+
+
+def _left_out(verdict: Verdict) -> list[str]:
+    return [
+        f"  ignores {counted(number, 'stale signal')} for text {short(text)}"
+        for text, number in verdict.score.stale.items()
+    ]
+
+
+def _holds(plan: Plan, name: Mapping[int, str], acted_on: Sequence[Artifact]) -> list[str]:
+    """Then the warnings, for which `acted_on` gives the files as they are now."""
+    output = [f"{name[v.artifact.id]}: hold ({v.decision.reason})" for v in plan.holds]
+    output += [
+        f"Warning: {warning}"
+        for artifact in (*acted_on, *(verdict.artifact for verdict in plan.holds))
+        for warning in warnings(artifact)
+    ]
+    return [*output, ""] if output else []

@@ -1,0 +1,141 @@
+"""The ranking. Its JSON has Brigade's fields, and then ours."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from cli.output import table
+from core.artifacts.model import Artifact
+from core.ratchet.reasons import CHECKS_PASS_OUTCOMES_FAIL
+from core.scoring.context import capability_fingerprint, capability_label
+from core.scoring.model import Counts
+from core.scoring.ranking import Ranking
+from core.scoring.score import THIN_EVIDENCE, Ordering, Score
+from core.text import counted
+
+
+def lines(ranking: Ranking, project: str | None) -> list[str]:
+    """`project` is None for a ranking of all of them."""
+    if not ranking.scores:
+        where = f" in {project}. For other projects add --all" if project else ""
+        return [
+            f"No signals yet{where}.",
+            "Label an entry that a skill wrote, or run: outcome verify --skill NAME -- COMMAND",
+        ]
+    name = namer(score.artifact for score in ranking.scores)
+    rows = [
+        {"#": place, "Name": name[score.artifact.id], **_cells(score, ranking.ordering)}
+        for place, score in enumerate(ranking.scores, start=1)
+    ]
+    legend = [f"thin: fewer than {THIN_EVIDENCE} results, so the order may well change."]
+    return [
+        _heading(ranking),
+        "",
+        *table([list(rows[0]), *(list(row.values()) for row in rows)], right={0}),
+        *(["", *legend] if any(score.is_thin for score in ranking.scores) else []),
+        *(
+            f"{name[score.artifact.id]}: {CHECKS_PASS_OUTCOMES_FAIL}"
+            for score in ranking.scores
+            if score.checks_pass_but_outcomes_fail
+        ),
+    ]
+
+
+def namer(artifacts: Iterable[Artifact]) -> dict[int, str]:
+    """Names by id, each with its project if they are not all from one."""
+    listed = list(artifacts)
+    is_mixed = len({artifact.scope_id for artifact in listed}) > 1
+    return {a.id: f"{a.name} ({a.scope_name})" if is_mixed else a.name for a in listed}
+
+
+def figure(score: float) -> str:
+    return f"{abs(score):.2f}"  # Wilson's formula can land a hair below zero.
+
+
+def tally(counts: Counts) -> str:
+    return f"+{counts.helped} −{counts.hurt}" if counts.trials else "·"
+
+
+def as_json(ranking: Ranking, root: Path) -> dict[str, Any]:
+    capability, half_life = capability_fingerprint(ranking.context), ranking.ordering.half_life_days
+    return {
+        "target": str(root),
+        "ranking": [_row_json(score, capability, half_life) for score in ranking.scores],
+    }
+
+
+def cohort_json(score: Score) -> dict[str, Any]:
+    """What the current text's signals are, by capability and by kind."""
+    return {
+        "content_fingerprint": score.artifact.stamp,
+        "stale_records": sum(score.stale.values()),
+        "legacy_records": score.legacy,
+        "capability_score": score.capability_score,
+        "capability_helped": score.on_capability.helped,
+        "capability_hurt": score.on_capability.hurt,
+        "off_capability_records": score.current.total - score.on_capability.total,
+        "capability_legacy_records": score.capability_legacy,
+        "kind": score.artifact.kind,
+        "project": score.artifact.scope_name,
+        "labels": asdict(score.labels),
+        "checks": asdict(score.checks),
+        "asserted": asdict(score.asserted),
+        "thin": score.is_thin,
+        "missing": score.artifact.missing,
+        "checks_pass_but_outcomes_fail": score.checks_pass_but_outcomes_fail,
+    }
+
+
+def _heading(ranking: Ranking) -> str:
+    ordering, order = ranking.ordering, "the Wilson score of the current text"
+    if ordering.by_capability:
+        order = f"the success rate under {capability_label(ranking.context)}"
+    if ordering.half_life_days:
+        order += f", with weights that halve every {ordering.half_life_days:g} days"
+    return f"Ordered by {order}."
+
+
+def _cells(score: Score, ordering: Ordering) -> dict[str, str]:
+    cells = {}
+    if ordering.by_capability:
+        cells["Here"] = f"{figure(score.capability_score)} of {score.on_capability.trials}"
+    elif ordering.half_life_days:
+        cells["Recent"] = figure(score.sorting_score)
+    return cells | {
+        "Score": figure(score.current.score),
+        "Labels": tally(score.labels),
+        "Checks": tally(score.checks),
+        "Lifetime": tally(score.lifetime),
+        "Notes": _notes(score),
+    }
+
+
+def _notes(score: Score) -> str:
+    notes = {
+        "thin": score.is_thin,
+        counted(sum(score.stale.values()), "stale signal"): score.stale,
+        f"{score.asserted.total} asserted": score.asserted.total,
+        "no files": score.artifact.missing,
+    }
+    return ", ".join(note for note, applies in notes.items() if applies)
+
+
+def _row_json(score: Score, capability: str, half_life: float | None) -> dict[str, Any]:
+    row = {
+        "artifact_id": score.artifact.name,
+        "score": score.current.score,
+        "rank_score": score.rank_score,
+        "helped": score.current.helped,
+        "hurt": score.current.hurt,
+        "lifetime_score": score.lifetime.score,
+        "lifetime_helped": score.lifetime.helped,
+        "lifetime_hurt": score.lifetime.hurt,
+        "capability_fingerprint": capability,
+        **cohort_json(score),
+    }
+    if half_life:
+        row |= {"recency_score": score.sorting_score, "recency_half_life_days": half_life}
+    if score.brief_hit_rate is not None:
+        row["brief_hit_rate"] = score.brief_hit_rate
+    return row
