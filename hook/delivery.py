@@ -1,6 +1,5 @@
 """Moving finished entries from the spool into the ledger, and keeping the two in step."""
 
-import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -25,14 +24,18 @@ from hook.triage import triage_spool
 class Report:
     delivered: int = 0
     decisions: int = 0
+    set_aside: int = 0  # Turns in the spool that only `outcome sync` tries again.
     problems: list[str] = field(default_factory=list)
 
 
 def sync(app: App) -> Report:
     """All that this machine owes the ledger, and all that the ledger has asked of it."""
     triage_spool(app.home)
+    report = Report()
     with locked(app.home.lock_file("delivery")):
-        report = deliver(app)
+        deliver(app, report)
+    spool.drain(app.home, lambda: deliver(app, report))
+    report.set_aside = len(spool.waiting(app.home, spool.REJECTED))
     for root in {app.home.user, *registry.roots(app.home)}:
         with _carrying_on(app, report, "publish"):
             checkout = publish(app, project_at(root))
@@ -40,9 +43,8 @@ def sync(app: App) -> Report:
     return report
 
 
-def deliver(app: App) -> Report:
+def deliver(app: App, report: Report) -> None:
     """The caller holds the delivery lock. If the ledger is away, the files wait."""
-    report = Report()
     places: dict[Project, Workplace] = {}
     for file in spool.waiting(app.home, spool.ENTRY):
         with _carrying_on(app, report, "store"):
@@ -53,8 +55,7 @@ def deliver(app: App) -> Report:
     with _carrying_on(app, report, "verdict"):
         late_verdicts.attach_verdicts(app)
     with _carrying_on(app, report, "reconcile"):
-        report.decisions = carry_out(app)
-    return report
+        report.decisions += carry_out(app)
 
 
 def _store(app: App, file: Path, places: dict[Project, Workplace], report: Report) -> None:
@@ -78,7 +79,7 @@ def _carrying_on(app: App, report: Report, stage: str) -> Iterator[None]:
     except LedgerUnavailableError:
         raise
     except Exception as error:
-        if isinstance(error, OSError) and error.errno in {errno.ENOSPC, errno.EDQUOT}:
+        if spool.is_out_of_space(error):
             raise
         log_error(app.home, stage, error)
         report.problems.append(describe(error))

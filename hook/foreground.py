@@ -9,6 +9,7 @@ import time
 
 MAX_PAYLOAD_BYTES = 8 << 20
 MAX_SPOOLED = 10_000
+_INHERITED_FILES = 256
 _START_WORKER = "import hook.worker; hook.worker.main()"
 
 
@@ -17,7 +18,7 @@ def main(harness: str, home: str, *env_file: str) -> None:
     os.umask(0o077)
     try:
         try:
-            _spool(home, f"{fired_at}-{os.getpid()}.{harness}.turn", _read_payload())
+            spool(home, harness, _read_payload(), fired_at)
         finally:
             _detach_worker(home, *env_file)  # Also when the spool is full: a worker empties it.
     except (OSError, ValueError) as error:
@@ -33,26 +34,32 @@ def _read_payload() -> bytes:
     return payload
 
 
-def _spool(home: str, name: str, payload: bytes) -> None:
+def spool(home: str, harness: str, payload: bytes, fired_at_ns: int) -> None:
     os.makedirs(f"{home}/spool", exist_ok=True)
     if len(os.listdir(f"{home}/spool")) >= MAX_SPOOLED:
-        raise ValueError(f"The spool holds {MAX_SPOOLED:,} turns. Run: outcome doctor")
+        raise ValueError("The spool is full, so a turn was dropped. Run: outcome doctor")
+    name = f"{fired_at_ns}-{os.getpid()}.{harness}.turn"
     draft = f"{home}/spool/.{name}.part"
-    with open(draft, "wb") as file:
-        file.write(payload)
+    try:
+        with open(draft, "wb") as file:
+            file.write(payload)
+    except OSError:
+        if os.path.exists(draft):  # Half a payload is of no use, and it has not been masked.
+            os.unlink(draft)
+        raise
     os.rename(draft, f"{home}/spool/{name}")
 
 
 def _detach_worker(*arguments: str) -> None:
-    """The worker gets none of our pipes, as a harness waits until they are all closed."""
+    """A harness waits until its pipes are all closed, and may then kill the hook's group."""
     os.chdir("/")
-    os.posix_spawn(
-        sys.executable,
-        [sys.executable, "-I", "-c", _START_WORKER, *arguments],
-        os.environ,
-        file_actions=[(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_RDWR, 0) for fd in (0, 1, 2)],
-        setpgroup=0,
-    )
+    os.closerange(3, _INHERITED_FILES)
+    command = [sys.executable, "-I", "-c", _START_WORKER, *arguments]
+    silence = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_RDWR, 0) for fd in (0, 1, 2)]
+    try:
+        os.posix_spawn(sys.executable, command, os.environ, file_actions=silence, setsid=True)
+    except NotImplementedError:  # A Python built for old C libraries cannot ask for a session.
+        os.posix_spawn(sys.executable, command, os.environ, file_actions=silence, setpgroup=0)
 
 
 def _log(home: str, message: str) -> None:

@@ -1,5 +1,6 @@
 """A finished entry as it waits in the spool: masked, fingerprinted, and ready to store."""
 
+import json
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -15,8 +16,9 @@ from core.entries.model import NewEntry, Origin
 from core.errors import OutcomeError
 from core.home import Home
 from core.scoring.context import turn_context
+from core.secrets import mask
 from core.text import clean
-from hook import session_log
+from hook import session_log, spool
 from hook.errorlog import log_error
 from hook.triage import Catch
 from hook.verdict_matching import Awaiting, await_verdict
@@ -53,11 +55,12 @@ def pack(home: Home, catch: Catch) -> bytes:
     awaiting = await_verdict(entry.key, session, catch.started_at, catch.fired_at, catch.events)
     skills = _skills(home, catch)
     parcel = Parcel(entry=made_safe(entry), project=catch.project, skills=skills, awaiting=awaiting)
-    return _PARCEL.dump_json(parcel)
+    # Pydantic's own JSON cannot hold a path that is not UTF-8.
+    return json.dumps(_PARCEL.dump_python(parcel), default=str).encode()
 
 
 def unpack(file: Path) -> Parcel:
-    return _PARCEL.validate_json(file.read_bytes())
+    return _PARCEL.validate_python(json.loads(file.read_bytes()))
 
 
 def _skills(home: Home, catch: Catch) -> tuple[SkillUse, ...]:
@@ -66,6 +69,8 @@ def _skills(home: Home, catch: Catch) -> tuple[SkillUse, ...]:
     for name, folder in catch.turn.skills:
         try:
             used.append(record_use(home, catch.project, name, Path(catch.turn.cwd, folder)))
-        except (OutcomeError, OSError) as error:
-            log_error(home, "fingerprint", f"The skill in {folder} gets no credit: {error}")
+        except (OutcomeError, OSError, ValueError) as error:
+            if spool.is_out_of_space(error):
+                raise
+            log_error(home, "fingerprint", mask(f"The skill in {folder} gets no credit: {error}"))
     return tuple(used)

@@ -4,10 +4,13 @@
 is masked and complete. Either gets `.rejected` added if it fails for a reason that will not pass.
 """
 
+import errno
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from core.files import locked
 from core.home import Home
 
 TURN, ENTRY, REJECTED = ".turn", ".entry", ".rejected"
@@ -29,6 +32,23 @@ def harness_of(file: Path) -> str:
 
 def rejected_name(file: Path) -> Path:
     return file.with_name(file.name + REJECTED)
+
+
+def drain(home: Home, deliver: Callable[[], None]) -> None:
+    """One process delivers for all, so that an outage does not pile them up.
+
+    It looks again after letting go, for an entry whose own worker found the lock taken just before.
+    """
+    while waiting(home, ENTRY):
+        with locked(home.lock_file("delivery"), wait=False) as ours:
+            if not ours:
+                return
+            deliver()
+
+
+def is_out_of_space(error: Exception) -> bool:
+    """Such a failure is not the turn's fault, so the turn waits instead of being rejected."""
+    return isinstance(error, OSError) and error.errno in {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}
 
 
 def retry_rejected(home: Home) -> None:

@@ -4,6 +4,7 @@ Most turns are ordinary coding, and end here without the database or any library
 """
 
 import json
+import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from core.entries.surfaces import Surface, infer_surface
 from core.errors import OutcomeError
 from core.files import locked, write_atomically
 from core.home import Home
+from core.stakes.classifier import Assessment
 from core.stakes.model import load_model
 from core.stakes.output import assess_turn
 from hook import session_log, spool
@@ -40,13 +42,15 @@ class Catch(NamedTuple):
 
 def triage_spool(home: Home) -> None:
     with locked(home.lock_file("triage")):
+        spool.sweep(home)
         for file in spool.waiting(home, spool.TURN):
             try:
                 _triage(home, file)
-            except Exception as error:  # noqa: BLE001 - One bad turn must not block the others.
+            except Exception as error:  # One bad turn must not block the others.
+                if spool.is_out_of_space(error):
+                    raise
                 log_error(home, "read", error)
                 _set_aside(file)
-        spool.sweep(home)
 
 
 def _triage(home: Home, file: Path) -> None:
@@ -73,31 +77,49 @@ def _assess(home: Home, turn: Turn, fired_at: float) -> Catch | None:
     events = session_log.events_since(session_log.find_log(project.root), started_at)
     events = [e for e in events if turn.next_prompt_at is None or e.at < turn.next_prompt_at]
     model, _ = load_model(home.model)
+    written = _written_in(project, turn)
     ours, output = assess_turn(
-        turn.request, turn.reply, turn.written, model, wishes.always, wishes.never
+        turn.request, turn.reply, written, model, wishes.always, wishes.never
     )
-    if outside := session_log.deciding_stake(events, turn.session_id, fired_at):
+    outside = session_log.deciding_stake(events, turn.session_id, fired_at)
+    if outside and not ours.by_phrase:
         stake = outside.row
         surface = infer_surface(session_log.matched_rules(stake), output)
     else:
-        surface = ours.surface
-        stake = {
-            "event": session_log.STAKE,
-            "classifier": "built-in",
-            "stake": "high" if ours.high else "low",
-            "matched_rules": list(ours.reasons),
-            "probability": round(ours.probability, 3),
-        }
+        stake, surface = _as_event(ours), ours.surface
     if not session_log.says_high(stake):
         return None
     return Catch(turn, project, started_at, fired_at, output, surface, stake, events)
 
 
+def _written_in(project: Project, turn: Turn) -> list[tuple[str, str]]:
+    """Oldest first, and named from the project: one kept under `~/docs` still holds drafts."""
+    return [
+        (os.path.realpath(path).removeprefix(f"{project.root}/"), content)
+        for path, content in reversed(turn.written)
+    ]
+
+
+def _as_event(assessment: Assessment) -> Row:
+    return {
+        "event": session_log.STAKE,
+        "classifier": "built-in",
+        "stake": "high" if assessment.high else "low",
+        "matched_rules": list(assessment.reasons),
+        "probability": round(assessment.probability, 3),
+    }
+
+
 def _set_aside(file: Path) -> None:
     """Keep the turn for `outcome sync` to try again, but not its secrets."""
-    from core.secrets import mask
+    from core.entries.composing import MAX_OUTPUT
+    from core.redaction import redact
 
     payload = parse_object(file.read_bytes()) or {}
-    masked = {name: mask(text) for name, text in payload.items() if isinstance(text, str)}
+    masked = {
+        name: redact(value, MAX_OUTPUT) if isinstance(value, str) else value
+        for name, value in payload.items()
+        if isinstance(value, str | bool)
+    }
     write_atomically(spool.rejected_name(file), json.dumps(masked).encode())
     file.unlink()

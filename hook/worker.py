@@ -28,24 +28,20 @@ def work(home: Home) -> None:
     errorlog.rotate(home)
     home.last_fired.touch()
     triage_spool(home)
-    sync_is_due = _claim_sync(home)
-    # One worker delivers for all, so that an outage does not pile them up. It looks again after
-    # letting go, for an entry whose own worker found the lock taken a moment before.
-    while spool.waiting(home, spool.ENTRY):
-        with locked(home.lock_file("delivery"), wait=False) as ours:
-            if not ours:
-                break
-            _with_ledger(home, everything=False)
-    if sync_is_due:
+    spool.drain(home, lambda: _with_ledger(home, everything=False))
+    if _claim_sync(home):
         _with_ledger(home, everything=True)
 
 
 def _with_ledger(home: Home, *, everything: bool) -> None:
     from core.app import App
-    from hook.delivery import deliver, sync
+    from hook.delivery import Report, deliver, sync
 
     with closing(App.open(home)) as app:
-        (sync if everything else deliver)(app)
+        if everything:
+            sync(app)
+        else:
+            deliver(app, Report())
 
 
 def _claim_sync(home: Home) -> bool:

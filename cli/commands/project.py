@@ -12,7 +12,7 @@ from core.stakes.phrases import amend
 
 
 @click.command("project")
-@click.option("--capture/--no-capture", default=None, help="Whether the hook reads turns here.")
+@click.option("--capture/--no-capture", default=None, help="Whether turns here are captured.")
 @click.option("--always", multiple=True, metavar="PHRASE", help="Catch every turn that holds it.")
 @click.option("--never", multiple=True, metavar="PHRASE", help="Catch no turn that holds it.")
 @click.option("--forget", multiple=True, metavar="PHRASE", help="Remove a phrase of either kind.")

@@ -24,8 +24,8 @@ def sync(as_json: bool) -> None:
     spool.retry_rejected(home)
     triage_spool(home)  # Before the ledger is opened: masking must not wait for an outage to end.
     app = shell.open_app()
-    shell.here(app)
     report = delivery.sync(app)
+    shell.here(app)
     if as_json:
         print_json(asdict(report))
     else:
@@ -33,5 +33,8 @@ def sync(as_json: bool) -> None:
         say(f"Delivered {entries} and carried out {counted(report.decisions, 'decision')}.")
     for problem in report.problems:
         warn(f"outcome: {problem}")
-    if report.problems:
+    if report.set_aside:
+        turns = counted(report.set_aside, "turn")
+        warn(f"outcome: {turns} set aside in {home.spool}. {home.errors} says why.")
+    if report.problems or report.set_aside:
         raise click.exceptions.Exit(1)

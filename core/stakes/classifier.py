@@ -20,6 +20,10 @@ class Assessment(NamedTuple):
     probability: float  # The model's own estimate, which a phrase does not change.
     reasons: tuple[str, ...]
 
+    @property
+    def by_phrase(self) -> bool:
+        return reasons.ALWAYS_PHRASE in self.reasons or reasons.NEVER_PHRASE in self.reasons
+
 
 def classify(
     request: str,

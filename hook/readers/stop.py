@@ -37,7 +37,7 @@ def parse_stop(payload: bytes, fired_at: float) -> Stop:
     return Stop(
         fired_at=fired_at,
         session_id=session_id or Path(transcript).stem,
-        cwd=text_in(fields, "cwd"),
+        cwd=clean(text_in(fields, "cwd")),
         transcript=Path(os.path.expanduser(transcript)) if transcript else None,
         reply="" if reply.strip() in ("", _NO_REPLY) else reply,
         prompt=text_in(fields, "prompt"),
