@@ -10,7 +10,6 @@ import time
 MAX_PAYLOAD_BYTES = 8 << 20
 MAX_SPOOLED = 10_000
 _INHERITED_FILES = 256
-_START_WORKER = "import hook.worker; hook.worker.main()"
 
 
 def main(harness: str, home: str, *env_file: str) -> None:
@@ -50,11 +49,15 @@ def spool(home: str, harness: str, payload: bytes, fired_at_ns: int) -> None:
     os.rename(draft, f"{home}/spool/{name}")
 
 
+def worker_command(*arguments: str) -> list[str]:
+    return [sys.executable, "-I", "-c", "import hook.worker; hook.worker.main()", *arguments]
+
+
 def _detach_worker(*arguments: str) -> None:
     """A harness waits until its pipes are all closed, and may then kill the hook's group."""
     os.chdir("/")
     os.closerange(3, _INHERITED_FILES)
-    command = [sys.executable, "-I", "-c", _START_WORKER, *arguments]
+    command = worker_command(*arguments)
     silence = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_RDWR, 0) for fd in (0, 1, 2)]
     try:
         os.posix_spawn(sys.executable, command, os.environ, file_actions=silence, setsid=True)

@@ -19,6 +19,8 @@ def train(app: App) -> Challenge:
     if result.winner:
         if app.home.model.exists():
             write_atomically(_previous(app.home), app.home.model.read_bytes())
+        else:
+            _previous(app.home).unlink(missing_ok=True)
         write_atomically(app.home.model, model_text(result.winner).encode())
     return result
 
