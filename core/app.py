@@ -29,5 +29,8 @@ class App:
         configured = settings.database_url.get_secret_value() if settings.database_url else None
         return cls(home, settings, Ledger.open(database_url(configured, home.ledger)), now)
 
+    def local_now(self) -> datetime:
+        return self.now().astimezone(self.settings.zone)
+
     def close(self) -> None:
         self.ledger.close()

@@ -6,6 +6,7 @@ from dataclasses import asdict
 
 import sqlalchemy as sa
 
+from core.app import App
 from core.artifacts.fingerprint import Revision
 from core.artifacts.model import Artifact, Checkout, Kind, Placement
 from core.errors import OutcomeError
@@ -45,6 +46,12 @@ def named(db: sa.Connection, name: str, scope_ids: Sequence[int] | None = None) 
     if not found:
         raise UnknownArtifactError(name, known)
     return sorted(found, key=lambda a: (a.missing, scope_ids.index(a.scope_id) if scope_ids else 0))
+
+
+def anywhere(app: App, name: str) -> list[Artifact]:
+    """For the chat, which is in no project."""
+    with app.ledger.read() as db:
+        return named(db, name)
 
 
 def create(db: sa.Connection, scope_id: int, name: str, kind: Kind) -> int:

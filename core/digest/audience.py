@@ -40,9 +40,14 @@ def pairing_code(app: App) -> str | None:
     return code
 
 
-def pair(app: App, user_id: int, code: str) -> bool:
-    if allowed_users(app):
-        return False
+def admit(app: App, user_id: int, code: str | None = None) -> bool:
+    """While nobody is allowed, the holder of the pairing code becomes the user."""
+    if allowed := allowed_users(app):
+        return user_id in allowed
+    return code is not None and _pair(app, user_id, code)
+
+
+def _pair(app: App, user_id: int, code: str) -> bool:
     with app.ledger.write() as db:
         expected = state.get(db, Name.PAIRING_CODE)
         if not (expected and code.isascii() and secrets.compare_digest(code, expected)):

@@ -6,6 +6,7 @@ from datetime import datetime, time, timedelta
 from dateutil import parser
 from dateutil.relativedelta import relativedelta
 
+from core.digest.schedule import day_after
 from core.errors import OutcomeError
 
 MAX_PAUSE = timedelta(days=366)
@@ -17,7 +18,7 @@ _NUMERIC_DATE = re.compile(r"(\d{1,2})[./-](\d{1,2})\b.*")
 def pause_end(text: str, now: datetime) -> datetime:
     """Midnight at the start of the day meant, in the zone of `now`."""
     text = re.sub(r"^(until|till|for)\s+", "", " ".join(text.lower().split()))
-    today = datetime.combine(now.date(), time(), now.tzinfo)
+    today = day_after(now, 0)
     if length := _LENGTH.fullmatch(text):
         number = int(length[1]) if length[1].isdecimal() else 1
         days = number * (7 if length[3] else 1)

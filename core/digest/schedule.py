@@ -1,6 +1,6 @@
 """The digest's slots, by real cron rules in the user's time zone."""
 
-from datetime import UTC, datetime, timedelta, tzinfo
+from datetime import UTC, datetime, time, timedelta, tzinfo
 
 from cronsim import CronSim
 
@@ -14,3 +14,8 @@ def latest_slot(cron: str, zone: tzinfo, now: datetime) -> datetime:
 def next_slot(cron: str, zone: tzinfo, now: datetime) -> datetime:
     slots = (slot.astimezone(UTC) for slot in CronSim(cron, now.astimezone(zone)))
     return next(slot for slot in slots if slot > now)
+
+
+def day_after(now: datetime, days: int) -> datetime:
+    """The start of that day, so that "a week" from just after one digest makes the next."""
+    return datetime.combine(now.date() + timedelta(days=days), time(), now.tzinfo)

@@ -1,0 +1,46 @@
+"""What a handler is given, and what it gives back."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from bot.screens.screen import Screen
+from core.app import App
+
+
+@dataclass(frozen=True)
+class Request:
+    app: App
+    user: str  # Who asks, as the ledger records it.
+    chat_id: int
+    message_id: int  # The user's message, or the one that holds the button.
+    sent_at: int = 0  # Of the user's message. A new bot numbers its messages afresh.
+    text: str = ""  # Without the command.
+    quoted: str = ""  # The message of ours that it replies to.
+
+    @property
+    def now(self) -> datetime:
+        return self.app.local_now()
+
+    @property
+    def key(self) -> str:
+        """The same each time that Telegram delivers this message."""
+        return f"telegram:{self.chat_id}:{self.message_id}:{self.sent_at}"
+
+
+@dataclass(frozen=True)
+class Attachment:
+    name: str  # A PNG is sent as a picture.
+    content: bytes
+
+
+@dataclass(frozen=True)
+class Reply:
+    toast: str = ""
+    edit: Screen | None = None  # Replaces the message that holds the button.
+    send: Sequence[Screen] = ()
+    attach: Callable[[], Attachment] | None = None  # Made in the background: no tap waits for it.
+
+
+def say(*screens: Screen) -> Reply:
+    return Reply(send=screens)

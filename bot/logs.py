@@ -1,0 +1,57 @@
+"""The bot's log, on stderr. The libraries print the token in four places, so every line is read."""
+
+import logging
+import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from core.errors import OutcomeError
+from core.settings import Settings
+
+_CHATTY = ("httpx", "httpcore", "telegram", "markdown_it", "tzlocal")
+_REPEAT_SECONDS = 600
+
+log = logging.getLogger(__name__)
+
+
+class FaultLog:
+    """For jobs that are tried again every few seconds: a lasting fault must not flood the log."""
+
+    def __init__(self) -> None:
+        self._logged_at: dict[str, float] = {}
+
+    @contextmanager
+    def catching(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            now = time.monotonic()
+            recent = {k: at for k, at in self._logged_at.items() if now - at < _REPEAT_SECONDS}
+            if repr(error) not in recent:
+                log.error("%s", error, exc_info=not isinstance(error, OutcomeError | OSError))
+            self._logged_at = {repr(error): now} | recent
+
+
+class _Redacting(logging.Formatter):
+    def __init__(self, secrets: list[str]) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%d %H:%M:%S")
+        self._secret = re.compile("|".join(map(re.escape, secrets)) or "(?!)")
+
+    def format(self, record: logging.LogRecord) -> str:
+        return self._secret.sub("[secret]", super().format(record))
+
+
+def log_to_stderr(settings: Settings, level: int = logging.INFO) -> None:
+    # Only the part of a token after its colon is secret, and in a URL the colon may be encoded.
+    given = filter(None, (settings.telegram_token, settings.webhook_secret))
+    handler = logging.StreamHandler()
+    handler.setFormatter(_Redacting([one.get_secret_value().rpartition(":")[2] for one in given]))
+    logging.basicConfig(level=level, handlers=[handler], force=True)
+    logging.captureWarnings(True)
+    for name in _CHATTY:  # Their debug lines would quote drafts.
+        logging.getLogger(name).setLevel(logging.WARNING)
+    # It warns of each tick that it skips while the last one waits for Telegram or the ledger.
+    logging.getLogger("apscheduler").setLevel(logging.ERROR)
+    if level <= logging.DEBUG:
+        logging.getLogger("httpx").setLevel(logging.INFO)

@@ -1,0 +1,201 @@
+"""The card that asks how one output turned out."""
+
+import re
+from collections.abc import Callable
+from datetime import datetime
+
+from bot.buttons import Button, Choice, Judge, Note, Show, Tune, View
+from bot.screens import markdown, words
+from bot.screens.screen import Key, Row, Screen, dotted, in_rows, inline, length, lines, screen
+from core.entries.critic import SHIP_WITH_FIXES
+from core.entries.history import Act, Review
+from core.entries.model import Entry, Outcome, Void
+from core.entries.rounds import Round
+from core.entries.surfaces import Surface
+from core.text import counted
+
+LEGEND = "<i>Neutral: it had no effect. Unknown: you can’t find out.</i>"
+DELAYS = {Choice.WEEK: "1 week", Choice.FORTNIGHT: "2 weeks", Choice.MONTH: "1 month"}
+STALE = "Already answered. Nothing changed."
+
+_FULL_LENGTH = 3_400  # For request and output together. More goes in a file.
+_EXCERPT_LENGTH = 1_800
+_FOLD_FROM = 280
+_WINDOWS = (2, 7, 14, 30, 60)
+_NOTE_PROMPT = re.compile(r"📝 Note for #(\d{1,15})\b")
+
+
+def card(entry: Entry, now: datetime, at: Round | None = None, view: View = View.CARD) -> Screen:
+    """`at` is the round that it is part of. Without one, the card stays on its entry."""
+    is_first = at is None or at.position == 1
+    return screen(
+        lines(_heading(entry, at), _facts(entry, now)),
+        _whole(entry) if view is View.FULL else _excerpt(entry),
+        _expectations(entry),
+        _state(entry, now),
+        LEGEND if is_first and entry.is_open and view is View.CARD else None,
+        keys=_keys(entry, at, view),
+    )
+
+
+def outcome_keys(button: Callable[[Outcome], Button]) -> list[Row]:
+    positive, negative, *others = (Key(words.answer_name(o), button(o)) for o in Outcome)
+    return [[positive._replace(style="success"), negative._replace(style="danger")], others]
+
+
+def undo_key(at: Round) -> Row:
+    if at.last is None:
+        return []
+    entry, revision, review = at.last
+    undo = Judge(entry=entry, revision=revision, round=at.id, choice=Choice.UNDO)
+    return [Key(f"↩️ Undo #{entry} {_sign(review)}", undo)]
+
+
+def saved(button: Judge) -> str:
+    """The toast after a tap that counted."""
+    if button.choice in DELAYS:
+        return f"#{button.entry} comes back in {DELAYS[button.choice]}."
+    if button.choice in words.SIGNS:
+        return f"#{button.entry}: {words.answer_name(button.choice)}"
+    return f"#{button.entry}: {'undone' if button.choice is Choice.UNDO else 'skipped for now'}."
+
+
+def fits_a_message(entry: Entry) -> bool:
+    return length(entry.request) + length(_text(entry)) <= _FULL_LENGTH
+
+
+def as_file(entry: Entry) -> str:
+    asked = f"Asked:\n{entry.request}\n\n" if entry.request else ""
+    return f"{asked}Wrote:\n{_text(entry)}\n"
+
+
+def note_prompt(entry: Entry) -> Screen:
+    text = f"📝 Note for #{entry.id}: {inline(entry.summary, 80)}\nReply with what happened."
+    return Screen(text, reply_hint="Your note")
+
+
+def noted_entry(prompt: str) -> int | None:
+    """The entry that a message of ours asked for a note on, if it did."""
+    match = _NOTE_PROMPT.match(prompt)
+    return int(match[1]) if match else None
+
+
+def noted(entry_id: int) -> Screen:
+    return screen(f"Noted on #{entry_id}.")
+
+
+def _heading(entry: Entry, at: Round | None) -> str:
+    if at is None:
+        return f"<b>#{entry.id}</b>"
+    size = len(at.entry_ids)
+    place = f"<b>{min(at.position, size)} of {size}</b>"
+    return dotted(place, f"{at.due_total:,} due" if at.due_total > size else None, f"#{entry.id}")
+
+
+def _facts(entry: Entry, now: datetime) -> str:
+    return dotted(
+        inline(entry.project or "", 30),
+        entry.surface,
+        inline(", ".join(entry.skills), 80),
+        words.age(entry.timestamp, now),
+    )
+
+
+def _text(entry: Entry) -> str:
+    return entry.output or entry.summary
+
+
+def _excerpt(entry: Entry) -> str:
+    text = _text(entry)
+    is_long = len(text) > _FOLD_FROM or text.count("\n") > 8
+    # A folded quote shows only its first lines, which may be no more than a greeting.
+    visible = " ".join(text[: 100 if is_long else None].split())
+    adds_news = " ".join(entry.summary.split())[:30] not in visible
+    return lines(
+        f"<b>Asked:</b> {inline(entry.request, 300)}" if entry.request else None,
+        f"<b>Wrote:</b> {inline(entry.summary, 300)}" if adds_news else None,
+        _quote(markdown.render(text, _EXCERPT_LENGTH), folded=is_long),
+    )
+
+
+def _whole(entry: Entry) -> str:
+    asked = inline(entry.request, _FULL_LENGTH)
+    room = max(_FULL_LENGTH - length(entry.request), 0) + 300  # Bullets and addresses add a little.
+    return lines(
+        f"<b>Asked:</b> {asked}" if asked else None,
+        _quote(markdown.render(_text(entry), room), folded=False),
+    )
+
+
+def _quote(html: str, *, folded: bool) -> str:
+    return html and f"<blockquote{' expandable' if folded else ''}>{html}</blockquote>"
+
+
+def _expectations(entry: Entry) -> str:
+    return lines(
+        f"<b>Predicted:</b> {inline(entry.prediction or 'none recorded', 300)}",
+        "⚠️ The critic said SHIP_WITH_FIXES." if entry.verdict == SHIP_WITH_FIXES else None,
+        *(f"📝 {inline(note, 200)}" for note in entry.notes[-2:]),
+    )
+
+
+def _state(entry: Entry, now: datetime) -> str | None:
+    if answer := entry.outcome or entry.void:
+        return f"Marked <b>{words.answer_name(answer)}</b>. Tap another answer to change it."
+    if entry.due_at > now:
+        return f"{words.PUT_OFF} Due for review on {words.day(entry.due_at, now)}."
+    return None
+
+
+def _keys(entry: Entry, at: Round | None, view: View) -> list[Row]:
+    round_id = at.id if at else None
+
+    def judge(choice: str) -> Judge:
+        return Judge(entry=entry.id, revision=entry.revision, round=round_id, choice=Choice(choice))
+
+    def show(text: str, other: View) -> Key:
+        return Key(text, Show(entry=entry.id, round=round_id, view=other))
+
+    undo = undo_key(at) if at else [Key("↩️ Undo", judge(Choice.UNDO))] * entry.can_undo
+    back = [show("‹ Back", View.CARD), *undo]
+    match view:
+        case View.LATER:
+            return [[Key(text, judge(delay)) for delay, text in DELAYS.items()], back]
+        case View.MORE:
+            skip = Key(f"{words.SKIPPED} Skip", judge(Choice.SKIP))
+            note = Key("📝 Note", Note(entry=entry.id))
+            return [
+                [
+                    show("📄 Full text", View.FULL),
+                    note,
+                    skip if at else show("⚙️ Adjust", View.TUNE),
+                ],
+                [Key(words.answer_name(void), judge(void)) for void in Void],
+                back,
+            ]
+        case View.TUNE:
+            return [*_tuning_keys(entry), [show("Open the card", View.CARD)]]
+        case _:
+            later = show(f"{words.PUT_OFF} Later", View.LATER)
+            return [*outcome_keys(judge), [later, show("More", View.MORE)], undo]
+
+
+def _tuning_keys(entry: Entry) -> list[Row]:
+    def ticked(text: str, chosen: bool) -> str:
+        return f"✓ {text}" if chosen else text
+
+    surfaces = [
+        Key(ticked(s.capitalize(), s is entry.surface), Tune(entry=entry.id, surface=s))
+        for s in Surface
+    ]
+    windows = [
+        Key(ticked(counted(n, "day"), n == entry.window_days), Tune(entry=entry.id, days=n))
+        for n in _WINDOWS
+    ]
+    return [*in_rows(surfaces, 2), *in_rows(windows, 3)]
+
+
+def _sign(review: Review) -> str:
+    if review.action in {Act.LABEL, Act.VOID}:
+        return words.SIGNS[review.value]
+    return words.PUT_OFF if review.action is Act.LATER else words.SKIPPED

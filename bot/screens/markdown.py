@@ -1,0 +1,72 @@
+"""An agent's Markdown as the few tags that Telegram knows."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
+
+from bot.screens.screen import cut, escape, length
+
+_MAX_TAGS = 60  # Telegram drops a message's entities past the hundredth.
+_TAGS = {"strong": "b", "heading": "b", "em": "i", "blockquote": "i", "s": "s"}
+_CODE = {"code_inline", "fence"}
+_ON_OWN_LINES = {"paragraph", "heading", "fence", "hr"}
+
+# HTML, entities, indents and link definitions stay as they were typed.
+_PARSER = (
+    MarkdownIt("commonmark", {"html": False})
+    .enable("strikethrough")
+    .disable(["code", "entity", "image", "lheading", "reference"])
+)
+
+
+class _Run(NamedTuple):
+    text: str
+    tags: frozenset[str] = frozenset()
+
+
+def render(markdown: str, limit: int) -> str:
+    """At most `limit` visible characters, with a mark if there were more."""
+    runs = _runs(SyntaxTreeNode(_PARSER.parse(cut(markdown, 2 * limit))), frozenset())
+    parts, room, tags_left = [], limit, _MAX_TAGS
+    for tags, alike in groupby(runs, key=lambda run: run.tags):
+        text = "".join(run.text for run in alike)
+        tags_left -= len(tags)
+        part = escape(cut(text, room))
+        for tag in sorted(tags) if tags_left >= 0 else ():
+            part = f"<{tag}>{part}</{tag}>"
+        parts.append(part)
+        room -= length(text)
+        if room < 0:
+            break
+    return "".join(parts).strip()
+
+
+def _runs(node: SyntaxTreeNode, tags: frozenset[str]) -> Iterator[_Run]:
+    if node.type in _TAGS:
+        tags |= {_TAGS[node.type]}
+    yield from _own_text(node, tags)
+    for child in node.children:
+        yield from _runs(child, tags)
+    if node.type == "link" and node.markup != "autolink":  # A draft's link hides no address.
+        yield _Run(f" ({node.attrs['href']})")
+    if node.type in _ON_OWN_LINES:
+        yield _Run("\n" if node.hidden else "\n\n")  # Hidden: a line of a tight list.
+    elif node.type.endswith("_list") and node.level == 0:
+        yield _Run("\n")
+
+
+def _own_text(node: SyntaxTreeNode, tags: frozenset[str]) -> Iterator[_Run]:
+    if node.type in _CODE:
+        yield _Run(node.content.rstrip("\n"), frozenset({"code"}))  # Code takes no other style.
+    elif node.type == "text" and node.content:
+        yield _Run(node.content, tags)
+    elif node.type in {"softbreak", "hardbreak"}:
+        yield _Run("\n", tags)
+    elif node.type == "hr":
+        yield _Run("———")
+    elif node.type == "list_item":
+        bullet = f"{node.info}." if node.info else "•"
+        yield _Run(f"{' ' * (node.level - 1)}{bullet} ")

@@ -1,0 +1,77 @@
+"""A message with its buttons, and the ways to put stored text into one."""
+
+import html
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from bot.buttons import Button
+from core.text import ELLIPSIS, clean
+
+MAX_LENGTH = 4096
+_TAG = re.compile(r"<[^>]*>")
+
+
+class Key(NamedTuple):
+    text: str
+    button: Button
+    style: Literal["success", "danger", "primary"] | None = None
+
+
+Row = Sequence[Key]
+
+
+@dataclass(frozen=True)
+class Screen:
+    html: str
+    keys: tuple[Row, ...] = ()
+    reply_hint: str | None = None  # If set, the phone opens its keyboard on a reply.
+
+
+def screen(*blocks: str | None, keys: Iterable[Row] = ()) -> Screen:
+    """Paragraphs of HTML. One that has no room is left out whole, as a cut could split a tag."""
+    room, kept = MAX_LENGTH, []
+    for block in filter(None, blocks):
+        if (size := length(html.unescape(_TAG.sub("", block))) + 2) <= room:
+            room -= size
+            kept.append(block)
+    return Screen("\n\n".join(kept), tuple(row for row in keys if row))
+
+
+def lines(*parts: str | None) -> str:
+    return "\n".join(filter(None, parts))
+
+
+def dotted(*parts: str | None) -> str:
+    return " · ".join(filter(None, parts))
+
+
+def in_rows(keys: Sequence[Key], width: int) -> list[Row]:
+    return [keys[start : start + width] for start in range(0, len(keys), width)]
+
+
+def length(text: str) -> int:
+    """In UTF-16 units, the stricter of the two ways in which Telegram is said to count."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def cut(text: str, limit: int) -> str:
+    if length(text) <= limit:
+        return text
+    units = text.encode("utf-16-le")[: 2 * max(limit - 1, 0)]
+    return units.decode("utf-16-le", "ignore").rstrip() + ELLIPSIS
+
+
+def label(text: str, limit: int) -> str:
+    """One line of plain text, for a button or a toast."""
+    return cut(" ".join(clean(text).split()), limit)
+
+
+def inline(text: str, limit: int) -> str:
+    """One line of stored text, as HTML."""
+    return escape(label(text, limit))
+
+
+def escape(text: str) -> str:
+    return html.escape(text, quote=False)

@@ -1,0 +1,77 @@
+"""Words and signs that several screens share. Each `now` is in the user's time zone."""
+
+from datetime import datetime
+
+from bot.screens.screen import dotted, inline
+from core.artifacts.model import Artifact
+from core.entries.model import Entry, Outcome, Void
+from core.entries.statistics import CriticRecord
+from core.scoring.model import Counts
+from core.text import counted
+
+NAME_LENGTH = 40
+SIGNS: dict[str, str] = {
+    Outcome.POSITIVE: "👍",
+    Outcome.NEGATIVE: "👎",
+    Outcome.NEUTRAL: "😐",
+    Outcome.UNKNOWN: "🤷",
+    Void.NEVER_SENT: "🚫",
+    Void.NOT_HIGH_STAKES: "🗑",
+}
+PUT_OFF, SKIPPED = "⏰", "⏭"
+
+
+def answer_name(answer: str) -> str:
+    """An outcome or a void, as its button reads."""
+    words = answer.replace("_stakes", "-stakes").replace("_", " ")
+    return f"{SIGNS[answer]} {words.capitalize()}"
+
+
+def sign(entry: Entry, now: datetime) -> str:
+    if answer := entry.outcome or entry.void:
+        return SIGNS[answer]
+    return PUT_OFF if entry.due_at > now else "❔"
+
+
+def day(moment: datetime, now: datetime) -> str:
+    local = moment.astimezone(now.tzinfo)
+    return f"{local.day} {local:%b}" + ("" if local.year == now.year else f" {local.year}")
+
+
+def day_and_time(moment: datetime, now: datetime) -> str:
+    local = moment.astimezone(now.tzinfo)
+    return f"{local:%A} {day(moment, now)} at {local:%H:%M}"
+
+
+def age(moment: datetime, now: datetime) -> str:
+    days = (now.date() - moment.astimezone(now.tzinfo).date()).days
+    if days < 0:
+        return day(moment, now)
+    return "today" if days == 0 else f"{counted(days, 'day')} ago"
+
+
+def last_capture(moment: datetime | None, now: datetime) -> str:
+    if moment is None:
+        return "The hook has captured nothing yet."
+    return f"Last capture: {age(moment, now)}."
+
+
+def title(artifact: Artifact) -> str:
+    return dotted(f"<b>{inline(artifact.name, NAME_LENGTH)}</b>", inline(artifact.scope_name, 24))
+
+
+def labels(counts: Counts) -> str:
+    return _tally(counts, "👍", "👎", "😐")
+
+
+def checks(counts: Counts) -> str:
+    return _tally(counts, "✓", "✗", "○")
+
+
+def critic_record(record: CriticRecord) -> str:
+    return f"{record.verdict} came true {record.positive:,} of {counted(record.judged, 'time')}"
+
+
+def _tally(counts: Counts, helped: str, hurt: str, neutral: str) -> str:
+    both = f"{counts.helped:,}{helped} {counts.hurt:,}{hurt}"
+    return f"{both} {counts.neutral:,}{neutral}" if counts.neutral else both

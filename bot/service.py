@@ -1,0 +1,167 @@
+"""The running bot: its wiring, its scheduler, and who leads when two share a ledger."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from datetime import UTC, datetime
+
+from apscheduler.schedulers.asyncio import AsyncIOScheduler
+from telegram import LinkPreviewOptions
+from telegram.constants import ParseMode
+from telegram.error import InvalidToken, TelegramError
+from telegram.ext import ApplicationBuilder, Defaults
+
+from bot import digest, polling, webhook
+from bot.dispatch import Dispatcher, Telegram
+from bot.logs import FaultLog
+from bot.outbox import Outbox
+from bot.retries import Retries
+from bot.screens.guidance import MENU
+from core.app import App
+from core.digest import audience, delivery
+from core.errors import OutcomeError
+from core.settings import Settings
+from core.store.leadership import Leadership
+
+TICK_SECONDS = 3
+SYNC_SECONDS = 600
+_RECONNECT_SECONDS = 10
+_GRACE_SECONDS = 10
+
+log = logging.getLogger(__name__)
+
+
+class Service:
+    """`sync` does this machine's share of the work, which the bot itself knows nothing of."""
+
+    def __init__(self, app: App, sync: Callable[[App], object]) -> None:
+        self._app, self._sync = app, sync
+        self._telegram = _connect(app.settings)
+        self._outbox = Outbox(self._telegram.bot, app.settings.tap_guard_seconds)
+        self._dispatcher = Dispatcher(app, self._telegram, self._outbox)
+        self._leadership = Leadership(app.ledger)
+        self._leading, self._started = asyncio.Event(), asyncio.Event()
+        self._contending, self._working = asyncio.Lock(), asyncio.Lock()
+        self._was_leading: bool | None = None
+        self._surviving = FaultLog().catching
+
+    async def run(self) -> None:
+        """Until it is cancelled. It raises rather than live on unable to hear."""
+        try:
+            async with self._online(), self._scheduled():
+                await self._receive()
+        except InvalidToken:
+            raise OutcomeError(
+                "OUTCOME_TELEGRAM_TOKEN: Telegram refused it. Run `outcome init` with the token"
+                " that @BotFather shows."
+            ) from None
+
+    async def tick(self) -> None:
+        """Send what is owed. The scheduler only knocks: the ledger and the wall clock decide."""
+        await self._started.wait()
+        async with self._working:
+            if self._leading.is_set():
+                with self._surviving():
+                    await digest.send_if_owed(self._app, self._outbox, self._synchronise)
+                with self._surviving():
+                    await digest.report_decisions(self._app, self._outbox)
+
+    @asynccontextmanager
+    async def _online(self) -> AsyncIterator[None]:
+        try:
+            await self._greet_telegram()
+            if code := await asyncio.to_thread(audience.pairing_code, self._app):
+                link = f"https://t.me/{self._telegram.bot.username}?start={code}"
+                log.warning("To become this bot’s user, open %s (it works once).", link)
+            await asyncio.to_thread(delivery.retry_refused, self._app)  # Settings may be mended.
+            yield
+        finally:
+            await self._telegram.shutdown()
+            await self._telegram.bot.shutdown()  # The line above skips it after a failed start.
+
+    async def _greet_telegram(self) -> None:
+        """A laptop may start the bot before it has a network."""
+        while True:
+            try:
+                await self._telegram.initialize()
+                await self._telegram.bot.set_my_commands(list(MENU.items()))
+            except InvalidToken:
+                raise
+            except TelegramError as error:
+                log.warning("Telegram is out of reach (%s). Waiting for it.", error)
+                await asyncio.sleep(_RECONNECT_SECONDS)
+            else:
+                return
+
+    @asynccontextmanager
+    async def _scheduled(self) -> AsyncIterator[None]:
+        scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
+        now = datetime.now(UTC)
+        scheduler.add_job(self._contend, "interval", seconds=TICK_SECONDS)
+        scheduler.add_job(self.tick, "interval", seconds=TICK_SECONDS, next_run_time=now)
+        scheduler.add_job(self._synchronise, "interval", seconds=SYNC_SECONDS, next_run_time=now)
+        await self._contend()
+        scheduler.start()
+        self._started.set()
+        try:
+            yield
+        finally:
+            scheduler.pause()
+            with suppress(TimeoutError):  # A digest cut off in mid-air could be sent twice.
+                async with asyncio.timeout(_GRACE_SECONDS):
+                    await self._working.acquire()
+                    await self._contending.acquire()
+            scheduler.shutdown(wait=False)
+            self._leadership.release()
+
+    async def _receive(self) -> None:
+        parts = (self._telegram.bot, self._dispatcher, self._leading, self._beat)
+        if self._app.settings.webhook_url:
+            await webhook.listen(*parts, self._app.settings)
+        else:
+            await polling.poll(*parts)
+
+    async def _contend(self) -> None:
+        leads = None  # Not known, while the ledger is away.
+        async with self._contending:
+            with self._surviving():
+                leads = await asyncio.to_thread(self._leadership.hold)
+        if leads is False:
+            self._leading.clear()
+            self._beat()
+        elif leads:
+            self._leading.set()
+        if leads not in {None, self._was_leading}:
+            self._was_leading = leads
+            name = self._telegram.bot.username
+            log.info(f"@{name} is listening." if leads else "Standing by: another bot leads.")
+
+    async def _synchronise(self) -> None:
+        with self._surviving():
+            await asyncio.to_thread(self._sync, self._app)
+
+    def _beat(self) -> None:
+        with self._surviving():
+            self._app.home.heartbeat.touch()
+
+
+def _connect(settings: Settings) -> Telegram:
+    if settings.telegram_token is None:
+        raise OutcomeError(
+            "OUTCOME_TELEGRAM_TOKEN is not set. Send /newbot to @BotFather in Telegram, then run"
+            " `outcome init`. To look around first, run `outcome demo`."
+        )
+    no_previews = LinkPreviewOptions(is_disabled=True)  # Telegram would fetch a draft's links.
+    return (
+        ApplicationBuilder()
+        .token(settings.telegram_token.get_secret_value())
+        .base_url(f"{settings.telegram_api_url.rstrip('/')}/bot")
+        .defaults(Defaults(parse_mode=ParseMode.HTML, link_preview_options=no_previews))
+        .rate_limiter(Retries())
+        .connection_pool_size(8)
+        .read_timeout(15)
+        .job_queue(None)
+        .updater(None)
+        .build()
+    )

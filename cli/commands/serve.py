@@ -1,0 +1,20 @@
+"""`serve`."""
+
+import logging
+
+import click
+
+from bot.logs import log_to_stderr
+from bot.running import run_until_signalled
+from bot.service import Service
+from cli import shell
+from hook.delivery import sync
+
+
+@click.command()
+@click.option("--verbose", is_flag=True, help="Also log each call to Telegram.")
+def serve(verbose: bool) -> None:
+    """Run the Telegram bot until it is stopped."""
+    app = shell.open_app()
+    log_to_stderr(app.settings, logging.DEBUG if verbose else logging.INFO)
+    run_until_signalled(Service(app, sync))
