@@ -10,6 +10,7 @@ import sqlalchemy as sa
 
 from core.errors import OutcomeError
 from core.store import tables
+from core.store.damage import find_damage
 from core.store.engines import copy_sqlite
 from core.store.ledger import Ledger, database_url
 
@@ -22,6 +23,8 @@ def write(source: sa.Connection, file: Path) -> RowCounts:
     """The file appears whole or not at all."""
     if file.exists():
         raise OutcomeError(f"{file} exists already. Choose another name.")
+    if damage := find_damage(source):
+        raise OutcomeError(f"The ledger is damaged: {damage}. Run: outcome doctor")
     file.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=file.parent, prefix=".backup-") as scratch:
         draft = Path(scratch).absolute() / "ledger.sqlite"
@@ -38,8 +41,10 @@ def reading(file: Path) -> Iterator[sa.Connection]:
     """An older backup is migrated on a copy, so that the file stays as it was."""
     with tempfile.TemporaryDirectory() as scratch:
         working = Path(scratch) / "ledger.sqlite"
-        _copy_if_sound(file, working)
+        _copy_if_ledger(file, working)
         with _opened(working) as backup, backup.read() as db:
+            if damage := find_damage(db):
+                raise OutcomeError(f"{file} is damaged: {damage}. Restore another backup.")
             yield db
 
 
@@ -61,16 +66,13 @@ def _opened(file: Path) -> closing[Ledger]:
     return closing(Ledger.open(database_url(None, file)))
 
 
-def _copy_if_sound(file: Path, copy: Path) -> None:
+def _copy_if_ledger(file: Path, copy: Path) -> None:
     try:
         copy_sqlite(file, copy)
         with closing(sqlite3.connect(copy)) as db:
             db.execute("SELECT version_num FROM alembic_version, tallies")
-            [verdict] = db.execute("PRAGMA integrity_check(1)").fetchone()
     except sqlite3.Error as error:
         raise OutcomeError(f"{file} is not a whole backup of a ledger: {error}.") from error
-    if verdict != "ok":
-        raise OutcomeError(f"{file} is damaged. Restore another backup.")
 
 
 def _copy_tables(source: sa.Connection, target: sa.Connection) -> RowCounts:

@@ -36,6 +36,10 @@ def is_temporary(error: DBAPIError) -> bool:
     return error.connection_invalidated or isinstance(error, OperationalError)
 
 
+def is_corruption(error: DBAPIError) -> bool:
+    return getattr(error.orig, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_CORRUPT
+
+
 def copy_sqlite(file: Path, copy: Path) -> None:
     """Consistent also while the file is being written, which copying its bytes is not."""
     copy.touch(mode=0o600)

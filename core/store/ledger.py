@@ -9,10 +9,14 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from core.errors import LedgerUnavailableError, OutcomeError
 from core.store import schema
-from core.store.engines import create_engine, is_temporary
+from core.store.engines import create_engine, is_corruption, is_temporary
 
 WRITE_LOCK = 0x6F7574636F6D6501  # Postgres advisory locks: "outcome", then a number.
 BOT_LOCK = WRITE_LOCK + 1
+
+
+class LedgerDamagedError(OutcomeError):
+    """The file is corrupt. Only a restore helps."""
 
 
 def database_url(configured: str | None, default: Path) -> sa.URL:
@@ -80,6 +84,9 @@ class Ledger:
         try:
             yield
         except DBAPIError as error:
+            if is_corruption(error):
+                complaint = self._complaint("is damaged", error)
+                raise LedgerDamagedError(f"{complaint}. Run: outcome doctor") from error
             if not is_temporary(error):
                 raise
             raise LedgerUnavailableError(self._complaint("is unavailable", error)) from error

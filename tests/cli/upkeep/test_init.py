@@ -1,0 +1,103 @@
+import io
+import logging
+
+import pytest
+
+from bot.standin import Fault
+from hook import installer
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+@pytest.fixture
+def init(outcome, monkeypatch):
+    def init(typed, *options, stream=io.StringIO):
+        monkeypatch.setattr("sys.stdin", stream(typed))
+        monkeypatch.setattr("click.termui.hidden_prompt_func", lambda _: input())
+        return outcome("init", *options)
+
+    return init
+
+
+def test_a_working_token_is_saved_privately_and_never_shown(init, telegram, home, caplog):
+    caplog.set_level(logging.DEBUG)
+
+    done = init(f"  {telegram.token}\r\n")
+
+    assert (done.code, done.err) == (0, "")
+    assert "@outcome_review_demo_bot" in done.out
+    assert home.env_file.read_text() == f"OUTCOME_TELEGRAM_TOKEN={telegram.token}\n"
+    assert home.env_file.stat().st_mode & 0o777 == 0o600
+    assert telegram.token not in done.out + caplog.text
+    assert not (home.user / ".claude").exists()
+
+
+def test_a_malformed_token_in_the_file_is_replaced_and_other_lines_stay(init, telegram, home):
+    home.env_file.write_text("# Mine\nOUTCOME_TELEGRAM_TOKEN=paste-here\nOUTCOME_CHAT_ID=5\n")
+
+    assert init(telegram.token).code == 0
+    assert home.env_file.read_text() == (
+        f"# Mine\nOUTCOME_TELEGRAM_TOKEN={telegram.token}\nOUTCOME_CHAT_ID=5\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("typed", "complaint"), [("1:very-secret", "refused"), ("very-secret", "not a token")]
+)
+def test_a_bad_token_leaves_the_old_one(typed, complaint, init, home):
+    home.env_file.write_text("OUTCOME_TELEGRAM_TOKEN=1:old\n")
+
+    refused = init(typed)
+
+    assert (refused.code, refused.err.count("\n")) == (1, 1)
+    assert complaint in refused.err
+    assert "very-secret" not in refused.out + refused.err
+    assert home.env_file.read_text() == "OUTCOME_TELEGRAM_TOKEN=1:old\n"
+
+
+def test_an_outage_is_not_blamed_on_the_token(init, telegram):
+    telegram.fail("getMe", Fault(502, f"No route for /bot{telegram.token}/getMe"))
+
+    refused = init(telegram.token)
+
+    assert "did not answer" in refused.err
+    assert telegram.token not in refused.err
+
+
+def test_an_empty_answer_keeps_the_token_if_there_is_one(init, telegram):
+    assert "No token was given" in init("\n").err
+
+    init(telegram.token)
+
+    assert init("\n").code == 0
+
+
+def test_a_terminal_is_asked_about_each_agent_in_use(init, telegram, home):
+    for folder in (".claude", ".gemini"):
+        (home.user / folder).mkdir()
+
+    done = init(f"{telegram.token}\nn\n\n", stream=Terminal)
+
+    assert "BotFather" in done.out
+    installed = [
+        name for name in installer.HARNESSES if installer.installed_command(name, home.user)
+    ]
+    assert installed == ["gemini"]
+
+
+def test_a_chosen_settings_file_is_created_and_reaches_the_hook(init, telegram, home, monkeypatch):
+    chosen = home.user / "config" / "outcome.env"
+    monkeypatch.setenv("OUTCOME_ENV_FILE", str(chosen))
+
+    assert init(telegram.token, "--hook").code == 0
+    assert telegram.token in chosen.read_text()
+    assert str(chosen) in installer.installed_command("claude", home.user)
+
+
+def test_another_token_in_the_environment_is_pointed_out(init, telegram, monkeypatch):
+    monkeypatch.setenv("OUTCOME_TELEGRAM_TOKEN", "1:other")
+
+    assert "Unset it" in init(telegram.token).err

@@ -1,0 +1,140 @@
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta, timezone
+
+import pytest
+import sqlalchemy as sa
+from sqlalchemy.exc import DBAPIError
+
+from core.errors import LedgerUnavailableError, OutcomeError
+from core.store import state
+from core.store.ledger import database_url
+from core.store.state import Name
+from core.store.tables import rounds
+
+on_postgres = pytest.mark.parametrize("database", ["postgres"], indirect=True)
+on_sqlite = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+
+
+def test_writers_take_turns(app):
+    def count_up(_):
+        with app.ledger.write() as db:
+            state.put(db, Name.PAIRED_USER, state.get(db, Name.PAIRED_USER, 0) + 1)
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(count_up, range(40)))
+
+    with app.ledger.read() as db:
+        assert state.get(db, Name.PAIRED_USER) == 40
+
+
+def test_a_faulty_statement_undoes_the_write_and_is_not_taken_for_an_outage(app):
+    def write_then_fail():
+        with app.ledger.write() as db:
+            state.put(db, Name.PAIRED_USER, 7)
+            db.execute(sa.text("SELECT nonsense, :draft"), {"draft": "Dear Acme"})
+
+    with pytest.raises(DBAPIError) as raised:
+        write_then_fail()
+
+    assert "Dear Acme" not in str(raised.value)
+    with app.ledger.read() as db:
+        assert state.get(db, Name.PAIRED_USER) is None
+
+
+def test_a_snapshot_neither_sees_nor_stops_a_later_write(app):
+    with app.ledger.snapshot() as earlier:
+        assert state.get(earlier, Name.PAIRED_USER) is None
+        with app.ledger.write() as db:
+            state.put(db, Name.PAIRED_USER, 7)
+        assert state.get(earlier, Name.PAIRED_USER) is None
+
+
+def test_a_time_keeps_its_instant_whatever_its_offset(app):
+    tokyo = datetime(2026, 3, 1, 9, tzinfo=timezone(timedelta(hours=9)))
+    with app.ledger.write() as db:
+        db.execute(rounds.insert().values(started_at=tokyo, entry_ids=[], due_total=0))
+        stored = db.scalar(sa.select(rounds.c.started_at))
+
+    assert (stored, stored.tzinfo) == (tokyo, UTC)
+
+
+@on_postgres
+def test_postgres_can_go_away_and_come_back(app, postgres):
+    postgres.stop()
+    try:
+        with pytest.raises(LedgerUnavailableError), app.ledger.read():
+            pass
+    finally:
+        postgres.start()
+
+    with app.ledger.read() as db:
+        assert db.scalar(sa.select(1)) == 1
+
+
+@on_sqlite
+def test_a_full_disk_is_an_outage(app):
+    def overfill():
+        with app.ledger.write() as db:
+            db.exec_driver_sql("PRAGMA max_page_count = 1")  # It stops at the present size.
+            state.put(db, Name.WINDOWS, "x" * 1_000_000)
+
+    with pytest.raises(LedgerUnavailableError, match="full"):
+        overfill()
+
+
+def test_a_new_sqlite_ledger_is_private(outcome, home):
+    outcome("list")
+
+    assert home.ledger.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_file_that_is_not_a_database_is_named_and_kept(outcome, home):
+    home.ledger.write_text("my notes\n" * 100)
+
+    refused = outcome("list")
+
+    assert refused.code == 1
+    assert str(home.ledger) in refused.err
+    assert home.ledger.read_text() == "my notes\n" * 100
+
+
+def test_a_missing_database_is_reported_without_the_password(outcome, postgres, monkeypatch):
+    url = f"postgres://tests:hunter2@127.0.0.1:{postgres.port}/absent"
+    monkeypatch.setenv("OUTCOME_DATABASE_URL", url)
+
+    refused = outcome("list")
+
+    assert (refused.code, refused.err.count("\n")) == (1, 1)
+    assert "OUTCOME_DATABASE_URL" in refused.err
+    assert "hunter2" not in refused.err
+
+
+@pytest.mark.parametrize("scheme", ["postgres", "postgresql", "postgresql+psycopg2"])
+def test_every_spelling_of_postgres_gets_the_installed_driver(scheme):
+    url = database_url(f"{scheme}://me:50%25%40off@db/ledger", None)
+
+    assert (url.drivername, url.password) == ("postgresql+psycopg", "50%@off")
+
+
+def test_a_sqlite_path_may_start_with_a_tilde(home):
+    assert database_url("sqlite:///~/a.sqlite", None).database.endswith(
+        f"{home.user.name}/a.sqlite"
+    )
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "hunter2",
+        "mysql://me:hunter2@db/ledger",
+        "postgres://me:x@hunter2@db/ledger",
+        "postgres://me:hunter2@db:port/ledger",
+        "sqlite:///relative.sqlite",
+        "sqlite://",
+    ],
+)
+def test_an_unusable_url_is_refused_without_being_shown(url):
+    with pytest.raises(OutcomeError, match="OUTCOME_DATABASE_URL") as raised:
+        database_url(url, None)
+
+    assert "hunter2" not in str(raised.value)
