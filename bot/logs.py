@@ -6,8 +6,9 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from pydantic import SecretStr
+
 from core.errors import OutcomeError
-from core.settings import Settings
 
 _CHATTY = ("httpx", "httpcore", "telegram", "markdown_it", "tzlocal")
 _REPEAT_SECONDS = 600
@@ -42,9 +43,9 @@ class _Redacting(logging.Formatter):
         return self._secret.sub("[secret]", super().format(record))
 
 
-def log_to_stderr(settings: Settings, level: int = logging.INFO) -> None:
+def log_to_stderr(level: int, *secrets: SecretStr | None) -> None:
     # Only the part of a token after its colon is secret, and in a URL the colon may be encoded.
-    given = filter(None, (settings.telegram_token, settings.webhook_secret))
+    given = filter(None, secrets)
     handler = logging.StreamHandler()
     handler.setFormatter(_Redacting([one.get_secret_value().rpartition(":")[2] for one in given]))
     logging.basicConfig(level=level, handlers=[handler], force=True)

@@ -26,6 +26,11 @@ def fired_at(file: Path) -> float:
     return int(file.name.partition("-")[0]) / 1e9
 
 
+def redate(file: Path, moment: float) -> None:
+    """For the demo, whose clock runs ahead of the hook's."""
+    file.rename(file.with_name(f"{round(moment * 1e9)}-{file.name.partition('-')[2]}"))
+
+
 def harness_of(file: Path) -> str:
     return file.name.split(".")[1]
 

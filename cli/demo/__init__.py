@@ -1,0 +1,42 @@
+"""The demo: the real bot, scheduler and hook on a scratch machine, with a page for a phone."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+from pydantic import SecretStr
+
+from bot.demo import DemoPage
+from bot.running import in_background
+from bot.service import Service
+from bot.standin import OWNER, StandIn
+from cli.demo.studio import FastClock, Studio
+from cli.demo.tour import GuidedTour
+from core.app import App
+from core.home import Home
+from core.settings import Settings
+from hook.delivery import sync
+
+
+@contextmanager
+def open_demo(port: int = 0) -> Iterator[str]:
+    """The page's address. Everything is gone again afterwards."""
+    with ExitStack() as stack:
+        scratch = tempfile.TemporaryDirectory(prefix="outcome-demo-", ignore_cleanup_errors=True)
+        user = Path(stack.enter_context(scratch)).resolve()
+        telegram = stack.enter_context(StandIn())
+        # Built without reading the environment, which may name the visitor's own ledger.
+        settings = Settings.model_construct(
+            telegram_token=SecretStr(telegram.token),
+            telegram_api_url=telegram.url,
+            allowed_users=(OWNER,),
+        )
+        clock = FastClock()
+        home = Home(user / "outcome", user).create()
+        app = stack.enter_context(closing(App.open(home, settings, clock)))
+        studio = Studio(app, clock)
+        studio.furnish()
+        bot = stack.enter_context(in_background(Service(app, sync)))
+        bot.tick()
+        yield stack.enter_context(DemoPage(telegram, GuidedTour(studio, bot.tick), port)).url

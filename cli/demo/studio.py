@@ -1,0 +1,108 @@
+"""The scratch machine: a project with skills, an agent that works in it, and a clock to wind."""
+
+import json
+import os
+import subprocess
+import uuid
+from datetime import datetime, timedelta
+
+from cli.demo import samples
+from cli.demo.samples import Draft, Sample
+from core.app import App, utc_now
+from core.artifacts.publish import Workplace, visit
+from core.entries import intake, review
+from core.entries.composing import made_safe
+from core.entries.history import Act
+from core.entries.model import NewEntry, Origin
+from core.files import locked
+from hook import installer, spool
+from hook.delivery import sync
+
+
+class FastClock:
+    """Runs like any clock, and can be set ahead."""
+
+    def __init__(self) -> None:
+        self._ahead = timedelta()
+
+    def __call__(self) -> datetime:
+        return utc_now() + self._ahead
+
+    def skip_to(self, moment: datetime) -> None:
+        self._ahead = moment - utc_now()
+
+
+class Studio:
+    def __init__(self, app: App, clock: FastClock) -> None:
+        self.app, self.clock = app, clock
+        self._project = app.home.user / samples.PROJECT
+        self._skills = self._project / ".claude" / "skills"
+
+    def furnish(self) -> None:
+        # Its own .git keeps it apart from any repository that the temporary folder may be in.
+        for folder in (".git", ".codex"):
+            (self._project / folder).mkdir(parents=True)
+        for name, text in samples.SKILLS.items():
+            self.write_skill(name, text)
+        place = visit(self.app, self._project)
+        for sample in samples.HISTORY:
+            self._remember(sample, place)
+
+    def write_skill(self, name: str, text: str) -> None:
+        (self._skills / name).mkdir(parents=True, exist_ok=True)
+        (self._skills / name / "SKILL.md").write_text(f"---\nname: {name}\n---\n{text}\n")
+
+    def read_skill(self, name: str) -> str:
+        try:
+            return (self._skills / name / "SKILL.md").read_text()
+        except FileNotFoundError:  # A rollback is swapping the folder this very moment.
+            return ""
+
+    def finish_turn(self, draft: Draft, skill: str) -> None:
+        """End an agent's turn as Claude Code does, and wait until the hook has dealt with it."""
+        home = self.app.home
+        with locked(home.lock_file("triage")):  # Keeps the worker off until the turn is redated.
+            subprocess.run(
+                ["sh", "-c", installer.hook_command("claude", home.path)],
+                input=self._payload(draft, skill),
+                env={"HOME": str(home.user), "PATH": os.defpath},
+                check=True,
+            )
+            for file in spool.waiting(home, spool.TURN):
+                spool.redate(file, self.clock().timestamp())
+        sync(self.app)
+
+    def _payload(self, draft: Draft, skill: str) -> bytes:
+        session = str(uuid.uuid4())
+        loaded = f"Base directory for this skill: {self._skills / skill}"
+        call = {"type": "tool_use", "id": session, "name": "Skill", "input": {"skill": skill}}
+        rows = (
+            {"type": "user", "message": {"content": draft.request}},
+            {"type": "assistant", "message": {"content": [call]}},
+            {"type": "user", "isMeta": True, "message": {"content": loaded}},
+        )
+        stamp = {"timestamp": self.clock().isoformat()}
+        transcript = self.app.home.user / f"{session}.jsonl"
+        transcript.write_text("".join(json.dumps(stamp | row) + "\n" for row in rows))
+        payload = {
+            "session_id": session,
+            "transcript_path": str(transcript),
+            "cwd": str(self._project),
+            "last_assistant_message": draft.reply,
+        }
+        return json.dumps(payload).encode()
+
+    def _remember(self, sample: Sample, place: Workplace) -> None:
+        draft = NewEntry(
+            key=f"sample:{sample.days_ago}",
+            origin=Origin.IMPORT,
+            timestamp=self.clock() - timedelta(days=sample.days_ago),
+            surface=samples.SURFACES[sample.skill],
+            summary="",
+            request=sample.draft.request,
+            output=sample.draft.reply,
+            critic_verdict={"verdict": sample.verdict, "reason": sample.prediction},
+        )
+        entry = intake.add(self.app, made_safe(draft), place, [sample.skill])
+        if sample.outcome:
+            review.answer(self.app, review.Answer(entry.id, Act.LABEL, sample.outcome), "sample")
