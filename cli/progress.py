@@ -1,7 +1,6 @@
 """Progress on stderr. Quick work shows none, so that its error stays a single line."""
 
-import math
-import time
+from time import monotonic
 
 import click
 
@@ -13,15 +12,15 @@ class Progress:
 
     def __init__(self, total: int | None = None) -> None:
         self._total, self._done = total, 0
-        self._shown = time.monotonic()
+        self._shown = monotonic()
 
     def __call__(self, amount: int) -> None:
         self._done += amount
-        if (now := time.monotonic()) - self._shown >= _SECONDS_BETWEEN_LINES:
+        if (now := monotonic()) - self._shown >= _SECONDS_BETWEEN_LINES:
             self._shown = now
             click.echo(f"Importing: {self._so_far()}", err=True)
 
     def _so_far(self) -> str:
         if not self._total:
             return f"{self._done:,} rows"
-        return f"{min(100, math.floor(100 * self._done / self._total))}%"
+        return f"{min(100, 100 * self._done // self._total)}%"

@@ -15,6 +15,7 @@ from core.ratchet.thresholds import Thresholds
 from core.text import counted
 
 _DRY_RUN = "dry-run"
+_NOTHING = "Nothing to install or roll back."
 
 
 def preview(plan: Plan, limits: Thresholds) -> list[str]:
@@ -27,7 +28,7 @@ def preview(plan: Plan, limits: Thresholds) -> list[str]:
     if any(verdict.score.labels.trials for verdict in plan.actions):
         output.append(chance.note(limits))
     ending = "This is a preview. To carry it out, add --apply."
-    return [*output, ending if plan.actions else "Nothing to install or roll back."]
+    return [*output, ending if plan.actions else _NOTHING]
 
 
 def applied(plan: Plan, receipts: Sequence[Receipt]) -> list[str]:
@@ -35,10 +36,7 @@ def applied(plan: Plan, receipts: Sequence[Receipt]) -> list[str]:
     output = [line for r in receipts for line in (*receipt(r, name[r.artifact.id]), "")]
     output += _holds(plan, name, [approved.artifact for approved in receipts])
     ending = "To take one back: outcome undo NAME"
-    return [
-        *output,
-        ending if receipts else "Nothing to install or roll back.",
-    ]
+    return [*output, ending if receipts else _NOTHING]
 
 
 def receipt(approved: Receipt, name: str) -> list[str]:

@@ -159,7 +159,7 @@ def _standing(signal: Signal, artifact: Artifact) -> str:
 def _cohort(signal: Signal, artifact: Artifact) -> str:
     if not artifact.is_current(signal.fingerprint):
         return "stale"
-    return "current" if signal.fingerprint or not artifact.revision else "legacy"
+    return "current" if signal.fingerprint else "legacy"
 
 
 def _is_counted(signal: Signal) -> bool:

@@ -1,17 +1,19 @@
 """Brigade's hash-chained JSON Lines: each row's digest covers the row and the digest before it."""
 
 import json
+import math
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO, NoReturn
+from typing import Any, BinaryIO
 
 from core.artifacts.fingerprint import json_digest
 
 Row = dict[str, Any]
 
 MAX_LINE_BYTES = 1 << 20
+MAX_DEPTH = 32
 
 
 @dataclass(frozen=True)
@@ -21,11 +23,7 @@ class Line:
     row: Row | None  # None if it is not a JSON object.
     edited: bool = False  # It fails its own digest.
     breaks_chain: bool = False  # It does not follow the row before it, as after a merge.
-
-    @property
-    def digest(self) -> str | None:
-        digest = (self.row or {}).get("digest")
-        return digest if isinstance(digest, str) else None
+    digest: str | None = None
 
 
 def read_chain(path: Path) -> Iterator[Line]:
@@ -36,12 +34,13 @@ def read_chain(path: Path) -> Iterator[Line]:
             if not raw.strip():
                 continue
             row = _parse(raw)
-            if row is None or "digest" not in row:
+            digest = row.get("digest") if row else None
+            if not (row and digest and isinstance(digest, str)):
                 yield Line(number, size, row)
                 continue
-            edited = row["digest"] != _digest(row)
-            yield Line(number, size, row, edited, row.get("prev_digest", tip) != tip)
-            tip = row["digest"]
+            edited, breaks_chain = digest != _digest(row), row.get("prev_digest", tip) != tip
+            yield Line(number, size, row, edited, breaks_chain, digest)
+            tip = digest
 
 
 def append(path: Path, rows: Iterable[Row], tip: str | None) -> int:
@@ -80,11 +79,23 @@ def _parse(raw: bytes) -> Row | None:
         row = _DECODER.decode(raw.decode("utf-8-sig"))
     except (ValueError, RecursionError):
         return None
-    return row if isinstance(row, dict) else None
+    # Counting brackets is quick, and clears nearly every row without a walk.
+    too_deep = raw.count(b"{") + raw.count(b"[") > MAX_DEPTH and _is_deeper(row, MAX_DEPTH)
+    return row if isinstance(row, dict) and not too_deep else None
 
 
-def _refuse_constant(name: str) -> NoReturn:
-    raise ValueError(f"{name} is not JSON")
+def _is_deeper(value: object, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    children = value.values() if isinstance(value, dict) else value
+    return levels == 0 or any(_is_deeper(child, levels - 1) for child in children)
 
 
-_DECODER = json.JSONDecoder(parse_constant=_refuse_constant)
+def _finite(text: str) -> float:
+    """Python reads NaN and 1e999, but cannot write them as JSON that a database takes."""
+    if not math.isfinite(number := float(text)):
+        raise ValueError(f"{text} is not a finite number")
+    return number
+
+
+_DECODER = json.JSONDecoder(parse_float=_finite, parse_constant=_finite)

@@ -13,7 +13,7 @@ from core.artifacts.fingerprint import json_digest
 from core.artifacts.model import Artifact, Kind, check_name
 from core.errors import OutcomeError
 from core.exchange.chain import Row
-from core.ratchet.model import Execution, Record
+from core.ratchet.model import Action, Execution, Record
 from core.scoring.model import Signal, SignalKind, unix_time
 from core.scoring.signals import evidence_key
 from core.text import clean
@@ -27,7 +27,8 @@ _MODELLED = _CHAIN | {
     *("evidence_ref", "ts", "content_fingerprint", "capability_fingerprint", "context"),
     *("signal_id", "signal_kind", "written", "supersedes", "withdrawn", "asserted_value"),
 }
-_MAX_FIELD = 500  # For those that the database indexes.
+_MAX_FIELD = 200  # For those that the database indexes.
+_YEARS = range(1970, 3000)
 _RECORD = TypeAdapter(Record)
 
 
@@ -123,9 +124,12 @@ def to_decision(row: Row, artifact_id: int, checkout_id: int) -> Record:
         record = _RECORD.validate_python(row | local | {"execution": Execution.APPLIED})
     except ValidationError as error:
         raise OutcomeError(f"Its {error.errors()[0]['loc'][0]} is missing or wrong.") from None
-    if not 0 <= record.written < 2**62:
-        raise OutcomeError("Its written is out of range.")
+    if record.action is Action.HOLD:
+        raise OutcomeError("Its action is missing or wrong.")
+    if not (0 <= record.written < 2**62 and record.at.year in _YEARS and record.at.tzinfo):
+        raise OutcomeError("Its time is out of range or has no zone.")
     texts: Row = {name: clean(text) for name, text in vars(record).items() if type(text) is str}
+    texts["key"] = texts["key"][:_MAX_FIELD]
     return replace(record, **texts)
 
 
@@ -150,4 +154,6 @@ def _sign(value: Any) -> int:
 def _hit_rate(row: Row) -> float | None:
     evaluation = row.get("context_eval")
     rate = evaluation.get("brief_hit_rate") if isinstance(evaluation, dict) else None
-    return float(rate) if isinstance(rate, int | float) and 0 <= rate <= 1 else None
+    if isinstance(rate, bool) or not isinstance(rate, int | float):
+        return None
+    return float(rate) if 0 <= rate <= 1 else None

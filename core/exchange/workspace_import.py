@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import islice
@@ -16,13 +16,14 @@ from core.artifacts import catalog, clock
 from core.artifacts.model import Checkout, Kind
 from core.artifacts.publish import visit
 from core.errors import LedgerUnavailableError, OutcomeError
-from core.exchange import records
+from core.exchange import records, reused_runs
 from core.exchange.chain import Line, Row, read_chain
 from core.exchange.report import ImportReport
 from core.ratchet import journal
 from core.ratchet.model import Action, Execution, Record
 from core.scoring import signals
 from core.scoring.model import Signal, unix_time
+from core.text import clean
 
 MAX_FILE_BYTES = 2 << 30
 _BATCH = 2_000  # One transaction each, so that a tap never waits long for an import.
@@ -161,28 +162,14 @@ class _Import:
     def _canonical_refs(self) -> dict[str, str]:
         """A run that Brigade reused is the same evidence as the run that it came from."""
         listed = self._side_file("evidence-canonical.json", "refs")
-        return _reused_receipts(self.root) | {ref: str(to) for ref, to in listed.items()}
+        return reused_runs.originals(self.root) | {
+            ref: clean(str(to)) for ref, to in listed.items()
+        }
 
     def _side_file(self, name: str, section: str) -> dict[str, Any]:
         file = self.root / records.FOLDER / name
         try:
             return dict(json.loads(file.read_bytes())[section]) if file.is_file() else {}
-        except (ValueError, KeyError, TypeError):
+        except (ValueError, KeyError, TypeError, RecursionError):
             self.report.leave_out(name, f"It is not JSON with an object named {section}.")
             return {}
-
-
-def _reused_receipts(root: Path) -> dict[str, str]:
-    refs, sources = {}, {}
-    for file in root.glob(".brigade/work/verify-runs/*/receipt.json"):
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            receipt = json.loads(file.read_bytes())
-            refs[file.parent.name] = f"{receipt['path']}/receipt.json"
-            sources[file.parent.name] = str(receipt["reused_from"])
-    originals = {}
-    for run in sources:
-        path = [run]
-        while (source := sources.get(path[-1])) in refs and source not in path:
-            path.append(str(source))
-        originals[refs[run]] = refs[path[-1]]
-    return originals

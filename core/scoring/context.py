@@ -78,7 +78,7 @@ def _family(model: str) -> str:
     for family, words in _FAMILIES.items():
         if any(word in model.lower() for word in words):
             return family
-    return UNKNOWN if model == UNKNOWN else "other"
+    return UNKNOWN if model.lower() == UNKNOWN else "other"
 
 
 def _slug(name: str) -> str:

@@ -1,0 +1,190 @@
+import errno
+import itertools
+import os
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from core.artifacts.bundle import read_bundle
+from core.home import Home
+from core.ratchet import reconcile, swap
+from core.ratchet.execution import carry_out
+from core.store.tables import decisions, revisions
+from tests.support.workshop import FAIL, PASS, Workshop, on_sqlite
+
+# Swaps one folder for another, and dies at the given step that changes the disk.
+DYING_SWAP = """
+import os, sys
+from pathlib import Path
+from core.artifacts.bundle import read_bundle
+from core.ratchet import swap
+
+folder, source, steps = Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3])
+old, new = read_bundle(folder), read_bundle(source)
+
+def count_down(event, _):
+    global steps
+    if event in {"os.mkdir", "os.rename", "os.remove", "os.rmdir", "ctypes.dlopen"}:
+        steps -= 1
+        if steps < 0:
+            os._exit(9)
+
+sys.addaudithook(count_down)
+swap.replace_folder(folder, old, new)
+"""
+
+
+@pytest.fixture
+def earned(me):
+    me.write("deploy", "One.")
+    me.verify("deploy", PASS, PASS)
+
+
+@pytest.fixture
+def server(open_app, tmp_path):
+    """Another machine on the same ledger."""
+    (tmp_path / "server").mkdir()
+    return open_app(Home(tmp_path / "server/outcome", tmp_path / "server").create())
+
+
+def outcome_of(me, batch):
+    [receipt] = reconcile.receipts(me.app, batch)
+    return receipt.record.execution, receipt.record.detail
+
+
+def test_reconciles_that_run_at_once_decide_once(me, earned, open_app):
+    rivals = [Workshop(open_app(), me.root) for _ in range(4)]
+    start = threading.Barrier(len(rivals))
+
+    def apply(rival):
+        start.wait()
+        return rival.apply()
+
+    with ThreadPoolExecutor(len(rivals)) as pool:
+        assert [plan for plan in pool.map(apply, rivals) if plan] == [{"deploy": "install"}]
+    assert [r.execution for r in me.explain("deploy").verdict.history.records] == ["applied"]
+    assert me.text("deploy", ".codex") == "One."
+
+
+def test_a_process_that_dies_at_any_step_of_a_swap_leaves_the_old_files_or_the_new(tmp_path):
+    def skill(folder, text):
+        folder.mkdir(parents=True)
+        for name in ("SKILL.md", f"{text}.sh"):
+            (folder / name).write_text(text)
+        return folder
+
+    new, left = skill(tmp_path / "new", "new"), set()
+    for step in itertools.count():
+        folder = skill(tmp_path / str(step) / "deploy", "old")
+        run = subprocess.run([sys.executable, "-c", DYING_SWAP, folder, new, str(step)])
+        swap.recover(folder)
+        assert os.listdir(folder.parent) == ["deploy"]
+        left.add(tuple((name, file.data) for name, file in read_bundle(folder).files.items()))
+        if run.returncode != 9:
+            break
+    assert left == {
+        (("SKILL.md", text), (f"{text.decode()}.sh", text)) for text in (b"old", b"new")
+    }
+
+
+@on_sqlite
+def test_an_install_that_was_cut_off_between_two_copies_is_finished_by_the_next_run(me, earned):
+    (me.root / ".gemini").mkdir()
+    me.approve("batch")
+    swap.replace_folder(
+        me.root / ".codex/skills/deploy", None, read_bundle(me.root / ".claude/skills/deploy")
+    )
+    (me.root / ".gemini/skills/.outcome-staging/deploy.new").mkdir(parents=True)
+    assert carry_out(me.app) == 1
+    assert outcome_of(me, "batch") == ("applied", "")
+    assert os.listdir(me.root / ".gemini/skills") == ["deploy"]
+
+
+@on_sqlite
+def test_a_disk_that_fills_half_way_leaves_every_copy_as_it_was(me, earned, monkeypatch):
+    me.write("deploy", "Old.", ".codex")
+    (me.root / ".gemini").mkdir()
+    write = swap.write_atomically
+
+    def filling_up(path, *content):
+        if ".gemini" in path.parts:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        write(path, *content)
+
+    monkeypatch.setattr(swap, "write_atomically", filling_up)
+    me.apply(batch="batch")
+    assert outcome_of(me, "batch")[0] == "refused"
+    assert (me.text("deploy", ".codex"), me.text("deploy", ".gemini")) == ("Old.", None)
+
+
+@on_sqlite
+def test_a_swap_keeps_sidecars_and_modes_and_drops_the_old_helpers(me):
+    target = me.write("deploy", "Old.", ".codex").parent
+    for name in ("skill.json", "old.sh"):
+        (target / name).write_text("{}")
+    (me.write("deploy", "One.").parent / "run.sh").touch(mode=0o755)
+    me.promote("deploy", "One.")
+    assert sorted(os.listdir(target)) == ["SKILL.md", "run.sh", "skill.json"]
+    assert os.access(target / "run.sh", os.X_OK)
+
+
+@pytest.mark.parametrize("database", ["postgres"], indirect=True)
+def test_a_decision_made_on_a_server_waits_for_the_machine_with_the_files(me, earned, server):
+    reconcile.approve(server, reconcile.Query(), "tap", "test")
+    assert carry_out(server) == 0
+    assert (outcome_of(me, "tap")[0], me.text("deploy", ".codex")) == ("pending", None)
+    assert reconcile.preview(server, reconcile.Query()).actions == []
+    carry_out(me.app)
+    assert (outcome_of(me, "tap")[0], me.text("deploy", ".codex")) == ("applied", "One.")
+    reconcile.undo_batch(server, "tap", "second tap", "test")
+    carry_out(me.app)
+    assert me.text("deploy", ".codex") is None
+
+
+@on_sqlite
+@pytest.mark.parametrize("harness", [".claude", ".codex"])
+def test_a_copy_edited_after_the_approval_is_left_alone(me, earned, harness):
+    me.approve("batch")
+    me.write("deploy", "Edited since.", harness)
+    carry_out(me.app)
+    execution, detail = outcome_of(me, "batch")
+    assert (execution, me.text("deploy", harness)) == ("refused", "Edited since.")
+    assert "changed since it was judged" in detail
+
+
+@on_sqlite
+@pytest.mark.parametrize("folder", ["../.x/skills/deploy", "src/deploy", ".codex/skills/other"])
+def test_a_decision_that_names_some_other_folder_is_refused(me, earned, folder):
+    me.approve("batch")
+    change = [folder, None, me.artifact("deploy").fingerprint]
+    with me.app.ledger.write() as db:
+        db.execute(decisions.update().values(changes=[change]))
+    carry_out(me.app)
+    assert outcome_of(me, "batch")[0] == "refused"
+    assert not (me.root / folder).exists()
+
+
+@on_sqlite
+def test_a_machine_writes_only_in_projects_that_it_registered(me, earned, home):
+    me.approve("batch")
+    home.projects.unlink()
+    carry_out(me.app)
+    assert (outcome_of(me, "batch")[0], me.text("deploy", ".codex")) == ("refused", None)
+
+
+@on_sqlite
+@pytest.mark.parametrize(("damage", "text"), [({}, "One."), ({"snapshot": b"{}"}, "Broken.")])
+def test_a_rollback_takes_the_ledgers_snapshot_only_if_it_is_sound(me, home, damage, text):
+    me.promote("deploy", "One.")
+    me.promote("deploy", "Broken.")
+    me.verify("deploy", FAIL)
+    for snapshot in home.snapshots.iterdir():
+        snapshot.unlink()
+    if damage:
+        with me.app.ledger.write() as db:
+            db.execute(revisions.update().values(damage))
+    me.apply()
+    assert me.text("deploy") == text

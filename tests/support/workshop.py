@@ -1,0 +1,104 @@
+"""A person at work in one project, who earns signals and reconciles through the core."""
+
+import uuid
+
+import pytest
+
+from core.artifacts.publish import visit
+from core.entries import intake, review
+from core.entries.composing import by_hand
+from core.entries.history import Act
+from core.ratchet import reconcile
+from core.ratchet.execution import carry_out
+from core.ratchet.explain import explain
+from core.scoring import evidence, ranking
+from core.scoring.context import turn_context
+from core.scoring.score import Ordering
+from tests.support.files import write_skill
+
+CLAUDE = turn_context("claude-code", "claude-sonnet")
+CODEX = turn_context("codex", "gpt-5")
+PASS, FAIL = 0, 1
+
+# For tests of rules and files, in which the kind of database plays no part.
+on_sqlite = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+
+
+class Workshop:
+    def __init__(self, app, root):
+        self.app, self.root = app, root
+
+    @property
+    def place(self):
+        return visit(self.app, self.root)
+
+    def write(self, name, text="Be brief.", harness=".claude"):
+        return write_skill(self.root, name, text, harness)
+
+    def text(self, name, harness=".claude"):
+        """The last line of that copy, or None if there is no such copy."""
+        file = self.root / harness / "skills" / name / "SKILL.md"
+        return file.read_text().splitlines()[-1] if file.exists() else None
+
+    def artifact(self, name):
+        return evidence.find_artifact(self.app, self.place, name)
+
+    def verify(self, name, *exit_codes, context=CLAUDE):
+        place = self.place
+        credit = [evidence.find_artifact(self.app, place, name)]
+        for code in exit_codes:
+            run = evidence.start_run(self.app, place, ["make", "check"], context)
+            evidence.finish_run(self.app, run, code, credit)
+
+    def draft(self, name, text="Quote for twelve seats"):
+        """The id of a new entry that the skill wrote."""
+        entry = by_hand(self.app.home, text, self.app.now(), context=CLAUDE)
+        return intake.add(self.app, entry, self.place, [name]).id
+
+    def answer(self, entry_id, outcome):
+        act, value = (Act.UNDO, "") if outcome == "undo" else (Act.LABEL, outcome)
+        review.answer(self.app, review.Answer(entry_id, act, value), "test")
+
+    def label(self, name, *outcomes):
+        for outcome in outcomes:
+            self.answer(self.draft(name), outcome)
+
+    def rank(self, context=CLAUDE, **ordering):
+        return ranking.rank(self.app, Ordering(**ordering), self.place.scope_ids, context).scores
+
+    def explain(self, name):
+        return explain(self.app, self.artifact(name).id, CLAUDE)
+
+    def score(self, name):
+        return self.explain(name).verdict.score
+
+    def preview(self, **query):
+        return _actions(reconcile.preview(self.app, self._query(**query)))
+
+    def approve(self, batch=None, **query):
+        return _actions(reconcile.approve(self.app, self._query(**query), batch or _new(), "test"))
+
+    def apply(self, **query):
+        actions = self.approve(**query)
+        carry_out(self.app)
+        return actions
+
+    def promote(self, name, text):
+        self.write(name, text)
+        self.verify(name, PASS, PASS)
+        assert self.apply() == {name: "install"}
+
+    def undo(self, name):
+        reconcile.undo_latest(self.app, self.artifact(name), _new(), "test")
+        carry_out(self.app)
+
+    def _query(self, **query):
+        return reconcile.Query(self.place.scope_ids, **query)
+
+
+def _actions(plan):
+    return {verdict.artifact.name: verdict.decision.action for verdict in plan.actions}
+
+
+def _new():
+    return uuid.uuid4().hex
