@@ -5,6 +5,7 @@ import sys
 import time
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import NoReturn
 
 from core.files import locked
 from core.home import Home
@@ -14,7 +15,7 @@ from hook.triage import triage_spool
 SYNC_EVERY_SECONDS = 600
 
 
-def main() -> None:
+def main() -> NoReturn:
     path, *env_file = map(Path, sys.argv[1:])
     home = Home(path, env_file=next(iter(env_file), None))
     os.nice(10)
@@ -22,6 +23,7 @@ def main() -> None:
         work(home.create())
     except Exception as error:  # noqa: BLE001 - The hook never fails aloud.
         errorlog.log_error(home, "deliver", error)
+    os._exit(0)  # Every file is closed, and a tidy exit would add a tenth to a coding turn.
 
 
 def work(home: Home) -> None:

@@ -67,11 +67,14 @@ def _turns(file: TextIO) -> Iterator[tuple[int, str, str]]:
             match row:
                 case Row(line, {"prompt": str(prompt), "reply": str(reply)}):
                     yield line, prompt, reply
-                case Row(line) | BadRow(line):
-                    fault = row.cause.partition(";")[0] if isinstance(row, BadRow) else "no turn"
-                    raise OutcomeError(
-                        f"{file.name}, line {line}: {fault}. Write each turn as"
-                        ' {"prompt": "…", "reply": "…"}.'
-                    )
+                case Row(line):
+                    raise _refusal(file, line, "`prompt` or `reply` is missing or is not text")
+                case BadRow(line, cause):
+                    raise _refusal(file, line, cause.partition(";")[0])
     except UnicodeError:
         raise OutcomeError(f"{file.name} is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def _refusal(file: TextIO, line: int, fault: str) -> OutcomeError:
+    shape = '{"prompt": "…", "reply": "…"}'
+    return OutcomeError(f"{file.name}, line {line}: {fault}. Write each turn as {shape}.")

@@ -1,5 +1,7 @@
 """A turn as numbers: its cues, and the words of its request and its reply."""
 
+from unicodedata import normalize
+
 from core.stakes.cues import find_cues, words_of
 
 REQUEST_LIMIT = 1200
@@ -11,7 +13,8 @@ _REPLY_LENGTH = 3.0
 
 
 def extract_features(request: str, reply: str) -> dict[str, float]:
-    request, reply = both_ends(request, REQUEST_LIMIT), both_ends(reply, REPLY_LIMIT)
+    request = normalize("NFC", both_ends(request, REQUEST_LIMIT))
+    reply = normalize("NFC", both_ends(reply, REPLY_LIMIT))
     return (
         dict.fromkeys(find_cues(request, reply), 1.0)
         | _word_features("q:", request, _REQUEST_LENGTH)

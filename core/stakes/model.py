@@ -1,6 +1,7 @@
 """The classifier's weights: plain JSON, checked on the way in."""
 
 import json
+import math
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -91,9 +92,16 @@ def _model(document: object) -> Model:
 def _scorer(document: object) -> Scorer:
     match document:
         case {"bias": bias, "weights": dict(weights)}:
-            numbers = (bias, *weights.values())
-            # NaN fails every comparison, so the range check refuses it too.
-            if all(type(n) in (float, int) and abs(n) <= MAX_WEIGHT for n in numbers):
+            if _are_in_range([bias, *weights.values()]):
                 return Scorer(bias, weights)
             raise _UnusableModelError("holds a weight that is not a number in range")
     raise _UnusableModelError("does not have the shape of a model")
+
+
+def _are_in_range(numbers: list[float]) -> bool:
+    """With no loop in Python, as every hook worker checks some 13,000 weights."""
+    return (
+        set(map(type, numbers)) <= {float, int}
+        and max(map(abs, numbers)) <= MAX_WEIGHT
+        and not math.isnan(sum(numbers))  # `max` passes over a NaN.
+    )

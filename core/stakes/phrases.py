@@ -1,6 +1,7 @@
 """The user's always and never phrases. Letter case and line wrapping play no part in them."""
 
 from collections.abc import Sequence
+from unicodedata import normalize
 
 from core.errors import OutcomeError
 from core.stakes.features import both_ends
@@ -51,4 +52,4 @@ def _checked(phrase: str) -> str:
 
 
 def _fold(text: str) -> str:
-    return " ".join(text.casefold().split())
+    return " ".join(normalize("NFC", text).casefold().split())

@@ -80,3 +80,10 @@ def test_scoring_imports_nothing_heavy():
     loaded = subprocess.check_output([sys.executable, "-S", "-c", script], cwd=root, text=True)
     assert "core.stakes.classifier" in loaded.split()
     assert not {"dataclasses", "logging", "importlib.resources", "sklearn"} & set(loaded.split())
+
+
+def test_an_accent_means_the_same_however_it_is_encoded():
+    model, _ = load_model()
+    composed, decomposed = "Draft a r\u00e9sum\u00e9 note", "Draft a re\u0301sume\u0301 note"
+    assert classify(composed, composed, model) == classify(decomposed, decomposed, model)
+    assert classify("", decomposed, model, always=["r\u00e9sum\u00e9"]).high
