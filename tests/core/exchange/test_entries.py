@@ -1,0 +1,91 @@
+import csv
+import io
+import json
+from datetime import UTC
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.entries import queries
+from core.exchange import entry_export, formula_guard
+from core.exchange.entry_files import read_entries
+from core.exchange.entry_import import import_entries
+from tests.support.workshop import on_sqlite
+
+HEADER = "timestamp,summary,outcome,skills,client\n"
+
+
+@pytest.fixture
+def take_in(me, tmp_path):
+    def take_in(text):
+        file = tmp_path / "entries.csv"
+        file.write_text(text)
+        return import_entries(me.app, read_entries(file, zone=UTC), me.place.checkout.scope_id)
+
+    return take_in
+
+
+def written(me, write):
+    out = io.StringIO()
+    write(queries.every(me.app), out)
+    return out.getvalue()
+
+
+def test_sound_rows_are_kept_with_their_other_columns_and_a_bad_one_is_named(me, take_in):
+    text = HEADER + "2026-01-05,Quote,positive,,Contoso\nsoon,Post,,,\n2026-01-07,Pitch,,,\n"
+    first, second = take_in(text), take_in(text)
+    assert (first.added, first.outcomes, second.added, second.already_there) == (2, 1, 0, 2)
+    assert first.problems[0].startswith("line 3:")
+    quote, pitch = queries.every(me.app)
+    assert (quote.outcome, quote.extra, pitch.outcome) == ("positive", {"client": "Contoso"}, None)
+
+
+@on_sqlite
+def test_a_later_file_brings_a_new_outcome_and_never_overrules_one(me, take_in):
+    take_in(HEADER + "2026-01-05,Quote,,,\n2026-01-06,Post,,,\n")
+    me.answer(2, "negative")
+    take_in(HEADER + "2026-01-05,Quote,positive,,\n2026-01-06,Post,positive,,\n")
+    assert [entry.outcome for entry in queries.every(me.app)] == ["positive", "negative"]
+
+
+@on_sqlite
+def test_an_imported_label_earns_no_signal(me, take_in):
+    me.write("pricing")
+    me.draft("pricing")
+    filled_in = written(me, entry_export.write_csv).replace('"","","","","pricing"', '"positive"')
+    assert "positive" in filled_in
+    assert take_in(filled_in).already_there == 1
+    assert take_in(HEADER + "2026-01-05,Quote,positive,pricing,\n").outcomes == 1
+    assert me.rank() == []
+
+
+@on_sqlite
+def test_no_exported_cell_can_be_a_formula(me):
+    me.write("pricing")
+    me.draft("pricing", '=HYPERLINK("x")')
+    [cells] = csv.DictReader(io.StringIO(written(me, entry_export.write_csv)))
+    assert cells["summary"] == '\'=HYPERLINK("x")'
+
+
+@given(st.text("'=+-@ \t\r\n\u00a0a", max_size=5))
+def test_the_formula_guard_comes_off_exactly_as_it_went_on(cell):
+    guarded = formula_guard.add(cell)
+    assert not guarded.lstrip().startswith(("=", "+", "-", "@"))
+    assert formula_guard.remove(guarded) == cell
+
+
+@on_sqlite
+def test_a_guarded_cell_with_a_leading_space_is_imported_without_its_guard(me, take_in):
+    take_in(HEADER + '2026-01-05,"\' -10% for Contoso",,,\n')
+    assert [entry.summary for entry in queries.every(me.app)] == [" -10% for Contoso"]
+
+
+@on_sqlite
+def test_the_training_set_holds_the_entries_that_were_judged(me):
+    me.write("pricing")
+    me.draft("pricing", "Not judged yet")
+    me.answer(me.draft("pricing", "Quote for Contoso"), "negative")
+    [line] = written(me, entry_export.write_training_set).splitlines()
+    example = json.loads(line)
+    assert (example["output"], example["outcome"]) == ("Quote for Contoso", "negative")
