@@ -8,6 +8,7 @@ has() { command -v "$1" > /dev/null; }
 missing=""
 has initdb || ls /usr/lib/postgresql/*/bin/initdb > /dev/null 2>&1 || missing="$missing postgresql"
 has chromium || missing="$missing chromium"
+has ps || missing="$missing procps"
 if [ "$(uname)" = Linux ]; then
     fc-list 2> /dev/null | grep -qi emoji || missing="$missing fonts-noto-color-emoji"
     fc-list 2> /dev/null | grep -qi dejavu || missing="$missing fonts-dejavu-core"
