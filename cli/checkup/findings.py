@@ -18,6 +18,7 @@ class Seen(Enum):
     SETTINGS_WRONG = auto()
     SETTINGS_UNKNOWN = auto()
     SETTINGS_EXPOSED = auto()
+    SETTINGS_OPEN_WEBHOOK = auto()
     DATABASE_CURRENT = auto()
     DATABASE_AWAY = auto()
     DATABASE_NEWER = auto()

@@ -12,7 +12,7 @@ from cli.checkup.findings import Finding, Seen, failed, ok, warning
 from core.artifacts.survey import survey
 from core.errors import OutcomeError
 from core.home import Home
-from core.settings import misspelt_names
+from core.settings import Settings, misspelt_names
 from core.stakes.model import load_model
 from hook import installer, spool
 
@@ -21,8 +21,11 @@ QUIET_AFTER = timedelta(days=14)
 ERRORS_WITHIN = timedelta(days=1)
 
 
-def check_env_file(home: Home) -> Iterator[Finding]:
-    yield ok(Seen.SETTINGS_READ, file=home.env_file)
+def check_settings(home: Home, settings: Settings) -> Iterator[Finding]:
+    if settings.webhook_url and not settings.webhook_secret:
+        yield failed(Seen.SETTINGS_OPEN_WEBHOOK)
+    else:
+        yield ok(Seen.SETTINGS_READ, file=home.env_file)
     for name, meant in misspelt_names(home).items():
         yield warning(Seen.SETTINGS_UNKNOWN, name=name, meant=meant)
     if home.env_file.is_file() and home.env_file.stat().st_mode & 0o044:

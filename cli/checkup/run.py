@@ -25,7 +25,7 @@ def examine(home: Home, folder: Path) -> Iterator[Finding]:
         # Machines that share a Postgres divide the work: one has the token, others the hook.
         url = settings.database_url
         shared = bool(url and url.get_secret_value().startswith("postgres"))
-        yield from machine.check_env_file(home)
+        yield from machine.check_settings(home, settings)
         yield from _examine_service(home, settings, shared)
     roots = [home.user, find_project(folder, home.user).root]
     try:

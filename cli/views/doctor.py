@@ -20,6 +20,10 @@ WORDING: dict[Seen, tuple[str, str | None]] = {
     Seen.SETTINGS_WRONG: ("{cause}", "Correct it in the environment or in {file:quoted}"),
     Seen.SETTINGS_UNKNOWN: ("{name} is not a setting and is ignored.", "Did you mean {meant}?"),
     Seen.SETTINGS_EXPOSED: ("{file} is readable by others.", "Run: chmod 600 {file:quoted}"),
+    Seen.SETTINGS_OPEN_WEBHOOK: (
+        "The webhook has no secret, so the bot will not start.",
+        "Set OUTCOME_WEBHOOK_SECRET to the output of: openssl rand -hex 32",
+    ),
     Seen.DATABASE_CURRENT: ("{where}, at the newest schema ({schema})", None),
     Seen.DATABASE_AWAY: (
         "{cause}",

@@ -96,6 +96,12 @@ def test_a_misspelt_setting_and_a_readable_token_are_warned_of(faults, home, mon
     assert f"chmod 600 {home.env_file}" in faults()["warning settings"]
 
 
+def test_a_webhook_without_a_secret(faults, telegram, monkeypatch):
+    monkeypatch.setenv("OUTCOME_WEBHOOK_URL", telegram.url)
+
+    assert "OUTCOME_WEBHOOK_SECRET" in faults()["failed settings"]
+
+
 @on_postgres
 def test_a_database_that_is_away(database, faults, postgres):
     postgres.stop()

@@ -6,11 +6,12 @@ from contextlib import closing
 
 import pytest
 import sqlalchemy as sa
-from alembic import command
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
 from core.app import App
-from core.store import schema
+from core.store import schema, tables
 
 NEXT_MIGRATION = """
 from alembic import op
@@ -56,9 +57,10 @@ def release(tmp_path, monkeypatch):
 
 def test_the_migrations_build_what_the_models_describe(app):
     with app.ledger.write() as db:
-        config = schema.alembic_config(db)
-        command.check(config)  # Raises on any difference.
-        assert ScriptDirectory.from_config(config).get_current_head() == schema.HEAD
+        scripts = ScriptDirectory.from_config(schema.alembic_config(db))
+
+        assert compare_metadata(MigrationContext.configure(db), tables.metadata) == []
+        assert scripts.get_current_head() == schema.HEAD
 
 
 def test_racing_first_opens_all_succeed(unmigrated, home):
