@@ -64,5 +64,7 @@ def _run(settings: Settings, ask: Callable[[Bot], Awaitable[str]]) -> str:
     except TelegramError as error:
         cause = error.message.replace(token, "[token]").partition("\n")[0][:120].rstrip(" :.")
         raise NoAnswerError(f"Telegram did not answer ({cause}).") from None
+    except (KeyError, TypeError):  # How the library takes JSON of another shape.
+        raise NoAnswerError("OUTCOME_TELEGRAM_API_URL does not answer as Telegram does.") from None
     finally:
         logging.disable(logging.NOTSET)

@@ -4,6 +4,7 @@ import logging
 import pytest
 
 from bot.standin import Fault
+from bot.standin.loopback import LoopbackServer, Response
 from hook import installer
 
 
@@ -65,6 +66,20 @@ def test_an_outage_is_not_blamed_on_the_token(init, telegram):
 
     assert "did not answer" in refused.err
     assert telegram.token not in refused.err
+
+
+@pytest.mark.parametrize("body", [b"<html>", b'{"hello": 1}', b'{"ok": true, "result": {}}'])
+def test_a_server_that_is_not_telegram_gets_one_line(body, init, monkeypatch):
+    server = LoopbackServer(lambda _: Response(200, body), max_body=1000)
+    monkeypatch.setenv("OUTCOME_TELEGRAM_API_URL", server.url)
+    server.start()
+    try:
+        refused = init("1:token")
+    finally:
+        server.stop()
+
+    assert (refused.code, refused.err.count("\n")) == (1, 1)
+    assert "Nothing was saved" in refused.err
 
 
 def test_an_empty_answer_keeps_the_token_if_there_is_one(init, telegram):
