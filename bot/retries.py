@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import warnings
 from collections.abc import Callable, Coroutine
 from datetime import timedelta
 from typing import Any
@@ -10,7 +9,6 @@ from typing import Any
 import httpx
 from telegram.error import BadRequest, NetworkError, RetryAfter, TelegramError
 from telegram.ext import BaseRateLimiter
-from telegram.warnings import PTBDeprecationWarning
 
 _BACKOFF_SECONDS = (0.5, 2, 5)
 _LONGEST_WAIT_SECONDS = 60  # Updates queue behind a wait, and Telegram drops a tap after 150 s.
@@ -33,8 +31,7 @@ def may_have_arrived(error: TelegramError) -> bool:
 def flood_wait(error: TelegramError) -> float | None:
     if not isinstance(error, RetryAfter):
         return None
-    with warnings.catch_warnings(action="ignore", category=PTBDeprecationWarning):
-        wait = error.retry_after  # Its type is in the middle of a change, and both are handled.
+    wait = error.retry_after  # The library is in the middle of changing its type.
     return wait.total_seconds() if isinstance(wait, timedelta) else wait
 
 

@@ -14,7 +14,7 @@ from core.entries.rounds import Round
 from core.entries.surfaces import Surface
 from core.text import counted
 
-LEGEND = "<i>Neutral: it had no effect. Unknown: you can’t find out.</i>"
+LEGEND = "<i>Neutral: no effect. Unknown: can’t find out.</i>"
 DELAYS = {Choice.WEEK: "1 week", Choice.FORTNIGHT: "2 weeks", Choice.MONTH: "1 month"}
 STALE = "Already answered. Nothing changed."
 
@@ -48,7 +48,7 @@ def undo_key(at: Round) -> Row:
         return []
     entry, revision, review = at.last
     undo = Judge(entry=entry, revision=revision, round=at.id, choice=Choice.UNDO)
-    return [Key(f"↩️ Undo #{entry} {_sign(review)}", undo)]
+    return [Key(f"Undo #{entry} {_sign(review)}", undo)]
 
 
 def saved(button: Judge) -> str:
@@ -109,13 +109,16 @@ def _excerpt(entry: Entry) -> str:
     text = _text(entry)
     is_long = len(text) > _FOLD_FROM or text.count("\n") > 8
     # A folded quote shows only its first lines, which may be no more than a greeting.
-    visible = " ".join(text[: 100 if is_long else None].split())
-    adds_news = " ".join(entry.summary.split())[:30] not in visible
+    adds_news = _bare(entry.summary)[:30] not in _bare(text[: 100 if is_long else None])
     return lines(
         f"<b>Asked:</b> {inline(entry.request, 300)}" if entry.request else None,
         f"<b>Wrote:</b> {inline(entry.summary, 300)}" if adds_news else None,
         _quote(markdown.render(text, _EXCERPT_LENGTH), folded=is_long),
     )
+
+
+def _bare(text: str) -> str:
+    return "".join(filter(str.isalnum, text))
 
 
 def _whole(entry: Entry) -> str:
@@ -128,6 +131,8 @@ def _whole(entry: Entry) -> str:
 
 
 def _quote(html: str, *, folded: bool) -> str:
+    if folded:  # Only three lines show, and none should be blank.
+        html = re.sub(r"\n+", "\n", html)
     return html and f"<blockquote{' expandable' if folded else ''}>{html}</blockquote>"
 
 
@@ -177,7 +182,8 @@ def _keys(entry: Entry, at: Round | None, view: View) -> list[Row]:
             return [*_tuning_keys(entry), [show("Open the card", View.CARD)]]
         case _:
             later = show(f"{words.PUT_OFF} Later", View.LATER)
-            return [*outcome_keys(judge), [later, show("More", View.MORE)], undo]
+            # Undo gets no row of its own, which would move the labels away from under the thumb.
+            return [*outcome_keys(judge), [later, show("More", View.MORE), *undo]]
 
 
 def _tuning_keys(entry: Entry) -> list[Row]:

@@ -70,7 +70,7 @@ def _outlook(verdict: Verdict) -> str:
     decision, placement = verdict.decision, verdict.artifact.placement
     differing = inline(", ".join(placement.differing), 150)
     return lines(
-        f"<b>Now: {decision.action}.</b> {inline(decision.reason, 150)}",
+        f"<b>{decision.action.capitalize()}:</b> {inline(decision.reason, 150)}",
         f"Threshold: {inline(decision.threshold, 100)}" if decision.threshold else None,
         f"⚠️ {CHECKS_PASS_OUTCOMES_FAIL}" if verdict.score.checks_pass_but_outcomes_fail else None,
         f"⚠️ Copies differ: {differing}" if differing else None,

@@ -30,7 +30,7 @@ class _Run(NamedTuple):
 def render(markdown: str, limit: int) -> str:
     """At most `limit` visible characters, with a mark if there were more."""
     runs = _runs(SyntaxTreeNode(_PARSER.parse(cut(markdown, 2 * limit))), frozenset())
-    parts, room, tags_left = [], limit, _MAX_TAGS
+    parts, room, tags_left = [], limit - 1, _MAX_TAGS  # The mark may come after a full run.
     for tags, alike in groupby(runs, key=lambda run: run.tags):
         text = "".join(run.text for run in alike)
         tags_left -= len(tags)

@@ -62,7 +62,8 @@ def marked_old(number: int, button: MarkOld) -> Screen:
 
 def _movement(movement: Movement) -> str:
     verdict, earlier = movement.verdict, movement.for_earlier_texts
-    scores = f"{movement.before:.2f} → {verdict.score.current.score:.2f}"
+    before, after = f"{movement.before:.2f}", f"{verdict.score.current.score:.2f}"
+    scores = f"stays {after}" if before == after else f"{before} → {after}"
     reason = inline(verdict.decision.reason, 120)
     ready = _READY.get(verdict.decision.action)
     return lines(

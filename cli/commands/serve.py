@@ -16,6 +16,7 @@ from hook.delivery import sync
 def serve(verbose: bool) -> None:
     """Run the Telegram bot until it is stopped."""
     app = shell.open_app()
+    service = Service(app, sync)
     level = logging.DEBUG if verbose else logging.INFO
     log_to_stderr(level, app.settings.telegram_token, app.settings.webhook_secret)
-    run_until_signalled(Service(app, sync))
+    run_until_signalled(service)

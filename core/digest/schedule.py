@@ -8,7 +8,11 @@ from cronsim import CronSim
 def latest_slot(cron: str, zone: tzinfo, now: datetime) -> datetime:
     start = (now + timedelta(seconds=1)).astimezone(zone)
     slots = (slot.astimezone(UTC) for slot in CronSim(cron, start, reverse=True))
-    return next(slot for slot in slots if slot <= now)
+    latest = next(slot for slot in slots if slot <= now)
+    # In the hour that autumn repeats, a slot can have passed and still be ahead on the wall clock.
+    while (following := next_slot(cron, zone, latest)) <= now:
+        latest = following
+    return latest
 
 
 def next_slot(cron: str, zone: tzinfo, now: datetime) -> datetime:

@@ -56,6 +56,10 @@ def process_cost(command, machine):
     return Cost(time.perf_counter() - start, usage.ru_maxrss * _MAXRSS_UNIT / 2**20)
 
 
+def resident_megabytes(pid):
+    return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(pid)])) / 1024
+
+
 def medians(*contenders, rounds):
     """Each contender returns its seconds. They take turns, so that noise hits all alike."""
     results = [[contender() for contender in contenders] for _ in range(rounds)]

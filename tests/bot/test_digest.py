@@ -1,0 +1,93 @@
+"""One digest for each week, whatever happens."""
+
+import pytest
+
+from bot.standin import Fault
+from core.status import status
+from tests.support.agent import Agent
+from tests.support.entries import add
+
+BLOCKED = Fault(403, "Forbidden: bot was blocked by the user")
+
+
+def sends(phone):
+    return sum(call.method == "sendMessage" for call in phone.telegram.calls)
+
+
+def test_a_quiet_week_is_one_silent_line_that_shows_a_dead_hook(app, phone):
+    add(app, days_ago=9)
+    line = phone.start_bot().last
+    assert (line.text, line.silent) == (
+        "Nothing is due for review. Last capture: 9 days ago.",
+        True,
+    )
+
+
+@pytest.mark.parametrize(("days", "digests"), [(3, 1), (4, 2), (40, 2), (-6, 1)])
+def test_downtime_and_clock_changes_neither_skip_nor_repeat(app, phone, clock, days, digests):
+    add(app)
+    phone.start_bot().stop_bot()
+    clock.advance(days=days)
+    phone.start_bot().bot.tick()
+    assert len(phone.telegram.sent) == digests
+
+
+def test_the_spool_is_delivered_before_the_digest(app, phone, clock, project):
+    phone.start_bot()
+    Agent(app.home, project).finish(clock())
+    clock.advance(days=40)
+    phone.bot.tick()
+    assert "Our June booking" in phone.last.text
+
+
+def test_flood_control_is_waited_out(app, phone):
+    add(app)
+    phone.telegram.fail("sendMessage", Fault(429, "Too Many Requests", retry_after=1))
+    phone.telegram.fail("sendMessage", Fault(429, "Too Many Requests", retry_after=1))
+    assert [message.silent for message in phone.start_bot().telegram.sent] == [False]
+
+
+def test_a_send_that_failed_is_tried_again_later(app, phone, clock):
+    add(app)
+    phone.telegram.fail("sendMessage", Fault(502))
+    phone.telegram.fail("sendMessage", Fault(429, "Too Many Requests", retry_after=3600))
+    assert phone.start_bot().telegram.sent == []
+    clock.advance(minutes=1)
+    phone.bot.tick()
+    assert [message.silent for message in phone.telegram.sent] == [False]
+
+
+@pytest.mark.parametrize(("is_tapped", "silent"), [(True, [False]), (False, [False, True])])
+def test_a_send_that_got_no_answer_never_rings_twice(app, phone, clock, is_tapped, silent):
+    add(app)
+    phone.telegram.fail("sendMessage", Fault(after_delivery=True))
+    card = phone.start_bot().last
+    if is_tapped:
+        phone.press(card, "positive")
+    clock.advance(hours=1)
+    phone.bot.tick()
+    assert [message.silent for message in phone.telegram.sent] == silent
+
+
+def test_a_blocked_bot_stops_trying_until_it_is_started_again(app, phone, clock):
+    add(app)
+    phone.telegram.fail("sendMessage", BLOCKED)
+    phone.start_bot()
+    clock.advance(days=1)
+    phone.bot.tick()
+    assert sends(phone) == 1
+    assert "blocked" in status(app).digest_refusal
+
+    phone.tell("/start")
+    clock.advance(minutes=1)
+    phone.bot.tick()
+    assert sum("Contoso" in message.text for message in phone.telegram.sent) == 1
+
+
+def test_the_digest_follows_a_group_that_became_a_supergroup(phone, clock):
+    phone.telegram.open_chat(-1005)
+    phone.telegram.fail("sendMessage", Fault(400, "Bad Request: upgraded", migrate_to=-1005))
+    phone.start_bot(chat_id=-5)
+    clock.advance(days=7)
+    phone.start_bot(chat_id=-5)
+    assert [message.chat_id for message in phone.telegram.sent] == [-1005, -1005]

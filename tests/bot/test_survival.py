@@ -1,0 +1,135 @@
+"""The bot recovers, or it ends. It is never alive and deaf."""
+
+import socket
+import sqlite3
+
+import httpx
+import pytest
+from pydantic import SecretStr
+
+from bot.handlers import routes
+from bot.standin import OWNER, Fault
+from core import heartbeat
+from core.errors import OutcomeError
+from tests.support.entries import add, add_many, outcomes
+
+on_sqlite = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+
+
+def test_a_second_bot_stands_by_and_takes_over(app, phone, open_app):
+    add(app)
+    card = phone.start_bot().last
+    with phone.another_bot(open_app()):
+        assert sum(call.method == "deleteWebhook" for call in phone.telegram.calls) <= 1
+        phone.stop_bot()
+        phone.press(card, "positive")
+    assert outcomes(app) == ["positive"]
+    assert len(phone.telegram.sent) == 1
+
+
+@pytest.mark.parametrize("database", ["postgres"], indirect=True)
+def test_a_tap_waits_for_a_database_that_is_away(app, phone, postgres):
+    add_many(app, 2)
+    card, telegram = phone.start_bot().last, phone.telegram
+    postgres.stop()
+    try:
+        query = telegram.tap(card, "positive")
+        assert "Not done yet" in telegram.wait(lambda: telegram.answers.get(query))
+    finally:
+        postgres.start()
+    telegram.settle(timeout=30)
+    assert "Quote number 2." in telegram.current(card).text
+    assert outcomes(app) == ["positive", None]
+
+
+@on_sqlite
+def test_a_tap_is_confirmed_only_after_it_is_saved(app, phone):
+    add(app)
+    card = phone.start_bot().last
+    other_writer = sqlite3.connect(app.home.ledger, isolation_level=None)
+    other_writer.execute("BEGIN IMMEDIATE")
+    phone.telegram.tap(card, "positive")
+    with pytest.raises(TimeoutError):
+        phone.telegram.settle(timeout=0.5)
+    assert phone.telegram.answers == {}
+    other_writer.close()
+    phone.telegram.settle()
+    assert outcomes(app) == ["positive"]
+
+
+@on_sqlite
+def test_a_tap_counts_though_neither_its_answer_nor_its_edit_gets_through(app, phone):
+    add_many(app, 2)
+    card = phone.start_bot().last
+    phone.telegram.fail("answerCallbackQuery", Fault(400, "Bad Request: query is too old"))
+    phone.telegram.fail("editMessageText", Fault(403, "Forbidden: bot was blocked by the user"))
+    phone.tap(card, "positive")
+    phone.tap(card, "positive")
+    assert outcomes(app) == ["positive", None]
+    assert "Quote number 2." in phone.telegram.current(card).text
+
+
+@on_sqlite
+@pytest.mark.parametrize("fault", [Fault(502), Fault(409, "Conflict"), Fault(after_delivery=True)])
+def test_polling_goes_on_after_a_fault(app, phone, fault):
+    phone.start_bot().telegram.fail("getUpdates", fault)
+    assert "Status" in phone.ask("/status").text
+    assert heartbeat.is_beating(app.home)
+
+
+@on_sqlite
+def test_a_handler_that_breaks_blocks_no_other_update(phone, monkeypatch, caplog):
+    monkeypatch.setitem(routes.COMMANDS, "rank", lambda request: 1 / 0)
+    assert phone.start_bot().ask("/rank").text.startswith("Something went wrong.")
+    assert "ZeroDivisionError" in caplog.text
+    assert "Status" in phone.ask("/status").text
+
+
+@on_sqlite
+def test_a_token_revoked_while_running_ends_the_bot(phone):
+    phone.start_bot().telegram.token = "1:another"
+    with pytest.raises(OutcomeError, match="OUTCOME_TELEGRAM_TOKEN"):
+        phone.bot.ended.result(timeout=30)
+
+
+@pytest.fixture
+def deliver(phone):
+    """Starts the bot in webhook mode, and posts to it as Telegram would."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    url = f"http://127.0.0.1:{port}/updates"
+    phone.start_bot(webhook_url=url, webhook_secret=SecretStr("shared"), webhook_port=port)
+    phone.telegram.wait(lambda: any(c.method == "setWebhook" for c in phone.telegram.calls))
+
+    def deliver(secret="shared", **body):
+        headers = {"X-Telegram-Bot-Api-Secret-Token": secret}
+        return httpx.post(url, headers=headers, trust_env=False, **body).status_code
+
+    return deliver
+
+
+def command(text):
+    message = {
+        "message_id": 77,
+        "date": 1_800_000_000,
+        "chat": {"id": OWNER, "type": "private"},
+        "from": {"id": OWNER, "is_bot": False, "first_name": "Owner"},
+        "text": text,
+        "entities": [{"type": "bot_command", "offset": 0, "length": len(text.split()[0])}],
+    }
+    return {"update_id": 1, "message": message}
+
+
+@on_sqlite
+def test_a_webhook_answers_once_the_update_is_stored_and_a_repeat_adds_nothing(app, deliver):
+    for _ in range(2):
+        assert deliver(json=command("/track Asked for a rise")) == 200
+        assert outcomes(app) == [None]
+
+
+@on_sqlite
+def test_a_webhook_refuses_a_wrong_secret_and_survives_nonsense(app, deliver):
+    assert deliver("guess", json=command("/track Forged")) == 403
+    assert deliver(content=b"{not json") == 400
+    assert deliver(json={"update_id": 2, "message": {"date": "soon"}}) == 200
+    assert outcomes(app) == []

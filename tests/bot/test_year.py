@@ -1,0 +1,15 @@
+"""A short run of the simulation. tests/benchmarks/year.py runs a whole year."""
+
+from tests.support.year import Year
+
+
+def test_ten_weeks_with_faults_lose_nothing_and_repeat_nothing(
+    app, phone, clock, project, database, request
+):
+    postgres = request.getfixturevalue("postgres") if database == "postgres" else None
+    year = Year(app, phone, clock, project, seed=1, postgres=postgres)
+    for _ in range(10):
+        year.live_a_week()
+    year.check()
+    assert len(year.acknowledged) > 10
+    assert year.faults.total() > 10

@@ -1,0 +1,58 @@
+"""`add`, `list`, `label` and `windows`."""
+
+import pytest
+
+from tests.support.files import write_skill
+
+
+def test_an_entry_is_added_listed_and_labelled(outcome, project, database):
+    write_skill(project, "pricing")
+    options = ["--surface", "Proposal", "--prediction", "They sign.", "--skill", "pricing"]
+    outcome("add", "Quote for Contoso", "--at", "2020-02-03T10:00+09:00", *options)
+    outcome("add", "Not due yet")
+
+    [due] = outcome("list", "--due", "--json").json
+    assert (due["ref"], due["timestamp"]) == ("rfb-2020-02-03-001", "2020-02-03T01:00:00+00:00")
+    assert (due["window_days"], due["skills"], due["project"]) == (14, ["pricing"], "acme")
+
+    assert outcome("label", due["ref"], "Positive").out == "#1 is now positive.\n"
+    assert outcome("label", "#1", "positive").out == "#1 is still positive.\n"
+    assert outcome("label", 1, "undo").out == "#1 is now due.\n"
+
+
+def test_an_agent_cannot_label(outcome, monkeypatch):
+    outcome("add", "Quote")
+    monkeypatch.setenv("CLAUDECODE", "1")
+    assert "cannot label its own work" in outcome("label", 1, "positive").err
+    assert outcome("list", "--json").json[0]["outcome"] is None
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["add", "  "], "needs some text"),
+        (["add", "Quote", "--at", "yesterday"], "--at"),
+        (["add", "Quote", "--at", "9999-12-31"], "--at"),
+        (["add", "Quote", "--window", "-1"], "window"),
+        (["add", "Quote", "--skill", "nothing"], "no skill"),
+        (["label", "9" * 30, "positive"], "no entry"),
+        (["label", "1", "great"], "positive"),
+        (["windows", "post"], "days"),
+    ],
+)
+def test_bad_input_gets_one_line_and_stores_nothing(outcome, arguments, cause):
+    refusal = outcome(*arguments)
+    assert refusal.code != 0
+    assert cause in refusal.err
+    assert refusal.err.count("\n") == 1
+    assert outcome("list", "--json").json == []
+
+
+def test_stored_text_cannot_steer_the_terminal(outcome):
+    outcome("add", "\x1b]0;title\x07 plain")
+    assert "\x1b" not in outcome("list").out
+
+
+def test_a_window_set_by_hand_applies_to_new_entries(outcome):
+    assert outcome("windows", "post", 9, "--json").json["windows"]["post"] == 9
+    assert outcome("add", "Hello", "--surface", "post", "--json").json["window_days"] == 9

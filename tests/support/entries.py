@@ -1,0 +1,42 @@
+"""Entries for tests that start after the capture."""
+
+import uuid
+from datetime import timedelta
+
+from core.artifacts.publish import visit
+from core.entries import intake, queries, review
+from core.entries.composing import made_safe
+from core.entries.history import Act
+from core.entries.model import NewEntry, Origin
+from core.entries.surfaces import Surface
+
+
+def draft(app, text="Quote for Contoso", *, days_ago=20, **fields):
+    """A proposal, so it is due after 14 days."""
+    usual = {
+        "key": uuid.uuid4().hex,
+        "origin": Origin.HOOK,
+        "timestamp": app.now() - timedelta(days=days_ago),
+        "surface": Surface.PROPOSAL,
+        "summary": "",
+        "output": text,
+    }
+    return NewEntry(**usual | fields)
+
+
+def add(app, *text, project=None, skills=(), outcome=None, **fields):
+    entry = made_safe(draft(app, *text, **fields))
+    stored = intake.add(app, entry, project and visit(app, project), skills)
+    if outcome:
+        review.answer(app, review.Answer(stored.id, Act.LABEL, outcome), "someone")
+    return queries.look_up(app, stored.id)
+
+
+def add_many(app, number, **fields):
+    drafts = [draft(app, summary=f"Quote number {n}.", **fields) for n in range(1, number + 1)]
+    with app.ledger.write() as db:
+        intake.insert(db, drafts, None)
+
+
+def outcomes(app):
+    return [entry.outcome for entry in queries.every(app)]
