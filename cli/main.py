@@ -1,5 +1,6 @@
 """The `outcome` command. A subcommand's module is imported only when it is used."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -97,6 +98,8 @@ def run(arguments: list[str] | None = None) -> int:
 
 
 def main() -> NoReturn:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A Latin-1 terminal has no "≥" and no emoji.
+        sys.stdout.reconfigure(errors="replace")
     sys.exit(run())
 
 

@@ -2,6 +2,9 @@
 
 import json
 import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
@@ -131,6 +134,12 @@ def test_rank_says_how_it_ordered_and_shows_labels_and_checks_apart(outcome, che
     assert "1 deploy 0.21 +0 −1 +2 −0 +2 −1 thin" in " ".join(outcome("rank").out.split())
     heading = outcome("rank", "--by-capability", "--recency-half-life", 30).out.splitlines()[0]
     assert "under unknown/unknown, with weights that halve every 30 days" in heading
+
+
+def test_a_terminal_that_lacks_a_character_still_gets_the_ranking(check, monkeypatch):
+    check("true")
+    monkeypatch.setenv("PYTHONIOENCODING", "latin-1")
+    assert b"deploy" in subprocess.check_output([Path(sys.executable).with_name("outcome"), "rank"])
 
 
 def test_all_reaches_other_projects_as_their_files_are_now(

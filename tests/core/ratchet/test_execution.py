@@ -24,6 +24,8 @@ from core.ratchet import swap
 
 folder, source, steps = Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3])
 old, new = read_bundle(folder), read_bundle(source)
+if sys.argv[4] == "in two renames":
+    swap._exchange = lambda *_: False
 
 def count_down(event, _):
     global steps
@@ -69,7 +71,8 @@ def test_reconciles_that_run_at_once_decide_once(me, earned, open_app):
     assert me.text("deploy", ".codex") == "One."
 
 
-def test_a_process_that_dies_at_any_step_of_a_swap_leaves_the_old_files_or_the_new(tmp_path):
+@pytest.mark.parametrize("how", ["in one step", "in two renames"])
+def test_a_process_that_dies_at_any_step_of_a_swap_leaves_the_old_files_or_the_new(tmp_path, how):
     def skill(folder, text):
         folder.mkdir(parents=True)
         for name in ("SKILL.md", f"{text}.sh"):
@@ -79,7 +82,8 @@ def test_a_process_that_dies_at_any_step_of_a_swap_leaves_the_old_files_or_the_n
     new, left = skill(tmp_path / "new", "new"), set()
     for step in itertools.count():
         folder = skill(tmp_path / str(step) / "deploy", "old")
-        run = subprocess.run([sys.executable, "-c", DYING_SWAP, folder, new, str(step)])
+        run = subprocess.run([sys.executable, "-c", DYING_SWAP, folder, new, str(step), how])
+        assert how == "in two renames" or (folder / "SKILL.md").exists()
         swap.recover(folder)
         assert os.listdir(folder.parent) == ["deploy"]
         left.add(tuple((name, file.data) for name, file in read_bundle(folder).files.items()))
