@@ -23,6 +23,10 @@ class Request:
         return self.app.local_now()
 
     @property
+    def in_group(self) -> bool:
+        return self.chat_id < 0
+
+    @property
     def key(self) -> str:
         """The same each time that Telegram delivers this message."""
         return f"telegram:{self.chat_id}:{self.message_id}:{self.sent_at}"

@@ -1,10 +1,12 @@
-"""The bot's log, on stderr. The libraries print the token in four places, so every line is read."""
+"""The bot's log. The libraries print the token in four places, so every line is read."""
 
 import logging
 import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
 
 from pydantic import SecretStr
 
@@ -43,10 +45,10 @@ class _Redacting(logging.Formatter):
         return self._secret.sub("[secret]", super().format(record))
 
 
-def log_to_stderr(level: int, *secrets: SecretStr | None) -> None:
+def start_logging(level: int, *secrets: SecretStr | None, file: Path | None = None) -> None:
     # Only the part of a token after its colon is secret, and in a URL the colon may be encoded.
     given = filter(None, secrets)
-    handler = logging.StreamHandler()
+    handler = _rotating(file) if file else logging.StreamHandler()
     handler.setFormatter(_Redacting([one.get_secret_value().rpartition(":")[2] for one in given]))
     logging.basicConfig(level=level, handlers=[handler], force=True)
     logging.captureWarnings(True)
@@ -56,3 +58,8 @@ def log_to_stderr(level: int, *secrets: SecretStr | None) -> None:
     logging.getLogger("apscheduler").setLevel(logging.ERROR)
     if level <= logging.DEBUG:
         logging.getLogger("httpx").setLevel(logging.INFO)
+
+
+def _rotating(file: Path) -> logging.Handler:
+    file.touch(mode=0o600)  # It may hold the pairing link.
+    return RotatingFileHandler(file, maxBytes=1 << 20, backupCount=3, encoding="utf-8")

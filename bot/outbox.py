@@ -96,5 +96,4 @@ def _keyboard(what: Screen) -> InlineKeyboardMarkup | None:
 
 
 def _button(key: Key) -> InlineKeyboardButton:
-    style = {"style": key.style} if key.style else None  # No argument before version 22.7.
-    return InlineKeyboardButton(key.text, callback_data=key.button.encode(), api_kwargs=style)
+    return InlineKeyboardButton(key.text, callback_data=key.button.encode(), style=key.style)

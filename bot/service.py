@@ -156,7 +156,7 @@ def _connect(settings: Settings) -> Telegram:
     return (
         ApplicationBuilder()
         .token(settings.telegram_token.get_secret_value())
-        .base_url(f"{settings.telegram_api_url.rstrip('/')}/bot")
+        .base_url(f"{settings.telegram_api_url}/bot")
         .defaults(Defaults(parse_mode=ParseMode.HTML, link_preview_options=no_previews))
         .rate_limiter(Retries())
         .connection_pool_size(8)

@@ -4,7 +4,6 @@ import json
 import os
 import plistlib
 import re
-import shutil
 import subprocess
 import sys
 import zipfile
@@ -85,13 +84,13 @@ def test_the_image_is_given_every_file_that_the_wheel_is_built_from():
     assert all((ROOT / name).exists() for name in admitted)
 
 
-def test_the_launchd_agent_starts_the_bot_and_keeps_its_log(home):
+def test_the_launchd_agent_starts_the_bot_and_keeps_why_it_stopped(home):
     agent = plistlib.loads((ROOT / "deploy" / "outcome-review.plist").read_bytes())
     command, logs = home.user / ".local" / "bin" / "outcome", home.user / "Library" / "Logs"
     for folder in (command.parent, logs):
         folder.mkdir(parents=True)
-    command.symlink_to(shutil.which("echo"))
+    command.symlink_to(Path(sys.executable).with_name("outcome"))
 
-    subprocess.run(agent["ProgramArguments"], check=True)
+    subprocess.run(agent["ProgramArguments"], check=False)
 
-    assert (logs / "outcome-review.log").read_text() == "serve\n"
+    assert "OUTCOME_TELEGRAM_TOKEN is not set" in (logs / "outcome-review.err").read_text()

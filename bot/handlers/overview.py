@@ -35,7 +35,8 @@ def unknown_command(_: Request) -> Reply:
 
 
 def show_status(request: Request) -> Reply:
-    return say(overview.status(status(request.app), request.now))
+    group_id = request.chat_id if request.in_group else None
+    return say(overview.status(status(request.app), request.now, group_id))
 
 
 def stats(request: Request) -> Reply:

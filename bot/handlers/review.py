@@ -56,8 +56,7 @@ def take_text(request: Request) -> Reply:
     if entry_id := card.noted_entry(request.quoted):
         review.note(request.app, entry_id, request.text, request.user, request.key)
         return say(card.noted(entry_id))
-    is_group = request.chat_id < 0  # There, people also talk to each other.
-    return Reply() if is_group else say(screen(guidance.PLAIN_TEXT))
+    return Reply() if request.in_group else say(screen(guidance.PLAIN_TEXT))
 
 
 def mark_old(request: Request, button: buttons.MarkOld) -> Reply:

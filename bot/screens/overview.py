@@ -52,7 +52,7 @@ def windows(days: Mapping[Surface, int], proposals: Sequence[Proposal]) -> Scree
     )
 
 
-def status(state: Status, now: datetime) -> Screen:
+def status(state: Status, now: datetime, group_id: int | None) -> Screen:
     return screen(
         lines(
             "<b>Status</b>",
@@ -64,6 +64,7 @@ def status(state: Status, now: datetime) -> Screen:
         ),
         _schedule(state.paused_until, state.next_digest, now),
         lines(*(f"⚠️ {inline(problem, 300)}" for problem in _problems(state))),
+        f"This group’s id is <code>{group_id}</code>." if group_id else None,
     )
 
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 import click
 
-from bot.logs import log_to_stderr
+from bot.logs import start_logging
 from cli.demo import open_demo
 from cli.output import say
 
@@ -21,7 +21,7 @@ from cli.output import say
 def demo(port: int, no_browser: bool) -> None:
     """Try it in the browser, on sample data and without Telegram."""
     os.environ["no_proxy"] = "*"  # All of the demo's traffic stays on loopback.
-    log_to_stderr(logging.WARNING)
+    start_logging(logging.WARNING)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), open_demo(port) as url:
         say(

@@ -1,10 +1,11 @@
 """`serve`."""
 
 import logging
+from pathlib import Path
 
 import click
 
-from bot.logs import log_to_stderr
+from bot.logs import start_logging
 from bot.running import run_until_signalled
 from bot.service import Service
 from cli import shell
@@ -13,10 +14,15 @@ from hook.delivery import sync
 
 @click.command()
 @click.option("--verbose", is_flag=True, help="Also log each call to Telegram.")
-def serve(verbose: bool) -> None:
+@click.option(
+    "--log-file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Log to this file and rotate it, instead of to stderr.",
+)
+def serve(verbose: bool, log_file: Path | None) -> None:
     """Run the Telegram bot until it is stopped."""
     app = shell.open_app()
     service = Service(app, sync)
     level = logging.DEBUG if verbose else logging.INFO
-    log_to_stderr(level, app.settings.telegram_token, app.settings.webhook_secret)
+    start_logging(level, app.settings.telegram_token, app.settings.webhook_secret, file=log_file)
     run_until_signalled(service)

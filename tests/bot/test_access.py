@@ -42,6 +42,7 @@ def test_a_group_shares_one_card_and_each_label_names_its_giver(app, phone):
     phone.telegram.open_chat(GROUP)
     card = phone.start_bot(allowed_users=(OWNER, COLLEAGUE), chat_id=GROUP).last
     assert card.chat_id == GROUP
+    assert "id is -100" in phone.ask("/status", chat=GROUP).text
 
     for user in (STRANGER, COLLEAGUE, OWNER):
         phone.tap(phone.telegram.current(card), "positive", user=user)

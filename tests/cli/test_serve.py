@@ -83,3 +83,14 @@ def test_kill_9_between_saving_a_tap_and_showing_it_loses_and_repeats_nothing(ap
     telegram.wait(lambda: "Quote number 2." in telegram.current(card).text, timeout=60)
     assert outcomes(app) == ["positive", None]
     assert len(telegram.sent) == 1
+
+
+def test_a_log_file_is_rotated(serve, telegram, tmp_path):
+    file = tmp_path / "bot.log"
+    file.write_text("earlier\n" * 200_000)
+    bot = serve("--log-file", file)
+    telegram.wait(lambda: telegram.sent, timeout=60)
+    bot.terminate()
+    assert bot.communicate(timeout=60)[0] == ""
+    assert "is listening" in file.read_text()
+    assert file.with_suffix(".log.1").read_text().startswith("earlier")
