@@ -1,5 +1,6 @@
 """The `outcome` command. A subcommand's module is imported only when it is used."""
 
+import gc
 import io
 import os
 import sys
@@ -100,7 +101,11 @@ def run(arguments: list[str] | None = None) -> int:
 def main() -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):  # A Latin-1 terminal has no "≥" and no emoji.
         sys.stdout.reconfigure(errors="replace")
-    sys.exit(run())
+    # Searching the libraries' objects for cycles, on import and at exit, is a fifth of a short run.
+    gc.set_threshold(50_000)
+    code = run()
+    gc.freeze()
+    sys.exit(code)
 
 
 def _fail(message: str, code: int = 1) -> int:

@@ -100,7 +100,7 @@ def compare_commands(machines):
         taken, peaks[name] = process_cost(*runs[name])
         return taken
 
-    times = dict(zip(runs, medians(*(partial(run, name) for name in runs), rounds=3), strict=True))
+    times = dict(zip(runs, medians(*(partial(run, name) for name in runs), rounds=5), strict=True))
     for name, taken in times.items():
         print(f"{name}: {taken:.2f} s, {peaks[name]:.0f} MB{lead(times.get(peer), taken)}")
     return times.get(peer)
