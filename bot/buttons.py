@@ -89,6 +89,7 @@ class Open(Button):
 class Note(Button):
     tag = "note"
     entry: Id
+    round: Id | None
 
 
 class Tune(Button):
@@ -103,10 +104,10 @@ class Review(Button):
 
 
 class MarkOld(Button):
-    """`offered` is when the button was drawn. It names the batch, so a second tap adds nothing."""
+    """`offered` is when it was drawn, in Unix milliseconds. It marks what was old then, once."""
 
     tag = "old"
-    offered: Id
+    offered: Annotated[int, Field(ge=0, lt=10**13)]
     undo: bool = False
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -33,6 +34,7 @@ from core.errors import LedgerUnavailableError, OutcomeError
 from core.text import clean
 
 UPDATE_KINDS = (Update.MESSAGE, Update.CALLBACK_QUERY)
+PATIENCE_SECONDS = 3600  # Other updates wait behind the one that waits for the ledger.
 _LEDGER_RETRY_SECONDS = 1
 
 T = TypeVar("T")
@@ -46,7 +48,7 @@ class Dispatcher:
 
     def __init__(self, app: App, telegram: Telegram, outbox: Outbox) -> None:
         self._app, self._telegram, self._outbox = app, telegram, outbox
-        self._told_to_wait: Update | None = None
+        self._told_to_wait: Update | None = None  # Its one answer is used up.
         new = filters.UpdateType.MESSAGE  # Editing a command does not run it again.
         unknown = new & filters.COMMAND & filters.ChatType.PRIVATE
         telegram.add_handler(TypeHandler(Update, self._guard), group=-1)
@@ -75,6 +77,9 @@ class Dispatcher:
         try:
             if await self._admit(update):
                 return
+        except OutcomeError as outage:
+            if update.callback_query:
+                await self._tell(update, str(outage))
         except Exception:
             log.exception("An update was dropped at the guard.")
         raise ApplicationHandlerStop
@@ -86,7 +91,9 @@ class Dispatcher:
         words = (update.message.text or "").split() if update.message else []
         is_start = bool(words) and words[0].partition("@")[0].lower() == "/start"
         code = words[1] if is_start and words[1:] else None
-        if await self._patiently(update, partial(audience.admit, self._app, user.id, code)):
+        admit = partial(audience.admit, self._app, user.id, code)
+        # Anyone can write to the bot, but only those in our chats have a button to tap.
+        if await self._patiently(update, admit, tell=bool(update.callback_query)):
             return True
         if update.callback_query:
             await self._outbox.answer(update.callback_query, guidance.PRIVATE)
@@ -124,13 +131,17 @@ class Dispatcher:
         if reply.attach:
             self._outbox.attach(request.chat_id, reply.attach)
 
-    async def _patiently(self, update: Update, work: Callable[[], T]) -> T:
+    async def _patiently(self, update: Update, work: Callable[[], T], *, tell: bool = True) -> T:
         """Wait out an outage of the ledger. Meanwhile the update stays unconfirmed."""
+        deadline = time.monotonic() + PATIENCE_SECONDS
         while True:
             try:
                 return await asyncio.to_thread(work)
             except LedgerUnavailableError as outage:
-                if self._told_to_wait is not update:
+                if time.monotonic() > deadline:
+                    log.error("%s An update was given up.", outage)
+                    raise OutcomeError(guidance.GAVE_UP) from outage
+                if tell and self._told_to_wait is not update:
                     log.warning("%s Waiting for it.", outage)
                     await self._tell(update, guidance.LEDGER_AWAY)
                     self._told_to_wait = update

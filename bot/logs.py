@@ -9,6 +9,7 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 from pydantic import SecretStr
+from telegram.error import TelegramError
 
 from core.errors import OutcomeError
 
@@ -32,7 +33,8 @@ class FaultLog:
             now = time.monotonic()
             recent = {k: at for k, at in self._logged_at.items() if now - at < _REPEAT_SECONDS}
             if repr(error) not in recent:
-                log.error("%s", error, exc_info=not isinstance(error, OutcomeError | OSError))
+                is_foreseen = isinstance(error, OutcomeError | OSError | TelegramError)
+                log.error("%s", error, exc_info=not is_foreseen)
             self._logged_at = {repr(error): now} | recent
 
 

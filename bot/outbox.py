@@ -5,8 +5,9 @@ import logging
 import time
 from collections.abc import Callable
 
-from telegram import Bot, CallbackQuery, ForceReply, InlineKeyboardButton, InlineKeyboardMarkup
+from telegram import CallbackQuery, ForceReply, InlineKeyboardButton, InlineKeyboardMarkup
 from telegram.error import BadRequest, TelegramError
+from telegram.ext import ExtBot
 
 from bot.dialogue import Attachment
 from bot.screens import guidance
@@ -20,19 +21,25 @@ log = logging.getLogger(__name__)
 
 
 class Outbox:
-    def __init__(self, bot: Bot, guard_seconds: float) -> None:
+    def __init__(self, bot: ExtBot[bool], guard_seconds: float) -> None:
         self._bot = bot
         self._guard_seconds = guard_seconds
         self._last_edits: dict[int, tuple[int, float]] = {}  # By chat: the message, and when.
         self._uploads: set[asyncio.Task[None]] = set()
         self._one_upload = asyncio.Lock()
 
-    async def send(self, chat_id: int, what: Screen, *, silent: bool = True) -> None:
+    async def send(
+        self, chat_id: int, what: Screen, *, silent: bool = True, once: bool = False
+    ) -> None:
         """Only the digest rings: everything else answers someone who is looking."""
         hint = what.reply_hint
         markup = ForceReply(input_field_placeholder=hint) if hint else _keyboard(what)
         await self._bot.send_message(
-            chat_id, what.html, reply_markup=markup, disable_notification=silent
+            chat_id,
+            what.html,
+            reply_markup=markup,
+            disable_notification=silent,
+            rate_limit_args=once,
         )
 
     async def edit(self, chat_id: int, message_id: int, what: Screen) -> None:

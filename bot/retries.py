@@ -35,8 +35,8 @@ def flood_wait(error: TelegramError) -> float | None:
     return wait.total_seconds() if isinstance(wait, timedelta) else wait
 
 
-class Retries(BaseRateLimiter[None]):
-    """The library passes each call but getUpdates through this."""
+class Retries(BaseRateLimiter[bool]):
+    """The library passes each call but getUpdates through this. `rate_limit_args` means "once"."""
 
     async def initialize(self) -> None:
         """Nothing to set up."""
@@ -51,14 +51,15 @@ class Retries(BaseRateLimiter[None]):
         kwargs: dict[str, Any],
         endpoint: str,
         data: dict[str, Any],
-        rate_limit_args: None,
+        rate_limit_args: bool | None,
     ) -> Any:
         attempt = 0
         while True:
             try:
                 return await callback(*args, **kwargs)
             except TelegramError as error:
-                if (wait := _wait_before_retry(endpoint, error, attempt)) is None:
+                wait = None if rate_limit_args else _wait_before_retry(endpoint, error, attempt)
+                if wait is None:
                     raise
                 log.warning("%s failed (%s). Trying again in %g s.", endpoint, error, wait)
             await asyncio.sleep(wait)

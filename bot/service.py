@@ -16,7 +16,7 @@ from bot import digest, polling, webhook
 from bot.dispatch import Dispatcher, Telegram
 from bot.logs import FaultLog
 from bot.outbox import Outbox
-from bot.retries import Retries
+from bot.retries import Retries, flood_wait
 from bot.screens.guidance import MENU
 from core.app import App
 from core.digest import audience, delivery
@@ -85,12 +85,11 @@ class Service:
         while True:
             try:
                 await self._telegram.initialize()
-                await self._telegram.bot.set_my_commands(list(MENU.items()))
             except InvalidToken:
                 raise
             except TelegramError as error:
                 log.warning("Telegram is out of reach (%s). Waiting for it.", error)
-                await asyncio.sleep(_RECONNECT_SECONDS)
+                await asyncio.sleep(flood_wait(error) or _RECONNECT_SECONDS)
             else:
                 return
 
@@ -101,6 +100,7 @@ class Service:
         scheduler.add_job(self._contend, "interval", seconds=TICK_SECONDS)
         scheduler.add_job(self.tick, "interval", seconds=TICK_SECONDS, next_run_time=now)
         scheduler.add_job(self._synchronise, "interval", seconds=SYNC_SECONDS, next_run_time=now)
+        scheduler.add_job(self._publish_menu, "interval", days=1, next_run_time=now)
         await self._contend()
         scheduler.start()
         self._started.set()
@@ -140,6 +140,10 @@ class Service:
     async def _synchronise(self) -> None:
         with self._surviving():
             await asyncio.to_thread(self._sync, self._app)
+
+    async def _publish_menu(self) -> None:
+        with self._surviving():
+            await self._telegram.bot.set_my_commands(list(MENU.items()))
 
     def _beat(self) -> None:
         with self._surviving():

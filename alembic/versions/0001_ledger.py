@@ -56,6 +56,8 @@ def upgrade() -> None:
         sa.Column("at", UtcTime, nullable=False),
         sa.Column("state", sa.Text(), nullable=False),
         sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("unconfirmed", sa.Integer(), nullable=False),
+        sa.Column("retry_at", UtcTime),
         sa.Column("round_id", Id),
         sa.Column("detail", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(["round_id"], ["rounds.id"], name="fk_digests_round_id"),

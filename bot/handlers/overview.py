@@ -10,7 +10,6 @@ from bot.screens import guidance, overview
 from bot.screens.screen import Screen, screen
 from core.digest import delivery
 from core.digest.pausing import pause_end
-from core.digest.schedule import day_after
 from core.entries import statistics, windows
 from core.scoring.ranking import rank
 from core.scoring.score import Ordering
@@ -64,7 +63,7 @@ def pause(request: Request) -> Reply:
 
 
 def pause_for(request: Request, button: buttons.Pause) -> Reply:
-    until = day_after(request.now, button.days) if button.days else None
+    until = pause_end(f"{button.days} days", request.now) if button.days else None
     return Reply(edit=_pause(request, until))
 
 

@@ -1,6 +1,6 @@
 """Rounds and cards."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 
 from bot import buttons
 from bot.buttons import Choice, View
@@ -10,6 +10,7 @@ from bot.screens.screen import Screen, screen
 from core.digest.schedule import day_after
 from core.entries import queries, review, rounds
 from core.entries.history import Act
+from core.entries.model import Entry
 from core.entries.payoff import payoff
 from core.entries.rounds import Round
 from core.status import status
@@ -24,19 +25,18 @@ def start_round(request: Request, _: buttons.Review | None = None) -> Reply:
 
 
 def judge(request: Request, button: buttons.Judge) -> Reply:
-    act, value = _meaning(button.choice, request.now)
-    answer = review.Answer(button.entry, act, value, button.revision, button.round)
-    counted = review.answer(request.app, answer, request.user)
-    if button.round:
-        after = _round(request, rounds.show(request.app, button.round))
+    answer = review.Answer(button.entry, *_meaning(request, button), button.revision, button.round)
+    if review.answer(request.app, answer, request.user):
+        toast = card.saved(button)
     else:
-        after = card.card(queries.look_up(request.app, button.entry), request.now)
-    return Reply(toast=card.saved(button) if counted else card.STALE, edit=after)
+        toast = card.not_saved(queries.look_up(request.app, button.entry))
+    if button.round:
+        return Reply(toast, edit=_round(request, rounds.show(request.app, button.round)))
+    return Reply(toast, edit=card.card(queries.look_up(request.app, button.entry), request.now))
 
 
 def show(request: Request, button: buttons.Show) -> Reply:
-    at = rounds.show(request.app, button.round, button.entry) if button.round else None
-    entry = (at and at.card) or queries.look_up(request.app, button.entry)
+    entry, at = _place(request, button)
     if button.view is View.FULL and not card.fits_a_message(entry):
         file = Attachment(f"{entry.ref}.txt", card.as_file(entry).encode("utf-8-sig"))
         return Reply(edit=card.card(entry, request.now, at), attach=lambda: file)
@@ -48,11 +48,12 @@ def open_card(request: Request, button: buttons.Open) -> Reply:
 
 
 def ask_for_note(request: Request, button: buttons.Note) -> Reply:
-    return say(card.note_prompt(queries.look_up(request.app, button.entry)))
+    entry, at = _place(request, button)
+    return Reply(edit=card.card(entry, request.now, at), send=[card.note_prompt(entry)])
 
 
 def take_text(request: Request) -> Reply:
-    """Text that is no command is a note, if it replies to the prompt for one."""
+    """Text that is no command is a note, if it replies to a card or to the prompt for one."""
     if entry_id := card.noted_entry(request.quoted):
         review.note(request.app, entry_id, request.text, request.user, request.key)
         return say(card.noted(entry_id))
@@ -60,9 +61,18 @@ def take_text(request: Request) -> Reply:
 
 
 def mark_old(request: Request, button: buttons.MarkOld) -> Reply:
-    act = review.undo_marking if button.undo else review.mark_old_unknown
-    number = act(request.app, request.user, f"old:{button.offered}")
+    batch = f"old:{button.offered}"
+    if button.undo:
+        number = review.undo_marking(request.app, request.user, batch)
+    else:
+        offered = datetime.fromtimestamp(button.offered / 1000, UTC)
+        number = review.mark_old_unknown(request.app, request.user, batch, offered)
     return Reply(edit=summary.marked_old(number, button))
+
+
+def _place(request: Request, button: buttons.Show | buttons.Note) -> tuple[Entry, Round | None]:
+    at = rounds.show(request.app, button.round) if button.round else None
+    return queries.look_up(request.app, button.entry), at
 
 
 def _round(request: Request, at: Round) -> Screen:
@@ -71,10 +81,11 @@ def _round(request: Request, at: Round) -> Screen:
     return summary.summary(at, payoff(request.app, at), request.now)
 
 
-def _meaning(choice: Choice, now: datetime) -> tuple[Act, str]:
-    match choice:
+def _meaning(request: Request, button: buttons.Judge) -> tuple[Act, str]:
+    match choice := button.choice:
         case Choice.WEEK | Choice.FORTNIGHT | Choice.MONTH:
-            return Act.LATER, day_after(now, _DELAY_DAYS[choice]).isoformat()
+            due = queries.look_up(request.app, button.entry).due_at.astimezone(request.now.tzinfo)
+            return Act.LATER, day_after(max(request.now, due), _DELAY_DAYS[choice]).isoformat()
         case Choice.NEVER_SENT | Choice.NOT_HIGH_STAKES:
             return Act.VOID, choice
         case Choice.SKIP | Choice.UNDO:

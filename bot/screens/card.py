@@ -16,20 +16,20 @@ from core.text import counted
 
 LEGEND = "<i>Neutral: no effect. Unknown: can’t find out.</i>"
 DELAYS = {Choice.WEEK: "1 week", Choice.FORTNIGHT: "2 weeks", Choice.MONTH: "1 month"}
-STALE = "Already answered. Nothing changed."
 
 _FULL_LENGTH = 3_400  # For request and output together. More goes in a file.
 _EXCERPT_LENGTH = 1_800
 _FOLD_FROM = 280
 _WINDOWS = (2, 7, 14, 30, 60)
-_NOTE_PROMPT = re.compile(r"📝 Note for #(\d{1,15})\b")
+_QUESTION = "How did it go?"
+_TAKES_A_NOTE = re.compile(rf"(?:📝 Note for|Tracking|{re.escape(_QUESTION)})[^#\n]*#(\d{{1,15}})")
 
 
 def card(entry: Entry, now: datetime, at: Round | None = None, view: View = View.CARD) -> Screen:
     """`at` is the round that it is part of. Without one, the card stays on its entry."""
     is_first = at is None or at.position == 1
     return screen(
-        lines(_heading(entry, at), _facts(entry, now)),
+        lines(_heading(entry, at, view), _facts(entry, now)),
         _whole(entry) if view is View.FULL else _excerpt(entry),
         _expectations(entry),
         _state(entry, now),
@@ -43,25 +43,32 @@ def outcome_keys(button: Callable[[Outcome], Button]) -> list[Row]:
     return [[positive._replace(style="success"), negative._replace(style="danger")], others]
 
 
-def undo_key(at: Round) -> Row:
+def undo_key(at: Round) -> Key | None:
     if at.last is None:
-        return []
+        return None
     entry, revision, review = at.last
     undo = Judge(entry=entry, revision=revision, round=at.id, choice=Choice.UNDO)
-    return [Key(f"Undo #{entry} {_sign(review)}", undo)]
+    return Key(f"Undo #{entry} {_sign(review)}", undo)
 
 
 def saved(button: Judge) -> str:
     """The toast after a tap that counted."""
     if button.choice in DELAYS:
-        return f"#{button.entry} comes back in {DELAYS[button.choice]}."
+        return f"#{button.entry} is put off by {DELAYS[button.choice]}."
     if button.choice in words.SIGNS:
         return f"#{button.entry}: {words.answer_name(button.choice)}"
     return f"#{button.entry}: {'undone' if button.choice is Choice.UNDO else 'skipped for now'}."
 
 
+def not_saved(entry: Entry) -> str:
+    if entry.is_open:
+        return "That card was out of date, so nothing changed."
+    return "Already answered. Nothing changed."
+
+
 def fits_a_message(entry: Entry) -> bool:
-    return length(entry.request) + length(_text(entry)) <= _FULL_LENGTH
+    text = _text(entry)
+    return length(entry.request) + max(length(text), markdown.visible_length(text)) < _FULL_LENGTH
 
 
 def as_file(entry: Entry) -> str:
@@ -74,9 +81,9 @@ def note_prompt(entry: Entry) -> Screen:
     return Screen(text, reply_hint="Your note")
 
 
-def noted_entry(prompt: str) -> int | None:
-    """The entry that a message of ours asked for a note on, if it did."""
-    match = _NOTE_PROMPT.match(prompt)
+def noted_entry(quoted: str) -> int | None:
+    """The entry that a reply to this message of ours is a note on: a card's, or a prompt's."""
+    match = _TAKES_A_NOTE.match(quoted)
     return int(match[1]) if match else None
 
 
@@ -84,11 +91,11 @@ def noted(entry_id: int) -> Screen:
     return screen(f"Noted on #{entry_id}.")
 
 
-def _heading(entry: Entry, at: Round | None) -> str:
+def _heading(entry: Entry, at: Round | None, view: View) -> str:
     if at is None:
-        return f"<b>#{entry.id}</b>"
+        return f"<b>{'Tracking' if view is View.TUNE else _QUESTION}</b> #{entry.id}"
     size = len(at.entry_ids)
-    place = f"<b>{min(at.position, size)} of {size}</b>"
+    place = f"<b>{_QUESTION}</b> {min(at.position, size)} of {size}"
     return dotted(place, f"{at.due_total:,} due" if at.due_total > size else None, f"#{entry.id}")
 
 
@@ -123,7 +130,7 @@ def _bare(text: str) -> str:
 
 def _whole(entry: Entry) -> str:
     asked = inline(entry.request, _FULL_LENGTH)
-    room = max(_FULL_LENGTH - length(entry.request), 0) + 300  # Bullets and addresses add a little.
+    room = max(_FULL_LENGTH - length(entry.request), 1)
     return lines(
         f"<b>Asked:</b> {asked}" if asked else None,
         _quote(markdown.render(_text(entry), room), folded=False),
@@ -161,14 +168,15 @@ def _keys(entry: Entry, at: Round | None, view: View) -> list[Row]:
     def show(text: str, other: View) -> Key:
         return Key(text, Show(entry=entry.id, round=round_id, view=other))
 
-    undo = undo_key(at) if at else [Key("↩️ Undo", judge(Choice.UNDO))] * entry.can_undo
-    back = [show("‹ Back", View.CARD), *undo]
+    undo_here = Key("Undo", judge(Choice.UNDO)) if entry.can_undo else None
+    undo = undo_key(at) if at else undo_here
+    back = [show("‹ Back", View.CARD), undo]
     match view:
         case View.LATER:
             return [[Key(text, judge(delay)) for delay, text in DELAYS.items()], back]
         case View.MORE:
             skip = Key(f"{words.SKIPPED} Skip", judge(Choice.SKIP))
-            note = Key("📝 Note", Note(entry=entry.id))
+            note = Key("📝 Note", Note(entry=entry.id, round=round_id))
             return [
                 [
                     show("📄 Full text", View.FULL),
@@ -181,9 +189,9 @@ def _keys(entry: Entry, at: Round | None, view: View) -> list[Row]:
         case View.TUNE:
             return [*_tuning_keys(entry), [show("Open the card", View.CARD)]]
         case _:
-            later = show(f"{words.PUT_OFF} Later", View.LATER)
+            later = show(f"{words.PUT_OFF} Later", View.LATER) if entry.is_open else None
             # Undo gets no row of its own, which would move the labels away from under the thumb.
-            return [*outcome_keys(judge), [later, show("More", View.MORE), *undo]]
+            return [*outcome_keys(judge), [later, show("More", View.MORE), undo]]
 
 
 def _tuning_keys(entry: Entry) -> list[Row]:

@@ -7,7 +7,6 @@ from bot.screens import words
 from bot.screens.screen import Key, Screen, inline, lines, screen
 from core.artifacts.model import Kind
 from core.ratchet.cases import Verdict
-from core.ratchet.chance import LABELS
 from core.ratchet.model import Action, Decision, Execution, Record
 from core.ratchet.reasons import effects
 from core.ratchet.reconcile import Plan, Receipt
@@ -21,7 +20,7 @@ _MOST_HOLDS = 8
 _VERBS = {Action.INSTALL: "⬆️ Promote", Action.ROLLBACK: "⬇️ Roll back", Action.UNDO: "↩️ Undo for"}
 
 
-def preview(plan: Plan, chance: tuple[float, float]) -> Screen:
+def preview(plan: Plan, chance_note: str) -> Screen:
     if not (plan.actions or plan.holds):
         return screen("Nothing to reconcile: no skill has a signal yet.")
     holds = sorted(plan.holds, key=lambda verdict: verdict.decision.still_needed or float("inf"))
@@ -33,12 +32,12 @@ def preview(plan: Plan, chance: tuple[float, float]) -> Screen:
         "<b>Reconcile: a preview</b>" if plan.actions else "<b>Reconcile: nothing to change</b>",
         *map(_proposal, plan.actions),
         f"{plan.left_out:,} more will be offered after these." if plan.left_out else None,
-        _by_chance(*chance)
+        f"<i>{chance_note}</i>"
         if any(verdict.score.labels.trials for verdict in plan.actions)
         else None,
         *map(_hold, holds[:_MOST_HOLDS]),
         f"… and {unlisted:,} more on hold." if unlisted > 0 else None,
-        keys=[[apply] * bool(plan.actions)],
+        keys=[[apply if plan.actions else None]],
     )
 
 
@@ -48,7 +47,9 @@ def results(receipts: Sequence[Receipt], seal: str) -> Screen:
         and receipt.record.execution in {Execution.APPLIED, Execution.PENDING}
         for receipt in receipts
     )
-    return screen(*map(_result, receipts), keys=[[Key("↩️ Undo", Revert(seal=seal))] * undoable])
+    return screen(
+        *map(_result, receipts), keys=[[Key("↩️ Undo", Revert(seal=seal)) if undoable else None]]
+    )
 
 
 def _proposal(verdict: Verdict) -> str:
@@ -71,13 +72,6 @@ def _hold(verdict: Verdict) -> str:
         f"⏸ Hold {words.title(verdict.artifact)}",
         inline(verdict.decision.reason, 100),
         f"⚠️ Copies differ: {differing}" if differing else None,
-    )
-
-
-def _by_chance(promoted: float, rolled_back: float) -> str:
-    return (
-        f"<i>Labels are noisy: within {LABELS} coin flips, chance alone promotes {promoted:.0%}"
-        f" of skills and rolls back {rolled_back:.0%}. You can undo.</i>"
     )
 
 

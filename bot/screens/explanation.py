@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from bot.buttons import Explain, Preview
 from bot.screens import words
 from bot.screens.ranking import evidence, lifetime
-from bot.screens.screen import Key, Row, Screen, dotted, inline, label, lines, screen
+from bot.screens.screen import Key, Row, Screen, dotted, inline, label, lines, screen, section
 from core.artifacts.fingerprint import short
 from core.artifacts.model import Artifact
 from core.ratchet.cases import Verdict
@@ -28,14 +28,14 @@ def explanation(found: Explanation, page: int, now: datetime) -> Screen:
     return screen(
         _standing(verdict),
         _outlook(verdict),
-        _section(f"Signals ({found.trail_length:,}), newest first", trail),
+        section(f"Signals ({found.trail_length:,}), newest first", trail),
         _decisions(verdict, now),
-        _section("Stale signals, not in the score", _stale(verdict)),
-        _section("Capability cohorts", _cohorts(found)),
-        _section("The critic", [words.critic_record(record) for record in found.critic]),
+        section("Stale signals, not in the score", _stale(verdict)),
+        section("Capability cohorts", _cohorts(found)),
+        section("The critic", [words.critic_record(record) for record in found.critic]),
         keys=[
             _pager(artifact, page, found.trail_length),
-            [Key("⚖️ Reconcile", Preview())] * (verdict.decision.action is not Action.HOLD),
+            [None if verdict.decision.action is Action.HOLD else Key("⚖️ Reconcile", Preview())],
         ],
     )
 
@@ -70,7 +70,7 @@ def _outlook(verdict: Verdict) -> str:
     decision, placement = verdict.decision, verdict.artifact.placement
     differing = inline(", ".join(placement.differing), 150)
     return lines(
-        f"<b>{decision.action.capitalize()}:</b> {inline(decision.reason, 150)}",
+        f"<b>{words.ACTIONS[decision.action].capitalize()}:</b> {inline(decision.reason, 150)}",
         f"Threshold: {inline(decision.threshold, 100)}" if decision.threshold else None,
         f"⚠️ {CHECKS_PASS_OUTCOMES_FAIL}" if verdict.score.checks_pass_but_outcomes_fail else None,
         f"⚠️ Copies differ: {differing}" if differing else None,
@@ -104,12 +104,12 @@ def _decisions(verdict: Verdict, now: datetime) -> str | None:
     rows = [_decision(record, now) for record in reversed(history.records[-_MOST:])]
     if history.in_force or history.pending:
         rows.append(f"To undo: <code>outcome undo {inline(verdict.artifact.name, 80)}</code>")
-    return _section("Decisions", rows)
+    return section("Decisions", rows)
 
 
 def _decision(record: Record, now: datetime) -> str:
     return dotted(
-        f"{words.day(record.at, now)}: {record.action}",
+        f"{words.day(record.at, now)}: {words.ACTIONS[record.action]}",
         None if record.execution is Execution.APPLIED else record.execution,
         inline(record.reason, 80),
         f"<i>{inline(record.threshold, 70)}</i>" if record.threshold else None,
@@ -137,10 +137,6 @@ def _cohorts(found: Explanation) -> list[str]:
 
 def _at_most(rows: list[str]) -> list[str]:
     return rows if len(rows) <= _MOST else [*rows[:_MOST], f"… and {len(rows) - _MOST:,} more"]
-
-
-def _section(heading: str, rows: list[str]) -> str | None:
-    return lines(f"<b>{heading}</b>", *rows) if rows else None
 
 
 def _pager(artifact: Artifact, page: int, trail_length: int) -> Row:

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from bot.buttons import Open, Review
 from bot.screens import words
-from bot.screens.screen import Key, Row, Screen, dotted, in_rows, inline, lines, screen
+from bot.screens.screen import Key, Row, Screen, dotted, in_rows, inline, lines, screen, section
 from bot.screens.summary import mark_old_key
 from core.entries import history
 from core.entries.history import Act
@@ -28,7 +28,7 @@ def pending(found: Pending, now: datetime) -> Screen:
         _section(f"{due.total:,} due now", overdue, due),
         _section(f"{waiting.total:,} not due yet", upcoming, waiting),
         keys=[
-            [Key("▶️ Review", Review(), "primary")] * bool(due.total),
+            [Key("▶️ Review", Review(), "primary") if due.total else None],
             *_openers([*due.entries, *waiting.entries]),
             mark_old_key(found.old, now),
         ],
@@ -63,11 +63,7 @@ def story(entry: Entry, acts: Sequence[history.Review], now: datetime) -> Screen
 
 def _section(heading: str, rows: list[str], found: Selection) -> str | None:
     more = found.total - len(rows)
-    return (
-        lines(f"<b>{heading}</b>", *rows, f"… and {more:,} more" if more else None)
-        if rows
-        else None
-    )
+    return section(heading, [*rows, f"… and {more:,} more"] if more else rows)
 
 
 def _line(entry: Entry, when: str) -> str:

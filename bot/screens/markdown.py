@@ -1,23 +1,29 @@
 """An agent's Markdown as the few tags that Telegram knows."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
 from bot.screens.screen import cut, escape, length
 
 _MAX_TAGS = 60  # Telegram drops a message's entities past the hundredth.
-_TAGS = {"strong": "b", "heading": "b", "em": "i", "blockquote": "i", "s": "s"}
+_MAX_DEPTH = 16  # The parser drops what is nested 20 deep.
+_TAGS = {"strong": "b", "heading": "b", "th": "b", "em": "i", "blockquote": "i", "s": "s"}
 _CODE = {"code_inline", "fence"}
 _ON_OWN_LINES = {"paragraph", "heading", "fence", "hr"}
+_TIMES = re.compile(r"(?<=\w)\*(?=\w)")  # As in 12*100*3, which is no emphasis.
+_STAR = "\ufdd0"  # A noncharacter stands in for it while parsing.
 
 # HTML, entities, indents and link definitions stay as they were typed.
 _PARSER = (
     MarkdownIt("commonmark", {"html": False})
-    .enable("strikethrough")
+    .enable(["strikethrough", "table"])
     .disable(["code", "entity", "image", "lheading", "reference"])
 )
 
@@ -29,10 +35,10 @@ class _Run(NamedTuple):
 
 def render(markdown: str, limit: int) -> str:
     """At most `limit` visible characters, with a mark if there were more."""
-    runs = _runs(SyntaxTreeNode(_PARSER.parse(cut(markdown, 2 * limit))), frozenset())
+    runs = _parse(cut(markdown, 2 * limit))
     parts, room, tags_left = [], limit - 1, _MAX_TAGS  # The mark may come after a full run.
     for tags, alike in groupby(runs, key=lambda run: run.tags):
-        text = "".join(run.text for run in alike)
+        text = "".join(run.text for run in alike).replace(_STAR, "*")
         tags_left -= len(tags)
         part = escape(cut(text, room))
         for tag in sorted(tags) if tags_left >= 0 else ():
@@ -44,6 +50,24 @@ def render(markdown: str, limit: int) -> str:
     return "".join(parts).strip()
 
 
+def visible_length(markdown: str) -> int:
+    return sum(length(run.text) for run in _parse(markdown))
+
+
+def _parse(markdown: str) -> Iterable[_Run]:
+    blocks = _PARSER.parse(_TIMES.sub(_STAR, markdown))
+    tokens = (token for block in blocks for token in (block, *(block.children or ())))
+    if any(map(_would_lose_text, tokens)):
+        return [_Run(markdown)]
+    return _runs(SyntaxTreeNode(blocks), frozenset())
+
+
+def _would_lose_text(token: Token) -> bool:
+    """After a fence's opening only a language's name is expected, and it is not shown."""
+    is_prose = token.type == "fence" and not re.fullmatch(r"[\w+#.-]*", token.info.strip())
+    return is_prose or token.level > _MAX_DEPTH
+
+
 def _runs(node: SyntaxTreeNode, tags: frozenset[str]) -> Iterator[_Run]:
     if node.type in _TAGS:
         tags |= {_TAGS[node.type]}
@@ -51,10 +75,10 @@ def _runs(node: SyntaxTreeNode, tags: frozenset[str]) -> Iterator[_Run]:
     for child in node.children:
         yield from _runs(child, tags)
     if node.type == "link" and node.markup != "autolink":  # A draft's link hides no address.
-        yield _Run(f" ({node.attrs['href']})")
+        yield _Run(f" ({unquote(str(node.attrs['href']))})")
     if node.type in _ON_OWN_LINES:
         yield _Run("\n" if node.hidden else "\n\n")  # Hidden: a line of a tight list.
-    elif node.type.endswith("_list") and node.level == 0:
+    elif node.type in {"tr", "table"} or (node.type.endswith("_list") and node.level == 0):
         yield _Run("\n")
 
 
@@ -65,6 +89,8 @@ def _own_text(node: SyntaxTreeNode, tags: frozenset[str]) -> Iterator[_Run]:
         yield _Run(node.content, tags)
     elif node.type in {"softbreak", "hardbreak"}:
         yield _Run("\n", tags)
+    elif node.type in {"th", "td"} and node.previous_sibling:
+        yield _Run(" · ")
     elif node.type == "hr":
         yield _Run("———")
     elif node.type == "list_item":

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from bot.buttons import Pause, Review, Window
 from bot.screens import words
-from bot.screens.screen import Key, Row, Screen, dotted, inline, lines, screen
+from bot.screens.screen import Key, Row, Screen, dotted, inline, lines, screen, section
 from core.entries.model import Outcome
 from core.entries.statistics import HEALTHY_RATE, Statistics
 from core.entries.surfaces import Surface
@@ -32,11 +32,13 @@ def stats(figures: Statistics, scores: Sequence[Score]) -> Screen:
             f"{figures.waiting:,} not due yet." if figures.waiting else None,
         ),
         _NUDGE if is_low else None,
-        lines("<b>The critic</b>", *map(words.critic_record, figures.critic))
-        * bool(figures.critic),
+        section("The critic", [words.critic_record(record) for record in figures.critic]),
         *(lines(f"⚠️ {words.title(one)}", CHECKS_PASS_OUTCOMES_FAIL) for one in suspects[:5]),
         _proposed(figures.proposals),
-        keys=[[Key("▶️ Review", Review(), "primary")] * is_low, *_accept(figures.proposals)],
+        keys=[
+            [Key("▶️ Review", Review(), "primary") if is_low else None],
+            *_accept(figures.proposals),
+        ],
     )
 
 
@@ -74,19 +76,20 @@ def pause_offer(state: Status, now: datetime) -> Screen:
         "Pause the digest for how long? For a date, send <code>/pause 15 Jan</code>.",
         keys=[
             [Key(text, Pause(days=days)) for text, days in _PAUSES.items()],
-            [_RESUME] * bool(state.paused_until),
+            [_RESUME if state.paused_until else None],
         ],
     )
 
 
 def paused(until: datetime | None, next_digest: datetime, now: datetime) -> Screen:
-    return screen(_schedule(until, next_digest, now), keys=[[_RESUME] * bool(until)])
+    return screen(_schedule(until, next_digest, now), keys=[[_RESUME if until else None]])
 
 
 def _rate(figures: Statistics) -> str:
     if figures.rate is None:
         return "No entry has come due yet."
-    return f"Labelled <b>{figures.rate:.0%}</b>: {figures.labelled:,} of {figures.came_due:,} due."
+    percent = 100 * figures.labelled // figures.came_due  # Rounded down, so 100% means all.
+    return f"Labelled <b>{percent}%</b>: {figures.labelled:,} of {figures.came_due:,} due."
 
 
 def _proposed(proposals: Sequence[Proposal]) -> str:

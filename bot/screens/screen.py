@@ -19,13 +19,13 @@ class Key(NamedTuple):
     style: Literal["success", "danger", "primary"] | None = None
 
 
-Row = Sequence[Key]
+Row = Sequence[Key | None]  # None is a key that does not apply.
 
 
 @dataclass(frozen=True)
 class Screen:
     html: str
-    keys: tuple[Row, ...] = ()
+    keys: tuple[tuple[Key, ...], ...] = ()
     reply_hint: str | None = None  # If set, the phone opens its keyboard on a reply.
 
 
@@ -36,11 +36,16 @@ def screen(*blocks: str | None, keys: Iterable[Row] = ()) -> Screen:
         if (size := length(html.unescape(_TAG.sub("", block))) + 2) <= room:
             room -= size
             kept.append(block)
-    return Screen("\n\n".join(kept), tuple(row for row in keys if row))
+    rows = (tuple(filter(None, row)) for row in keys)
+    return Screen("\n\n".join(kept), tuple(filter(None, rows)))
 
 
 def lines(*parts: str | None) -> str:
     return "\n".join(filter(None, parts))
+
+
+def section(heading: str, rows: Sequence[str]) -> str | None:
+    return lines(f"<b>{heading}</b>", *rows) if rows else None
 
 
 def dotted(*parts: str | None) -> str:

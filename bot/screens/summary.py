@@ -29,11 +29,11 @@ def summary(finished: Round, payoff: Payoff, now: datetime) -> Screen:
         "/rank has the others." if moved[_MOST_SKILLS:] else None,
         f"{due:,} still due. They can wait." if due else "Nothing else is due. 🎉",
         keys=[
-            [Key("⚖️ Reconcile", Preview(), "primary")] * is_ready,
-            [Key(f"▶️ Next {min(due, ROUND_SIZE)}", Review())] * bool(due),
+            [Key("⚖️ Reconcile", Preview(), "primary") if is_ready else None],
+            [Key(f"▶️ Next {min(due, ROUND_SIZE)}", Review()) if due else None],
             *in_rows(reopen, 4),
             mark_old_key(payoff.old, now),
-            undo_key(finished),
+            [undo_key(finished)],
         ],
     )
 
@@ -54,7 +54,7 @@ def marked_old(number: int, button: MarkOld) -> Screen:
     return screen(
         f"Marked {entries} unknown, each over {OLD_AFTER.days} days overdue. No score moved.",
         keys=[
-            [Key("↩️ Undo", MarkOld(offered=button.offered, undo=True))] * bool(number),
+            [Key("↩️ Undo", MarkOld(offered=button.offered, undo=True)) if number else None],
             [Key("▶️ Review the rest", Review())],
         ],
     )

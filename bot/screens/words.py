@@ -6,6 +6,7 @@ from bot.screens.screen import dotted, inline
 from core.artifacts.model import Artifact
 from core.entries.model import Entry, Outcome, Void
 from core.entries.statistics import CriticRecord
+from core.ratchet.model import Action
 from core.scoring.model import Counts
 from core.text import counted
 
@@ -17,6 +18,12 @@ SIGNS: dict[str, str] = {
     Outcome.UNKNOWN: "🤷",
     Void.NEVER_SENT: "🚫",
     Void.NOT_HIGH_STAKES: "🗑",
+}
+ACTIONS = {
+    Action.HOLD: "hold",
+    Action.INSTALL: "promote (install)",
+    Action.ROLLBACK: "rollback",
+    Action.UNDO: "undo",
 }
 PUT_OFF, SKIPPED = "⏰", "⏭"
 

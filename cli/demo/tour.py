@@ -84,7 +84,7 @@ class GuidedTour:
             ),
             Step(
                 f"Promote {EMAIL_SKILL}",
-                "Two good results earn it. Tap Reconcile, then Apply.",
+                "Tap Reconcile, then Apply. It takes two Positives; Undo changes an answer.",
                 done=Action.INSTALL in actions,
             ),
             Step(

@@ -16,14 +16,14 @@ from core.store.tables import digests
 
 # A row dated further ahead than this was written by a wrong clock, and must not mute the bot.
 _CLOCK_SLACK = timedelta(days=8)
-_FIRST_RETRY = timedelta(seconds=5)
-_LONGEST_RETRY = timedelta(minutes=30)
-_TIME_TO_TAP = timedelta(minutes=10)
+_LONGEST_BACKOFF_SECONDS = 1800
+# After each send that may have arrived, the user has this long to show it by a tap.
+_TIME_TO_TAP = (timedelta(minutes=10), timedelta(hours=6))
 
 
 class Delivery(StrEnum):
-    UNSENT = "unsent"  # Being sent, or to be tried again.
-    UNCONFIRMED = "unconfirmed"  # Telegram went quiet after taking it, so it may have arrived.
+    UNCONFIRMED = "unconfirmed"  # On its way, or no answer came: it may have arrived.
+    UNSENT = "unsent"  # Known not to have arrived.
     SENT = "sent"
     REFUSED = "refused"  # Trying again cannot help until the user acts.
     PAUSED = "paused"
@@ -32,6 +32,7 @@ class Delivery(StrEnum):
 @dataclass(frozen=True)
 class Digest:
     id: int
+    attempt: int
     round: Round | None  # None if nothing is due.
     last_capture: datetime | None
     silent: bool  # A repeat of one that may have arrived must not ring the phone again.
@@ -43,32 +44,51 @@ def is_owed(app: App) -> bool:
 
 
 def claim(app: App) -> Digest | None:
-    """Begin an attempt at the digest that is owed, if one is."""
+    """Begin an attempt at the digest that is owed, if one is.
+
+    The attempt is unconfirmed until it is settled, so a crash cannot make the phone ring twice.
+    """
     now = app.now()
     with app.ledger.write() as db:
-        earlier = _covering(db, app)
-        if not _is_owed(earlier, now):
+        row = _covering(db, app)
+        if not _is_owed(row, now):
             return None
-        digest_id = earlier.id if earlier else _open(db, app)
-        this = digests.update().filter_by(id=digest_id)
-        if paused_until(db, now):
-            db.execute(this.values(state=Delivery.PAUSED))
-            return None
-        begun = rounds.load(db, earlier.round_id, now) if earlier and earlier.round_id else None
-        if begun and begun.last:  # Someone has tapped it, so it did arrive.
-            db.execute(this.values(state=Delivery.SENT))
+        row = row or _open(db, app)
+        this = digests.update().filter_by(id=row.id)
+        begun = rounds.load(db, row.round_id, now) if row.round_id else None
+        is_tapped = bool(begun and begun.last)  # Then it did arrive.
+        if is_tapped or paused_until(db, now):
+            ending = Delivery.SENT if is_tapped else Delivery.PAUSED
+            db.execute(this.values(state=ending, retry_at=None))
             return None
         first = begun if begun and begun.card else rounds.start(db, now)
         db.execute(
-            this.values(at=now, attempts=digests.c.attempts + 1, round_id=first and first.id)
+            this.values(
+                state=Delivery.UNCONFIRMED,
+                at=now,
+                attempts=row.attempts + 1,
+                unconfirmed=row.unconfirmed + 1,
+                retry_at=next((now + wait for wait in _TIME_TO_TAP[row.unconfirmed :]), None),
+                round_id=first and first.id,
+            )
         )
-        repeat = bool(earlier and earlier.state == Delivery.UNCONFIRMED)
-        return Digest(digest_id, first, queries.last_capture(db), silent=repeat or not first)
+        silent = row.unconfirmed > 0 or not first
+        return Digest(row.id, row.attempts + 1, first, queries.last_capture(db), silent)
 
 
-def settle(app: App, digest: Digest, delivery: Delivery, detail: str = "") -> None:
+def settle(
+    app: App, digest: Digest, delivery: Delivery, detail: str = "", flood_wait: float = 0
+) -> None:
+    """Record what is now known of an attempt."""
+    wait = max(flood_wait, min(2 ** (digest.attempt - 1), _LONGEST_BACKOFF_SECONDS))
+    known = {
+        "state": delivery,
+        "detail": detail,
+        "unconfirmed": digests.c.unconfirmed - 1,
+        "retry_at": app.now() + timedelta(seconds=wait) if delivery is Delivery.UNSENT else None,
+    }
     with app.ledger.write() as db:
-        db.execute(digests.update().filter_by(id=digest.id).values(state=delivery, detail=detail))
+        db.execute(digests.update().filter_by(id=digest.id).values(known))
 
 
 def retry_refused(app: App) -> None:
@@ -76,7 +96,7 @@ def retry_refused(app: App) -> None:
     with app.ledger.write() as db:
         if (row := _covering(db, app)) and row.state == Delivery.REFUSED:
             this = digests.update().filter_by(id=row.id)
-            db.execute(this.values(state=Delivery.UNSENT, attempts=0, detail=""))
+            db.execute(this.values(state=Delivery.UNSENT, retry_at=app.now(), detail=""))
 
 
 def last_refusal(db: sa.Connection) -> str | None:
@@ -115,15 +135,10 @@ def _covering(db: sa.Connection, app: App) -> Row | None:
 
 
 def _is_owed(row: Row | None, now: datetime) -> bool:
-    if row is None:
-        return True
-    if row.state == Delivery.UNCONFIRMED:
-        return bool(abs(now - row.at) >= _TIME_TO_TAP)
-    wait = min(_FIRST_RETRY * (2 ** min(row.attempts, 10) // 2), _LONGEST_RETRY)
-    return bool(row.state == Delivery.UNSENT and abs(now - row.at) >= wait)
+    return row is None or (row.retry_at is not None and row.retry_at <= now)
 
 
-def _open(db: sa.Connection, app: App) -> int:
-    blank = {"state": Delivery.UNSENT, "attempts": 0, "detail": ""}
+def _open(db: sa.Connection, app: App) -> Row:
+    blank = {"state": Delivery.UNSENT, "attempts": 0, "unconfirmed": 0, "detail": ""}
     insert = digests.insert().values(slot=_slot(app), at=app.now(), **blank)
-    return int(db.execute(insert.returning(digests.c.id)).scalar_one())
+    return db.execute(insert.returning(digests)).one()

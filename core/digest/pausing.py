@@ -9,22 +9,27 @@ from dateutil.relativedelta import relativedelta
 from core.digest.schedule import day_after
 from core.errors import OutcomeError
 
-MAX_PAUSE = timedelta(days=366)
+MAX_PAUSE = timedelta(days=367)
 _HOW = "Give a date such as 2027-01-15 or 15 Jan, or a length such as 2 weeks."
-_LENGTH = re.compile(r"(\d{1,3}|an?)\s*(?:(d)(?:ays?)?|(w)(?:eeks?)?|(m)(?:onths?)?)?")
+_LENGTH = re.compile(r"(\d{1,3}|an?|one|next)\s*(?:(d)(?:ays?)?|(w)(?:eeks?)?|(m)(?:onths?)?)?")
 _NUMERIC_DATE = re.compile(r"(\d{1,2})[./-](\d{1,2})\b.*")
 
 
 def pause_end(text: str, now: datetime) -> datetime:
-    """Midnight at the start of the day meant, in the zone of `now`."""
-    text = re.sub(r"^(until|till|for)\s+", "", " ".join(text.lower().split()))
-    today = day_after(now, 0)
-    if length := _LENGTH.fullmatch(text):
+    """Midnight at the start of the day meant, in the zone of `now`.
+
+    A length includes its last day: a week from one digest must skip the next.
+    """
+    text = re.sub(r"^[-–—]*(?:(?:until|till|for)[ =])?", "", " ".join(text.lower().split()))
+    if text == "tomorrow":
+        end = day_after(now, 1)
+    elif length := _LENGTH.fullmatch(text):
         number = int(length[1]) if length[1].isdecimal() else 1
         days = number * (7 if length[3] else 1)
-        end = today + (relativedelta(months=number) if length[4] else relativedelta(days=days))
+        span = relativedelta(months=number) if length[4] else relativedelta(days=days)
+        end = day_after(now, 1) + span
     else:
-        end = _date(text, today)
+        end = _date(text, day_after(now, 0))
     if not now < end <= now + MAX_PAUSE:
         raise OutcomeError(f"A pause ends between tomorrow and a year from now. {_HOW}")
     return end

@@ -138,15 +138,8 @@ def every(app: App, *, due_only: bool = False) -> Iterator[Entry]:
 
 def find(app: App, text: str, limit: int) -> Selection:
     """The newest entries that hold every word, in any letter case."""
-    noted = sa.select(reviews.c.entry_id).filter_by(action=Act.NOTE)
-    searched = (entries.c.summary, entries.c.request, entries.c.output, entries.c.ref)
-    matches = [
-        sa.or_(
-            *(column.icontains(word, autoescape=True) for column in searched),
-            entries.c.id.in_(noted.where(reviews.c.value.icontains(word, autoescape=True))),
-        )
-        for word in clean(text).lower().split()[:MAX_SEARCH_WORDS]
-    ]
+    words = [word.strip("\"'“”‘’„«»") for word in clean(text).lower().split()]
+    matches = [_mentions(word) for word in words[:MAX_SEARCH_WORDS]]
     with app.ledger.read() as db:
         return _select(db, sa.and_(sa.true(), *matches), [entries.c.timestamp.desc()], limit)
 
@@ -159,6 +152,22 @@ def pending(app: App, limit: int) -> Pending:
             waiting=_select(db, IS_OPEN & (entries.c.due_at > now), [entries.c.due_at], limit),
             old=count(db, is_old(now)),
         )
+
+
+def _mentions(word: str) -> sa.ColumnElement[bool]:
+    """In anything that the entry's card shows."""
+
+    def holds(column: sa.Column[str]) -> sa.ColumnElement[bool]:
+        return column.icontains(word, autoescape=True)
+
+    noted = sa.select(reviews.c.entry_id).filter_by(action=Act.NOTE).where(holds(reviews.c.value))
+    credited = sa.select(entry_skills.c.entry_id).join(artifacts).where(holds(artifacts.c.name))
+    return sa.or_(
+        *map(holds, entries.c["summary", "request", "output", "prediction", "surface", "ref"]),
+        entries.c.id.in_(noted),
+        entries.c.id.in_(credited),
+        entries.c.scope_id.in_(sa.select(scopes.c.id).where(holds(scopes.c.name))),
+    )
 
 
 def _select(

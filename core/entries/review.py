@@ -78,13 +78,13 @@ def add_note(
     db.execute(reviews.insert().values(entry_id=entry_id, revision=revision, **review))
 
 
-def mark_old_unknown(app: App, reviewer: str, batch: str) -> int:
+def mark_old_unknown(app: App, reviewer: str, batch: str, as_of: datetime) -> int:
     """Clear a backlog. Unknown gives no signal, so no score moves. Returns how many it marked."""
     now = app.now()
     with app.ledger.write() as db:
         if not _has_batch(db, batch):
             review = (Act.LABEL, Outcome.UNKNOWN, now, reviewer, batch)
-            _review_all(db, queries.is_old(now), *review)
+            _review_all(db, queries.is_old(min(as_of, now)), *review)
             _update_batch(db, batch, outcome=Outcome.UNKNOWN, outcome_marked_at=now)
         return _size(db, batch)
 

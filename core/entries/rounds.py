@@ -66,13 +66,12 @@ def start(db: sa.Connection, now: datetime) -> Round | None:
     return load(db, db.execute(insert.returning(rounds.c.id)).scalar_one(), now)
 
 
-def show(app: App, round_id: int, entry_id: int | None = None) -> Round:
+def show(app: App, round_id: int) -> Round:
     with app.ledger.read() as db:
-        return load(db, round_id, app.now(), entry_id)
+        return load(db, round_id, app.now())
 
 
-def load(db: sa.Connection, round_id: int, now: datetime, entry_id: int | None = None) -> Round:
-    """The round as it stands, at `entry_id` or else at its next entry."""
+def load(db: sa.Connection, round_id: int, now: datetime) -> Round:
     row = db.execute(_ROUND, {"round": round_id}).one_or_none()
     if row is None:
         raise OutcomeError("That round is not in the ledger. Send /review for a new one.")
@@ -84,12 +83,11 @@ def load(db: sa.Connection, round_id: int, now: datetime, entry_id: int | None =
     }
     remaining = [entry for entry in row.entry_ids if states[entry].is_due and entry not in latest]
     acts_here = [LastAct(entry, states[entry].revision, act) for entry, act in latest.items()]
-    shown = entry_id or next(iter(remaining), None)
     return Round(
         id=round_id,
         entry_ids=row.entry_ids,
         remaining=remaining,
         due_total=row.due_total,
         last=max(acts_here, key=lambda act: act.review.id, default=None),
-        card=queries.get(db, shown) if shown else None,
+        card=queries.get(db, remaining[0]) if remaining else None,
     )

@@ -257,6 +257,8 @@ digests = sa.Table(
     _required("at", UtcTime),
     _required("state"),
     _required("attempts", sa.Integer),
+    _required("unconfirmed", sa.Integer),  # The attempts that may have arrived.
+    sa.Column("retry_at", UtcTime),
     _link("round_id", "rounds", required=False),
     _required("detail"),
     sa.Index(None, "at"),

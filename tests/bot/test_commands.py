@@ -18,7 +18,7 @@ from tests.support.phone import keys
 
 def test_the_menu_and_the_help_list_every_command(phone):
     text = phone.start_bot().ask("/HELP").text
-    assert set(phone.telegram.commands) == set(COMMANDS) - {"start"}
+    assert set(phone.telegram.wait(lambda: phone.telegram.commands)) == set(COMMANDS) - {"start"}
     assert all(f"/{name} " in text for name in phone.telegram.commands)
 
 
@@ -67,6 +67,19 @@ def test_find_opens_a_single_match_and_lists_several(app, phone):
     assert "and 4 more" in several.text
     assert "No entry" in phone.ask("/find _").text
     assert "Quote number 2." in phone.ask("/find #3").text
+
+
+def test_find_knows_projects_and_skills_and_ignores_quotes(app, phone, project):
+    write_skill(project, "pricing")
+    add(app, project=project, skills=["pricing"])
+    add(app)
+    assert "#1" in phone.start_bot().ask("/find “Contoso” acme PRICING").text.splitlines()[0]
+    assert phone.last.button("positive")
+
+
+def test_a_weeks_pause_from_one_digest_skips_the_next(phone, clock):
+    clock.advance(days=4)
+    assert "Next digest: Sunday 22 Mar" in phone.start_bot().ask("/pause 1 week").text
 
 
 def test_pending_shows_what_is_due_and_what_waits(app, phone):
@@ -154,7 +167,7 @@ def test_a_pause_holds_the_digest_until_its_date(app, phone, clock):
 
 def test_a_pause_is_set_and_ended_by_buttons(phone):
     offer = phone.start_bot().ask("/pause")
-    assert "Paused until 18 Mar" in phone.press(offer, "2 weeks").text
-    assert "Paused until 18 Mar" in phone.ask("/status").text
+    assert "Paused until 19 Mar" in phone.press(offer, "2 weeks").text
+    assert "Paused until 19 Mar" in phone.ask("/status").text
     assert phone.press(offer, "resume").text == "Next digest: Sunday 8 Mar at 09:00."
     assert "either number" in phone.ask("/pause 4/5").text

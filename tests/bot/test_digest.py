@@ -3,11 +3,13 @@
 import pytest
 
 from bot.standin import Fault
+from core.digest import delivery
 from core.status import status
 from tests.support.agent import Agent
 from tests.support.entries import add
 
 BLOCKED = Fault(403, "Forbidden: bot was blocked by the user")
+LOST_ANSWER = Fault(after_delivery=True)
 
 
 def sends(phone):
@@ -40,27 +42,38 @@ def test_the_spool_is_delivered_before_the_digest(app, phone, clock, project):
     assert "Our June booking" in phone.last.text
 
 
-def test_flood_control_is_waited_out(app, phone):
-    add(app)
-    phone.telegram.fail("sendMessage", Fault(429, "Too Many Requests", retry_after=1))
-    phone.telegram.fail("sendMessage", Fault(429, "Too Many Requests", retry_after=1))
-    assert [message.silent for message in phone.start_bot().telegram.sent] == [False]
-
-
-def test_a_send_that_failed_is_tried_again_later(app, phone, clock):
+def test_a_digest_waits_out_a_bad_gateway_and_flood_control_across_a_restart(app, phone, clock):
     add(app)
     phone.telegram.fail("sendMessage", Fault(502))
     phone.telegram.fail("sendMessage", Fault(429, "Too Many Requests", retry_after=3600))
-    assert phone.start_bot().telegram.sent == []
-    clock.advance(minutes=1)
-    phone.bot.tick()
+    for minutes, attempts in ((0, 1), (1, 2), (59, 2), (2, 3)):
+        clock.advance(minutes=minutes)
+        assert sends(phone.start_bot()) == attempts
     assert [message.silent for message in phone.telegram.sent] == [False]
+
+
+def test_sends_that_may_have_arrived_are_few_and_only_the_first_rings(app, phone, clock):
+    add(app)
+    for fault in (LOST_ANSWER, Fault(502), *[LOST_ANSWER] * 9):
+        phone.telegram.fail("sendMessage", fault)
+    phone.start_bot()
+    for _ in range(12):
+        clock.advance(hours=2)
+        phone.bot.tick()
+    assert [message.silent for message in phone.telegram.sent] == [False, True, True]
+
+
+def test_a_crash_in_mid_send_is_followed_by_a_silent_digest(app, phone, clock):
+    add(app)
+    delivery.claim(app)
+    clock.advance(minutes=10)
+    assert [message.silent for message in phone.start_bot().telegram.sent] == [True]
 
 
 @pytest.mark.parametrize(("is_tapped", "silent"), [(True, [False]), (False, [False, True])])
 def test_a_send_that_got_no_answer_never_rings_twice(app, phone, clock, is_tapped, silent):
     add(app)
-    phone.telegram.fail("sendMessage", Fault(after_delivery=True))
+    phone.telegram.fail("sendMessage", LOST_ANSWER)
     card = phone.start_bot().last
     if is_tapped:
         phone.press(card, "positive")

@@ -22,7 +22,7 @@ any_button = st.one_of(
     st.builds(buttons.Judge, entry=ids, revision=counts, round=st.none() | ids),
     st.builds(buttons.Show, entry=ids, round=st.none() | ids),
     st.builds(buttons.Tune, entry=ids, days=st.none() | st.integers(0, 3650)),
-    st.builds(buttons.MarkOld, offered=ids, undo=st.booleans()),
+    st.builds(buttons.MarkOld, offered=st.integers(0, 10**13 - 1), undo=st.booleans()),
     st.builds(buttons.Rank, page=counts, half_life_days=st.none() | st.floats(0, 36_500)),
     st.builds(buttons.Explain, artifact=ids, page=st.none() | counts),
     st.builds(buttons.Apply, seal=st.from_regex(r"[0-9a-f]{12}", fullmatch=True)),
@@ -54,7 +54,7 @@ def test_any_other_data_is_a_button_with_a_handler_or_nothing(tag, fields):
         ("judge:4:2:9:week", buttons.Judge(entry=4, revision=2, round=9, choice="week")),
         ("show:4::more", buttons.Show(entry=4, round=None, view="more")),
         ("open:4", buttons.Open(entry=4)),
-        ("note:4", buttons.Note(entry=4)),
+        ("note:4:9", buttons.Note(entry=4, round=9)),
         ("tune:4:post:", buttons.Tune(entry=4, surface="post")),
         ("review", buttons.Review()),
         ("old:17:True", buttons.MarkOld(offered=17, undo=True)),
@@ -80,6 +80,9 @@ def test_buttons_already_sent_keep_their_meaning(data, meaning):
             "<b>Hi</b>\n\n<b>a</b> <i>b</i> <s>c</s> <code>&lt;d&gt;</code>",
         ),
         ("- a\n  - b\n\nDone", "• a\n  • b\n\nDone"),
+        ("12*100*3 = *3600*", "12*100*3 = <i>3600</i>"),
+        ("a|b\n-|-\n1|2\n\nEnd", "<b>a</b> · <b>b</b>\n1 · 2\n\nEnd"),
+        ("- " * 12 + "a\n\nPrice: 9", "- " * 12 + "a\n\nPrice: 9"),
         ("3. a\n4. b", "3. a\n4. b"),
         ("[pay here](https://example.com)", "pay here (https://example.com)"),
         ("Vec<T> &amp; </b>", "Vec&lt;T&gt; &amp;amp; &lt;/b&gt;"),
@@ -96,6 +99,11 @@ def test_markdown_is_well_formed_and_within_its_limit(pieces, times, limit):
     html = markdown.render("".join(pieces) * times, limit)
     assert length(visible(html)) <= limit
     assert html.count("</") <= 100
+
+
+@pytest.mark.parametrize("mark", ["*", "_", "~", "[", "> ", "- ", "[*"])
+def test_markup_nested_without_end_is_shown_as_typed(mark):
+    assert "Sale" in markdown.render(mark * 700 + "Sale" + mark * 700, 3000)
 
 
 def test_a_paragraph_without_room_is_left_out_whole():

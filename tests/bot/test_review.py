@@ -26,7 +26,7 @@ def test_a_card_holds_what_is_needed_to_judge_it(app, phone, project):
     card = phone.start_bot().last
 
     assert card.text == (
-        "1 of 1 · #1\nacme · proposal · pricing · 20 days ago\n\n"
+        "How did it go? 1 of 1 · #1\nacme · proposal · pricing · 20 days ago\n\n"
         "Asked: Quote it\nTotal: $900 for <b>design</b>\n\n"
         "Predicted: They sign by Friday.\n⚠️ The critic said SHIP_WITH_FIXES.\n\n"
         "Neutral: no effect. Unknown: can’t find out."
@@ -147,7 +147,9 @@ def test_a_note_is_a_reply_and_leaves_the_card_working(app, phone):
 
     phone.start_bot().tell("They asked for <less>", reply_to=prompt)
 
-    assert "They asked for <less>" in phone.press(card, "back").text
+    phone.tell("Then they signed", reply_to=card)
+
+    assert queries.look_up(app, 1).notes == ("They asked for <less>", "Then they signed")
     phone.press(card, "neutral")
     assert outcomes(app) == ["neutral"]
 
@@ -223,3 +225,28 @@ def test_a_card_that_was_deleted_goes_on_in_a_new_message(app, phone):
     phone.tap(card, "positive")
     assert phone.last.id != card.id
     assert "Quote number 2." in phone.last.text
+
+
+def test_an_outdated_tap_on_an_open_entry_does_not_claim_an_answer(app, phone):
+    add(app)
+    card = phone.start_bot().last
+    phone.press(phone.ask("/review"), "negative", "undo")
+    assert "out of date" in phone.tap(card, "positive")
+    phone.press(card, "positive")
+    assert outcomes(app) == ["positive"]
+
+
+def test_later_never_brings_an_entry_forward_or_takes_a_label_away(app, phone):
+    add(app, days_ago=0)
+    card = phone.press(phone.start_bot().ask("/find contoso"), "later", "1 week")
+    assert "Due for review on 25 Mar" in card.text
+    assert not phone.press(card, "positive").button("later")
+
+
+def test_an_old_button_marks_only_what_it_counted(app, phone, clock):
+    add(app, days_ago=100)
+    add(app)
+    offer = phone.start_bot().ask("/pending")
+    clock.advance(days=60)
+    phone.press(offer, "1 old one")
+    assert outcomes(app) == ["unknown", None]

@@ -91,7 +91,7 @@ def test_explain_tells_an_entrys_story(app, phone):
 def test_apply_installs_once_and_undo_takes_it_back(app, phone, project, copy):
     skill = earn(app, project, "pricing", "positive", "positive")
     preview = phone.start_bot().ask("/reconcile")
-    assert "chance alone" in preview.text
+    assert "10 coin flips would promote 5" in preview.text
     assert not copy.exists()
 
     phone.tap(preview, "apply")

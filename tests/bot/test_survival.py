@@ -78,6 +78,32 @@ def test_polling_goes_on_after_a_fault(app, phone, fault):
 
 
 @on_sqlite
+def test_a_command_menu_that_telegram_refuses_stops_nothing(phone):
+    phone.telegram.fail("setMyCommands", Fault(429, "Too Many Requests", retry_after=1800))
+    assert "Status" in phone.start_bot().ask("/status").text
+
+
+@on_sqlite
+def test_a_reply_waits_out_short_faults(phone):
+    phone.start_bot().telegram.fail("sendMessage", Fault(502))
+    phone.telegram.fail("sendMessage", Fault(429, "Too Many Requests", retry_after=1))
+    assert "Status" in phone.ask("/status").text
+
+
+@pytest.mark.parametrize("database", ["postgres"], indirect=True)
+def test_a_ledger_that_stays_away_is_given_up_aloud(app, phone, postgres, monkeypatch):
+    monkeypatch.setattr("bot.dispatch.PATIENCE_SECONDS", 0)
+    add(app)
+    card = phone.start_bot().last
+    postgres.stop()
+    try:
+        assert "not done" in phone.tap(card, "positive")
+        assert "/review" in phone.ask("/help").text
+    finally:
+        postgres.start()
+
+
+@on_sqlite
 def test_a_handler_that_breaks_blocks_no_other_update(phone, monkeypatch, caplog):
     monkeypatch.setitem(routes.COMMANDS, "rank", lambda request: 1 / 0)
     assert phone.start_bot().ask("/rank").text.startswith("Something went wrong.")

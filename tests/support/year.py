@@ -110,8 +110,9 @@ class Year:
             self.phone.start_bot()
         elif self._happens("digest not taken at once", 0.4):
             telegram.fail("sendMessage", self.dice.choice((*PASSING_FAULTS, LOST_ANSWER)))
-        # The clock may have moved under the scheduler, so this waits for either to have sent it.
-        telegram.wait(lambda: self.phone.bot.tick() or telegram.sent[seen:], timeout=60)
+        for _ in range(2):  # The second is the retry.
+            self.phone.bot.tick()
+            self.clock.advance(seconds=5)
         if self._happens("clock set back", 0.2):
             self.clock.advance(hours=-5)
             self.phone.bot.tick()

@@ -72,7 +72,7 @@ def test_of_taps_that_race_for_one_revision_one_counts(app):
 
 def test_undoing_a_bulk_marking_keeps_labels_given_since(app):
     add_many(app, 2, days_ago=100)
-    assert review.mark_old_unknown(app, "someone", "batch") == 2
+    assert review.mark_old_unknown(app, "someone", "batch", app.now()) == 2
     review.answer(app, review.Answer(1, Act.LABEL, Outcome.POSITIVE), "someone")
     assert review.undo_marking(app, "someone", "batch") == 1
     assert outcomes(app) == ["positive", None]

@@ -1,0 +1,83 @@
+"""Applying and undoing from a chat message, which may be far from the files.
+
+A message that has to say "waiting" is remembered, so that it can be corrected later.
+"""
+
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from core.app import App
+from core.ratchet import reconcile
+from core.ratchet.execution import carry_out
+from core.ratchet.model import Execution
+from core.ratchet.reconcile import Query, Receipt
+from core.store import state
+
+
+class Preview(NamedTuple):
+    """A message, and the seal of the plan that it showed."""
+
+    chat_id: int
+    message_id: int
+    seal: str
+
+    @property
+    def batch(self) -> str:
+        return f"chat:{self.seal}"
+
+
+class Followup(NamedTuple):
+    preview: Preview
+    batch: str
+
+
+def apply(app: App, preview: Preview, query: Query, by: str) -> list[Receipt]:
+    """Empty if the evidence has changed since. A second tap finds the first one's decisions."""
+    if not reconcile.receipts(app, preview.batch):
+        reconcile.approve(app, query, preview.batch, by, preview.seal)
+    return _follow(app, Followup(preview, preview.batch))
+
+
+def revert(app: App, preview: Preview, by: str) -> list[Receipt]:
+    """Empty if later decisions have built on all that the preview applied."""
+    batch = f"{preview.batch}:undo"
+    reconcile.undo_batch(app, preview.batch, batch, by)
+    applied = reconcile.receipts(app, preview.batch)
+    cancelled = [receipt for receipt in applied if receipt.record.execution is Execution.CANCELLED]
+    return [*_follow(app, Followup(preview, batch)), *cancelled]
+
+
+def finished(app: App) -> list[tuple[Followup, list[Receipt]]]:
+    with app.ledger.read() as db:
+        watched = _watched(db)
+    batches = ((followup, reconcile.receipts(app, followup.batch)) for followup in watched)
+    return [(followup, found) for followup, found in batches if not _is_waiting(found)]
+
+
+def forget(app: App, followup: Followup) -> None:
+    with app.ledger.write() as db:
+        _store(db, [other for other in _watched(db) if other != followup])
+
+
+def _follow(app: App, followup: Followup) -> list[Receipt]:
+    """Change the files that are on this machine, and watch for other machines to do the rest."""
+    carry_out(app)
+    found = reconcile.receipts(app, followup.batch)
+    with app.ledger.write() as db:
+        others = [other for other in _watched(db) if other.preview != followup.preview]
+        _store(db, [*others, followup] if _is_waiting(found) else others)
+    return found
+
+
+def _is_waiting(found: list[Receipt]) -> bool:
+    return any(receipt.record.execution is Execution.PENDING for receipt in found)
+
+
+def _watched(db: sa.Connection) -> list[Followup]:
+    stored = state.get(db, state.Name.AWAITED_BATCHES, [])
+    return [Followup(Preview(*preview), batch) for preview, batch in stored]
+
+
+def _store(db: sa.Connection, followups: list[Followup]) -> None:
+    state.put(db, state.Name.AWAITED_BATCHES, followups or None)
