@@ -102,7 +102,7 @@ def main() -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):  # A Latin-1 terminal has no "≥" and no emoji.
         sys.stdout.reconfigure(errors="replace")
     # Searching the libraries' objects for cycles, on import and at exit, is a fifth of a short run.
-    gc.set_threshold(50_000)
+    gc.set_threshold(50_000, 0, 0)  # Rare but thorough, so that a long run does not grow.
     code = run()
     gc.freeze()
     sys.exit(code)

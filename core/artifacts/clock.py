@@ -10,16 +10,22 @@ import sqlalchemy as sa
 
 from core.store.tables import artifacts
 
+_WALL, _FOLLOWING = sa.bindparam("wall", type_=sa.BigInteger()), artifacts.c.clock + 1
+_TICK = (
+    artifacts.update()
+    .where(artifacts.c.id == sa.bindparam("artifact"))
+    .values(clock=sa.case((_FOLLOWING > _WALL, _FOLLOWING), else_=_WALL))
+    .returning(artifacts.c.clock)
+)
+
 
 def microseconds(unix_time: float) -> int:
     return round(unix_time * 1_000_000)
 
 
 def tick(db: sa.Connection, artifact_id: int, now: datetime) -> int:
-    wall, following = microseconds(now.timestamp()), artifacts.c.clock + 1
-    reading = sa.case((following > wall, following), else_=wall)
-    update = artifacts.update().where(artifacts.c.id == artifact_id).values(clock=reading)
-    return int(db.execute(update.returning(artifacts.c.clock)).scalar_one())
+    wall = microseconds(now.timestamp())
+    return int(db.execute(_TICK, {"artifact": artifact_id, "wall": wall}).scalar_one())
 
 
 def catch_up(db: sa.Connection, readings: dict[int, int]) -> None:

@@ -1,7 +1,7 @@
 """The append-only log of signals."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import fields, replace
 from datetime import datetime
 from typing import Any
@@ -17,6 +17,18 @@ from core.store.tables import signals
 _COLUMNS = [signals.c[field.name] for field in fields(Signal)]
 _MAX_HALVINGS = 1000  # Postgres raises an error where a double would underflow to zero.
 
+# A tap's statements are built once: building one costs more than running it.
+_TAKEN = sa.select(*signals.c["artifact_id", "key", "evidence_key"]).where(
+    signals.c.key.in_(sa.bindparam("keys", expanding=True))
+    | signals.c.evidence_key.in_(sa.bindparam("evidence", expanding=True))
+)
+_ON_EVIDENCE = (
+    sa.select(*_COLUMNS)
+    .where(signals.c.evidence_key == sa.bindparam("evidence"))
+    .where(signals.c.artifact_id + 0 == sa.bindparam("artifact"))  # + 0: use the evidence index.
+    .order_by(signals.c.id.desc())
+)
+
 
 def evidence_key(source: str, evidence_ref: str, task_id: str = "") -> str | None:
     """Signals without evidence never collapse into one."""
@@ -25,9 +37,12 @@ def evidence_key(source: str, evidence_ref: str, task_id: str = "") -> str | Non
 
 def append(db: sa.Connection, offered: Sequence[Signal], now: datetime) -> list[Signal]:
     """Store those that are new, in order, and keep the tallies in step. Returns what was stored."""
-    known = _taken(db, "key", [signal.key for signal in offered])
-    evidence = _taken(db, "evidence_key", [s.evidence_key for s in offered if s.evidence_key])
+    keys, proofs = [s.key for s in offered], [s.evidence_key for s in offered if s.evidence_key]
+    taken = db.execute(_TAKEN, {"keys": keys, "evidence": proofs}).all()
+    known = {(row.artifact_id, row.key) for row in taken}
+    evidence = {(row.artifact_id, row.evidence_key) for row in taken if row.evidence_key}
     stored: list[Signal] = []
+    imported_readings: dict[int, int] = {}
     flushed = 0
     for signal in offered:
         if (signal.artifact_id, signal.key) in known:
@@ -41,18 +56,18 @@ def append(db: sa.Connection, offered: Sequence[Signal], now: datetime) -> list[
         if signal.evidence_key:
             evidence.add((signal.artifact_id, signal.evidence_key))
         counts = not signal.withdrawn and (not repeat or bool(signal.supersedes))
-        written = (
-            clock.tick(db, signal.artifact_id, now) if signal.written is None else signal.written
-        )
+        if (written := signal.written) is None:
+            written = clock.tick(db, signal.artifact_id, now)
+        elif written > imported_readings.get(signal.artifact_id, 0):
+            imported_readings[signal.artifact_id] = written
         stored.append(replace(signal, counts=counts, written=written))
     _insert(db, stored[flushed:])
+    clock.catch_up(db, imported_readings)
     return stored
 
 
 def latest_on(db: sa.Connection, artifact_id: int, evidence: str | None) -> Signal | None:
-    if evidence is None:
-        return None
-    return next(_load(db, _on(artifact_id, evidence).order_by(signals.c.id.desc()).limit(1)), None)
+    return next(iter(_on(db, artifact_id, evidence)), None)
 
 
 def trail(
@@ -63,7 +78,7 @@ def trail(
     newest_first = (signals.c.unix_time.desc().nulls_last(), signals.c.id.desc())
     page = ids.order_by(*newest_first).limit(limit).offset(skip)
     query = sa.select(*_COLUMNS).where(signals.c.id.in_(page)).order_by(*newest_first)
-    return list(_load(db, query))[::-1]
+    return [_signal(row) for row in db.execute(query)][::-1]
 
 
 def trail_length(db: sa.Connection, artifact_id: int) -> int:
@@ -96,39 +111,24 @@ def weights(db: sa.Connection, now: datetime, half_life_days: float) -> dict[int
     return found
 
 
-def _taken(db: sa.Connection, column: str, keys: list[str]) -> set[tuple[int, str | None]]:
-    query = sa.select(signals.c.artifact_id, signals.c[column]).where(signals.c[column].in_(keys))
-    return {(artifact, key) for artifact, key in db.execute(query)}
-
-
 def _insert(db: sa.Connection, new: Sequence[Signal]) -> None:
     if new:
         db.execute(signals.insert(), [vars(s) | {"unix_time": s.unix_time} for s in new])
         tallies.add(db, (signal for signal in new if signal.counts))
-        clock.catch_up(db, {s.artifact_id: s.written or 0 for s in sorted(new, key=_written)})
-
-
-def _written(signal: Signal) -> int:
-    return signal.written or 0
 
 
 def _retire(db: sa.Connection, successor: Signal) -> None:
-    counting = _on(successor.artifact_id, successor.evidence_key).where(signals.c.counts)
-    for old in list(_load(db, counting)):
+    earlier = _on(db, successor.artifact_id, successor.evidence_key)
+    for old in (signal for signal in earlier if signal.counts):
         tallies.add(db, [old], sign=-1)
         identity = {"key": old.key, "artifact_id": old.artifact_id}
         db.execute(signals.update().filter_by(**identity).values(counts=False))
 
 
-def _on(artifact_id: int, evidence: str | None) -> sa.Select[*tuple[object, ...]]:
-    # Adding zero keeps the planner on the evidence index, which finds one or two rows.
-    return sa.select(*_COLUMNS).where(
-        signals.c.evidence_key == evidence, signals.c.artifact_id + 0 == artifact_id
-    )
-
-
-def _load(db: sa.Connection, query: sa.Executable) -> Iterator[Signal]:
-    return map(_signal, db.execute(query).all())
+def _on(db: sa.Connection, artifact_id: int, evidence: str | None) -> list[Signal]:
+    """Newest first."""
+    rows = db.execute(_ON_EVIDENCE, {"artifact": artifact_id, "evidence": evidence})
+    return [_signal(row) for row in rows]
 
 
 def _signal(row: Sequence[Any]) -> Signal:
