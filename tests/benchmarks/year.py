@@ -1,12 +1,15 @@
-"""A simulated year with faults, on both databases: `python -m tests.benchmarks.year [SEED]`.
+"""A simulated year with faults: `python -m tests.benchmarks.year [SEED]`.
 
-The memory is this whole process's, so it includes the agent and the chat that the stand-in keeps.
+It is lived on both databases, then once more by one bot process that never restarts, whose memory
+is read each quarter.
 """
 
 import logging
-import os
+import multiprocessing
 import sys
-from contextlib import closing
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from types import SimpleNamespace
 
 from bot.standin import StandIn
 from core.app import App
@@ -17,30 +20,75 @@ from tests.support.postgres import Postgres, find_binaries
 from tests.support.year import Year
 
 WEEKS, QUARTER = 52, 13
+PROCESSES = multiprocessing.get_context("spawn")
 
 
-def simulate(name, seed, postgres=None):
+class SharedClock(Clock):
+    def __init__(self):
+        self._seconds = PROCESSES.Value("d")
+        super().__init__()
+
+    @property
+    def now(self):
+        return datetime.fromtimestamp(self._seconds.value, UTC)
+
+    @now.setter
+    def now(self, moment):
+        self._seconds.value = moment.timestamp()
+
+
+class PhoneOfOneProcess(Phone):
+    """Its bot is a process of its own."""
+
+    @contextmanager
+    def another_bot(self, _=None):
+        ours, theirs = PROCESSES.Pipe()
+        address = SimpleNamespace(url=self.telegram.url, token=self.telegram.token)
+        child = PROCESSES.Process(target=serve, args=(self.app.home, self.app.now, address, theirs))
+        child.start()
+
+        def tick():
+            ours.send(True)
+            ours.recv()
+
+        tick()
+        try:
+            yield SimpleNamespace(tick=tick, pid=child.pid)
+        finally:
+            ours.send(False)
+            child.join()
+
+
+def serve(home, clock, telegram, orders):
+    logging.disable(logging.ERROR)
+    with closing(App.open(home, now=clock)) as app, Phone(telegram, app).another_bot() as bot:
+        while orders.recv():
+            orders.send(bot.tick())
+
+
+def simulate(name, seed, postgres=None, restarts=True):
     settings = {"database_url": postgres.create_database()} if postgres else {}
-    clock, sizes = Clock(), []
+    clock, sizes = SharedClock(), []
     with (
         scratch_machine(timezone="Europe/Berlin", **settings) as machine,
         closing(App.open(machine.home, now=clock)) as app,
         StandIn() as telegram,
     ):
-        phone = Phone(telegram, app)
+        phone = (Phone if restarts else PhoneOfOneProcess)(telegram, app)
         try:
-            year = Year(app, phone, clock, machine.project, seed, postgres)
+            year = Year(app, phone, clock, machine.project, seed, postgres, restarts)
             for week in range(1, WEEKS + 1):
                 year.live_a_week()
-                if week % QUARTER == 0:
-                    sizes.append(f"{resident_megabytes(os.getpid()):.0f}")
+                if not restarts and week % QUARTER == 0:
+                    sizes.append(f"{resident_megabytes(phone.bot.pid):.1f}")
             year.check()
         finally:
             phone.stop_bot()
     assert telegram.refusals == []
     print(f"{name}: {len(year.drafts)} drafts, {len(year.acknowledged)} labels, {WEEKS} weeks.")
     print(f"  {year.faults.total()} faults: {dict(year.faults)}")
-    print(f"  MB after each quarter: {', '.join(sizes)}")
+    if sizes:
+        print(f"  The bot's MB after each quarter: {', '.join(sizes)}")
 
 
 if __name__ == "__main__":
@@ -49,3 +97,4 @@ if __name__ == "__main__":
     simulate("SQLite", seed)
     with Postgres(find_binaries()) as server:
         simulate("Postgres", seed, server)
+        simulate("Postgres, no restarts", seed, server, restarts=False)

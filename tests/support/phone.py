@@ -15,13 +15,13 @@ class Phone:
     """Each act returns once the bot has finished with it."""
 
     def __init__(self, telegram, app):
-        self.telegram, self._app = telegram, app
+        self.telegram, self.app = telegram, app
         self._running = ExitStack()
         self.bot = None
 
     @contextmanager
     def another_bot(self, app=None, **settings):
-        app = app or self._app
+        app = app or self.app
         connected = {
             "telegram_token": SecretStr(self.telegram.token),
             "telegram_api_url": self.telegram.url,

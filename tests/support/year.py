@@ -32,9 +32,9 @@ LOST_ANSWER = Fault(after_delivery=True)
 class Year:
     """`clock` starts on a Wednesday. With `postgres`, that server is also stopped now and then."""
 
-    def __init__(self, app, phone, clock, project, seed, postgres=None):
+    def __init__(self, app, phone, clock, project, seed, postgres=None, restarts=True):
         self.app, self.phone, self.clock, self.project = app, phone, clock, project
-        self.dice, self.postgres = random.Random(seed), postgres
+        self.dice, self.postgres, self.restarts = random.Random(seed), postgres, restarts
         self.agent = Agent(app.home, project)
         self.drafts, self.acknowledged = [], {}
         self.weeks, self.faults = 0, Counter()
@@ -104,7 +104,7 @@ class Year:
 
     def _sunday(self):
         telegram, seen = self.phone.telegram, len(self.phone.telegram.sent)
-        if self._happens("bot down at the digest's time", 0.25):
+        if self.restarts and self._happens("bot down at the digest's time", 0.25):
             self.phone.stop_bot()
             self.clock.advance(hours=9)
             self.phone.start_bot()
@@ -128,7 +128,7 @@ class Year:
         while (card := telegram.current(card)).button("positive"):
             if self._happens("edit not taken at once", 0.05):
                 telegram.fail("editMessageText", self.dice.choice((Fault(502), LOST_ANSWER)))
-            if self._happens("restart in mid-round", 0.05):
+            if self.restarts and self._happens("restart in mid-round", 0.05):
                 self.phone.start_bot()
             if self.dice.random() < 0.1:
                 self.phone.press(card, "later", "1 week")
