@@ -1,6 +1,7 @@
 """`outcome serve` as a process: how it starts, stops, dies and logs."""
 
 import os
+import resource
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -94,3 +95,20 @@ def test_a_log_file_is_rotated(serve, telegram, tmp_path):
     assert bot.communicate(timeout=60)[0] == ""
     assert "is listening" in file.read_text()
     assert file.with_suffix(".log.1").read_text().startswith("earlier")
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="only Linux limits another process")
+@pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+def test_a_tap_waits_for_room_on_a_full_disk(app, serve, telegram):
+    add_many(app, 2)
+    bot = serve()
+    [card] = telegram.wait(lambda: telegram.sent, timeout=60)
+    usual = resource.prlimit(bot.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(bot.pid, resource.RLIMIT_FSIZE, (0, usual[1]))
+
+    query = telegram.tap(card, "positive")
+    assert "Not done yet" in telegram.wait(lambda: telegram.answers.get(query), timeout=60)
+    resource.prlimit(bot.pid, resource.RLIMIT_FSIZE, usual)
+
+    telegram.settle(timeout=60)
+    assert outcomes(app) == ["positive", None]
