@@ -4,9 +4,7 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
-from datetime import UTC, datetime
 
-from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from telegram import LinkPreviewOptions
 from telegram.constants import ParseMode
 from telegram.error import InvalidToken, TelegramError
@@ -17,6 +15,7 @@ from bot.dispatch import Dispatcher, Telegram
 from bot.logs import FaultLog
 from bot.outbox import Outbox
 from bot.retries import Retries, flood_wait
+from bot.scheduler import Scheduler
 from bot.screens.guidance import MENU
 from core.app import App
 from core.digest import audience, delivery
@@ -26,6 +25,7 @@ from core.store.leadership import Leadership
 
 TICK_SECONDS = 3
 SYNC_SECONDS = 600
+_MENU_SECONDS = 86_400  # Sent again, in case Telegram refused it at the start.
 _RECONNECT_SECONDS = 10
 _GRACE_SECONDS = 10
 
@@ -95,12 +95,11 @@ class Service:
 
     @asynccontextmanager
     async def _scheduled(self) -> AsyncIterator[None]:
-        scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
-        now = datetime.now(UTC)
-        scheduler.add_job(self._contend, "interval", seconds=TICK_SECONDS)
-        scheduler.add_job(self.tick, "interval", seconds=TICK_SECONDS, next_run_time=now)
-        scheduler.add_job(self._synchronise, "interval", seconds=SYNC_SECONDS, next_run_time=now)
-        scheduler.add_job(self._publish_menu, "interval", days=1, next_run_time=now)
+        scheduler = Scheduler()
+        scheduler.every(TICK_SECONDS, self._contend)
+        scheduler.every(TICK_SECONDS, self.tick)
+        scheduler.every(SYNC_SECONDS, self._synchronise)
+        scheduler.every(_MENU_SECONDS, self._publish_menu)
         await self._contend()
         scheduler.start()
         self._started.set()
@@ -108,11 +107,11 @@ class Service:
             yield
         finally:
             scheduler.pause()
-            with suppress(TimeoutError):  # A digest cut off in mid-air could be sent twice.
+            with suppress(TimeoutError):  # A digest cut off in mid-air would be sent again.
                 async with asyncio.timeout(_GRACE_SECONDS):
                     await self._working.acquire()
                     await self._contending.acquire()
-            scheduler.shutdown(wait=False)
+            scheduler.stop()
             self._leadership.release()
 
     async def _receive(self) -> None:

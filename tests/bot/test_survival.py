@@ -2,9 +2,11 @@
 
 import socket
 import sqlite3
+from datetime import timedelta
 
 import httpx
 import pytest
+import time_machine
 from pydantic import SecretStr
 
 from bot.handlers import routes
@@ -75,6 +77,15 @@ def test_polling_goes_on_after_a_fault(app, phone, fault):
     phone.start_bot().telegram.fail("getUpdates", fault)
     assert "Status" in phone.ask("/status").text
     assert heartbeat.is_beating(app.home)
+
+
+@on_sqlite
+@pytest.mark.parametrize("days", [-400, 4000])
+def test_the_scheduler_goes_on_after_the_wall_clock_jumps(phone, clock, days):
+    phone.start_bot().ask("/status")
+    with time_machine.travel(timedelta(days=days)):
+        clock.advance(days=7)
+        assert phone.telegram.wait(lambda: len(phone.telegram.sent) == 3, timeout=60)
 
 
 @on_sqlite

@@ -1,6 +1,7 @@
 """The demo as its visitor meets it: the installed command, in Chromium."""
 
 import re
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -26,6 +27,7 @@ def demo(project, tmp_path_factory, monkeypatch):
         try:
             yield re.search(r"http://\S+", process.stdout.readline())[0]
         finally:
+            process.send_signal(signal.SIGINT)
             process.terminate()
         assert process.stderr.read() == ""
     assert process.returncode == 0
