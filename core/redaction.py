@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from core.secrets import mask
+from core.secrets import MASK, mask
 from core.text import clean, clip
 
 _LONGEST_SECRET = 10_000  # Masking sees this far past the cut, so that it sees secrets whole.
@@ -13,8 +13,10 @@ _MAX_JSON_ITEMS = 200
 _MAX_JSON_DEPTH = 8
 
 
-def redact(text: str, limit: int) -> str:
-    return clip(mask(clean(clip(text, limit + _LONGEST_SECRET))), limit)
+def redact(text: str, limit: int, beside: str = "") -> str:
+    """A secret that only `beside` labels as one is masked too."""
+    text, beside = (clean(clip(one, limit + _LONGEST_SECRET)) for one in (text, beside))
+    return clip(mask(text, beside), limit)
 
 
 def redact_json(value: Any, depth: int = _MAX_JSON_DEPTH) -> Any:
@@ -36,5 +38,5 @@ def _redact_field(name: str, value: Any, depth: int) -> Any:
     if isinstance(value, str) and len(value) < 200:
         line = clean(f"{name}: {value}")
         if mask(line) != line and mask(clean(value)) == clean(value):
-            return "[secret]"
+            return MASK
     return redact_json(value, depth)

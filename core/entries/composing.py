@@ -21,11 +21,11 @@ _WHOLE_AS_SUMMARY = 280
 
 def made_safe(entry: NewEntry) -> NewEntry:
     """An entry without a summary gets one from its output, once that is masked."""
-    output = redact(entry.output, MAX_OUTPUT)
+    output = redact(entry.output, MAX_OUTPUT, beside=entry.request)
     return replace(
         entry,
         summary=redact(entry.summary, MAX_REMARK) or summarise(output),
-        request=redact(entry.request, MAX_REQUEST),
+        request=entry.request and redact(entry.request, MAX_REQUEST, beside=entry.output),
         output=output,
         prediction=entry.prediction and redact(entry.prediction, MAX_REMARK),
         session_id=entry.session_id and redact(entry.session_id, _MAX_NAME),

@@ -83,6 +83,30 @@ def test_a_known_kind_of_key_is_masked_whole(text, key):
         ("curl -s -u al:{} example.com", PASSWORD),
         ("login --password {} --quiet", PASSWORD),
         ("https://hooks.slack.com/services/{}", "T0123/B0456/" + noise(24)),
+        ("Password:\n{}\nThanks", "Welcome" + "2031"),
+        ("**Password**\n\n`{}`", PASSWORD),
+        ("Password (temporary) — {}.", PASSWORD),
+        ("I set the password to {}.", "Welcome" + "2031"),
+        ("The password for the staging admin portal is {}", PASSWORD),
+        ("| User | Password |\n|---|---|\n| al | {} |", PASSWORD),
+        ("user: al, pw: {}", PASSWORD),
+        ("Passwort: {}", PASSWORD),
+        ("密码：{}", PASSWORD),
+        ("<password>{}</password>", PASSWORD),
+        ('{{\\"password\\": \\"{}\\"}}', PASSWORD),
+        ("DB_PASSWORD_PROD={}", PASSWORD),
+        ("PIN: {}", "4829" + "13"),
+        ("mysql -u root -p{} shop", WORD),
+        ("Your API key:\n```\n{}\n```", noise(32)),
+        ("os.environ['API_KEY_PROD'] = '{}'", noise(32)),
+        ('<add key="ApiKey" value="{}"/>', noise(32)),
+        ("https://example.com/a?v=1&sig={}&page=2", noise(40)),
+        ("Cookie: session={}", "0f" * 16),
+        ("https://{}@git.example.com/app.git", noise(32)),
+        ("postgres://al:{}@db/app", "a/b+" + noise(8)),
+        ("Use {} for now.", "acme" + "_live_" + noise(32)),
+        ("Use {} for now.", "key" + "-" + "0f" * 16),
+        ("> {}\n\nThe rest was cut.", f"{pem('BEGIN')}\n> {noise(64)}\n> {noise(64)}"),
         ("Key:\n{}\nThanks", f"{pem('BEGIN')}\n{noise(64)}\nab==\n{pem('END')}"),
         ('"{}\\n"', f"{pem('BEGIN', '')}\\n{noise(64)}\\n{pem('END', '')}"),
         ("{}\n\nThat is all I have.", f"{pem('BEGIN', 'OPENSSH ')}\n{noise(70)}\n{noise(70)}"),
@@ -113,6 +137,11 @@ def test_a_secret_is_known_by_what_surrounds_it(text, secret):
         "postgres://user:password@localhost/app and postgres://al:${PASSWORD}@db/app",
         "api_key = os.environ['API_KEY']\npassword = getpass()\ntoken = settings.token",
         "def login(password: str, token=None, max_tokens=100000): ...",
+        "Passwords are hashed with Argon2id or PBKDF2-SHA256; ask help2@example.com or see 2.4.1.",
+        "The key change is in 9fceb02d0ae598e95dc970b74767f19372d61af8 and src/Auth2/Keys3.java.",
+        "The key class is AbstractOAuth2TokenRequestFactory, in test_Base64EncodedRequestParser.",
+        f"Key points are in https://docs.example.com/d/1{noise(43)}/edit",
+        f"integrity sha512-{noise(86)}==",
         "Password:\n\nChoose one that you use nowhere else.",
         f"A key file starts with {pem('BEGIN')} on its own line.",
     ],
@@ -127,6 +156,16 @@ def test_a_key_that_two_rules_find_leaves_one_mask():
     assert mask(text) == "GITHUB_TOKEN=[secret] then [secret]"
 
 
+def test_an_aws_secret_is_known_by_the_key_id_before_it():
+    assert mask(f"{KEYS['aws']},{noise(20)}/{noise(19)}") == "[secret],[secret]"
+
+
+def test_a_secret_that_was_labelled_once_is_masked_wherever_it_recurs():
+    told, used = f"The password is {PASSWORD}.", f"Type `{PASSWORD}` to get in."
+    assert PASSWORD not in mask(f"{used} {told}")
+    assert mask(used, beside=told) == "Type `[secret]` to get in."
+
+
 def test_masked_text_holds_no_secret():
     masked = mask(f"password: {PASSWORD}. ftp://al:{WORD}@host TOKEN='{KEYS['jwt']}'")
     assert masked == "password: [secret]. ftp://al:[secret]@host TOKEN='[secret]'"
@@ -139,7 +178,7 @@ def test_no_text_around_a_key_hides_it(before, key, after):
 
 
 @pytest.mark.parametrize(
-    "unit", ["password=", "token:", "boteyJ", "://a:", pem("BEGIN"), "sk-", "1"]
+    "unit", ["password=", "token:", "boteyJ", "://a:", pem("BEGIN"), "sk-", "1", "key ", "a_"]
 )
 def test_a_key_is_found_at_the_end_of_a_long_repetitive_text(unit):
     assert mask(f"{unit * (100_000 // len(unit))}\n. {KEYS['aws']}").endswith(". [secret]")

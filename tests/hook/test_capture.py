@@ -158,6 +158,14 @@ def test_no_file_holds_a_secret_once_the_turns_are_read(agent, home, clock, sync
 
 
 @on_sqlite
+def test_a_password_from_the_request_is_masked_in_the_draft(agent, clock, synced):
+    word = "Hall" + "2031x"
+    agent.finish(clock.now, f"{EMAIL_REQUEST} The password is {word}.", f"{EMAIL}\nPS: Use {word}.")
+
+    assert [entry.output for entry in synced()] == [f"{EMAIL}\nPS: Use [secret]."]
+
+
+@on_sqlite
 def test_a_turn_that_fails_is_set_aside_masked_and_can_be_retried(agent, home, clock, synced):
     home.projects.write_text("{")
     agent.finish(clock.now, EMAIL_REQUEST, f"{EMAIL}\n{KEY}")

@@ -1,0 +1,55 @@
+"""What a piece of text looks like: a word, a stand-in or something random."""
+
+import re
+from collections.abc import Iterator
+
+Span = tuple[int, int]
+
+# A stand-in for a secret, or code that fetches one.
+_PLACEHOLDER = r"""(?x)
+    \$[A-Z_][A-Z0-9_]* | \$[a-z_]+ | \$[{(].* | %?[{(\[]+[A-Za-z_ .-]*[})\]]*s? | <.*> | %\w+%
+  | [$€£][\d.,]+ | [\W_xX]* | .*(?:\.\.\.|…) | [A-Z]+(?:_[A-Z]+)+
+  | \[.*\]\(.* | https?://.* | (?:~|\.\.?)?/[a-z._-]+/.*
+  | [A-Za-z_.]++[(\[](?:["'].*|[A-Za-z_.=(\[]*[)\]]*)
+  | (?:self|this|os|process|env|config|settings|args|secrets)\.[A-Za-z_.]+
+  | (?i: (?:your|my|the|insert|example)[ _-][a-z _-]* | (?:[a-z]+_)*(?:password|token|key|secret)
+       | none|null|nil|true|false|str|string|secretstr|bytes|int|await|new|redacted|todo|tbd|n/a )
+"""
+_CLOSING_MARKS = ".,;:)]}\"'`*"
+# It ends at a quote, a tag, a table's rule, a sign, or the next parameter of a URL.
+_WORD = r"""[^\s"'`“”<>|\\=:：*(\[{&](?:(?![&;]\w{1,40}=|:(?!//))[^\s"'`“”<>|\\=：])*+"""
+
+
+def words_in(text: str, start: int = 0) -> Iterator[Span]:
+    """Where each candidate for a value stands, without the marks around it."""
+    for word in re.compile(_WORD).finditer(text, start):
+        yield word.start(), word.start() + len(without_punctuation(word[0]))
+
+
+def without_punctuation(word: str) -> str:
+    """Drop what ends the sentence or the brackets around a word, but not the word's own."""
+    own = "".join(close for opener, close in ("()", "[]", "{}") if opener in word)
+    return word.rstrip("".join(mark for mark in _CLOSING_MARKS if mark not in own))
+
+
+def looks_random(text: str, length: int) -> bool:
+    has_digit = re.search(r"\d", text) is not None
+    has_letter = re.search(r"[a-zA-Z]", text) is not None
+    mixes_case = len(re.findall(r"[a-z][A-Z]", text)) > max(2, len(text) // 7)
+    return len(text) >= length and " " not in text and has_letter and (has_digit or mixes_case)
+
+
+def is_jumbled(run: str) -> bool:
+    """Small letters, capitals and digits alternate in it more often than in any name."""
+    pieces = re.findall(r"[A-Z]?[a-z]+|[A-Z]+|\d+", run)
+    return run.lower() != run != run.upper() and len(pieces) > len(run) / 3.2
+
+
+def is_word(text: str) -> bool:
+    """Whether it reads as language: letters, perhaps hyphenated, with no capital inside."""
+    letters = text.replace("-", "").replace("'", "").replace("’", "").rstrip("!?")
+    return letters.isalpha() and (letters[1:] == letters[1:].lower() or letters.isupper())
+
+
+def is_placeholder(value: str) -> bool:
+    return re.fullmatch(_PLACEHOLDER, value[:256]) is not None
