@@ -49,18 +49,18 @@ def append(db: sa.Connection, offered: Sequence[Signal], now: datetime) -> list[
             continue
         known.add((signal.artifact_id, signal.key))
         repeat = (signal.artifact_id, signal.evidence_key) in evidence
+        stands = not repeat
         if repeat and signal.supersedes:
             _insert(db, stored[flushed:])  # What it replaces may be in this very batch.
             flushed = len(stored)
-            _retire(db, signal)
+            stands = _supersede(db, signal)
         if signal.evidence_key:
             evidence.add((signal.artifact_id, signal.evidence_key))
-        counts = not signal.withdrawn and (not repeat or bool(signal.supersedes))
         if (written := signal.written) is None:
             written = clock.tick(db, signal.artifact_id, now)
         elif written > imported_readings.get(signal.artifact_id, 0):
             imported_readings[signal.artifact_id] = written
-        stored.append(replace(signal, counts=counts, written=written))
+        stored.append(replace(signal, counts=stands and not signal.withdrawn, written=written))
     _insert(db, stored[flushed:])
     clock.catch_up(db, imported_readings)
     return stored
@@ -117,12 +117,17 @@ def _insert(db: sa.Connection, new: Sequence[Signal]) -> None:
         tallies.add(db, (signal for signal in new if signal.counts))
 
 
-def _retire(db: sa.Connection, successor: Signal) -> None:
+def _supersede(db: sa.Connection, successor: Signal) -> bool:
+    """False if it has itself been replaced: a merged file may list relabels out of order."""
     earlier = _on(db, successor.artifact_id, successor.evidence_key)
+    newest = max((signal.written or 0 for signal in earlier if signal.supersedes), default=0)
+    if successor.written is not None and successor.written < newest:
+        return False
     for old in (signal for signal in earlier if signal.counts):
         tallies.add(db, [old], sign=-1)
         identity = {"key": old.key, "artifact_id": old.artifact_id}
         db.execute(signals.update().filter_by(**identity).values(counts=False))
+    return True
 
 
 def _on(db: sa.Connection, artifact_id: int, evidence: str | None) -> list[Signal]:

@@ -109,7 +109,7 @@ class EntryBuilder:
     def _key(self, timestamp: datetime, *texts: str) -> str:
         """From what was known when the row was written, less what saving it again can change."""
         minute = f"{timestamp:%Y-%m-%dT%H:%M}"  # Spreadsheets drop the seconds.
-        identity = "\n".join([minute, *map(_plain, texts)]).encode()
+        identity = "\n".join([minute, *map(plain, texts)]).encode()
         digest = hashlib.sha256(identity).hexdigest()[:32]
         self._seen[digest] += 1
         return f"import:{digest}:{self._seen[digest]}"
@@ -143,7 +143,8 @@ def _parsed(name: str, cell: object, parse: Callable[[object], T]) -> T:
         raise _BadRowError(f"{one_line(name, 40)}: {error}") from error
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
+    """Without what saving a file again can change: case, spacing and Unicode form."""
     return " ".join(unicodedata.normalize("NFKC", clean(text)).casefold().split())
 
 

@@ -45,7 +45,9 @@ def test_sound_rows_are_kept_with_their_other_columns_and_a_bad_one_is_named(me,
 def test_a_later_file_brings_a_new_outcome_and_never_overrules_one(me, take_in):
     take_in(HEADER + "2026-01-05,Quote,,,\n2026-01-06,Post,,,\n")
     me.answer(2, "negative")
-    take_in(HEADER + "2026-01-05,Quote,positive,,\n2026-01-06,Post,positive,,\n")
+    report = take_in(HEADER + "2026-01-05,Quote,positive,,\n2026-01-06,Post,positive,,\n")
+    [remark] = report.problems
+    assert remark.startswith("rfb-2026-01-06-001: the file says positive, and it stays negative")
     assert [entry.outcome for entry in queries.every(me.app)] == ["positive", "negative"]
 
 
@@ -89,3 +91,12 @@ def test_the_training_set_holds_the_entries_that_were_judged(me):
     [line] = written(me, entry_export.write_training_set).splitlines()
     example = json.loads(line)
     assert (example["output"], example["outcome"]) == ("Quote for Contoso", "negative")
+
+
+@on_sqlite
+def test_another_ledgers_entry_with_the_same_ref_and_date_is_another_entry(me, take_in):
+    take_in(HEADER + "2026-01-05,Quote,,,\n")
+    theirs = "ref,timestamp,summary,outcome\nrfb-2026-01-05-001,2026-01-05,Post,negative\n"
+    assert (take_in(theirs).added, take_in(theirs).added) == (1, 0)
+    stored = [(entry.summary, entry.outcome) for entry in queries.every(me.app)]
+    assert stored == [("Quote", None), ("Post", "negative")]
