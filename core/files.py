@@ -21,6 +21,11 @@ def write_atomically(path: Path, data: bytes, mode: int = 0o600) -> None:
         draft.unlink(missing_ok=True)
 
 
+def real_path(path: Path) -> Path:
+    """`Path.resolve`, which before Python 3.13 raises RuntimeError for a link to itself."""
+    return Path(os.path.realpath(path))
+
+
 @contextmanager
 def locked(path: Path, *, wait: bool = True) -> Iterator[bool]:
     """Hold a lock that dies with the process. Yields False if it is taken and `wait` is off.

@@ -15,7 +15,6 @@ from core.artifacts.model import Artifact
 from core.ratchet import reasons
 from core.ratchet.cases import Verdict
 from core.ratchet.explain import Explanation
-from core.ratchet.model import Execution
 from core.scoring.formulas import wilson_upper
 from core.scoring.model import Counts, Signal, SignalKind
 from core.scoring.score import Score
@@ -112,9 +111,8 @@ def _warnings(verdict: Verdict) -> list[str]:
 
 def _history(verdict: Verdict, zone: tzinfo) -> Iterator[str]:
     history = verdict.history
-    undone = {r.undoes for r in history.records if r.execution is Execution.APPLIED}
     for record in history.records:
-        state = "undone" if record.key in undone else record.execution
+        state = "undone" if history.is_undone(record) else record.execution
         who = f"{record.at.astimezone(zone):%Y-%m-%d %H:%M} by {record.decided_by}"
         yield f"{who}, text {short(record.fingerprint)}, {state}"
         yield from (f"  {line}" for line in decisions.described(record, verdict.artifact))

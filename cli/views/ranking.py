@@ -116,7 +116,7 @@ def _notes(score: Score) -> str:
         "thin": score.is_thin,
         counted(sum(score.stale.values()), "stale signal"): score.stale,
         f"{score.asserted.total} asserted": score.asserted.total,
-        "no files": score.artifact.missing,
+        "no fingerprint" if score.artifact.has_files else "no files": score.artifact.missing,
     }
     return ", ".join(note for note, applies in notes.items() if applies)
 

@@ -13,6 +13,8 @@ from core.errors import OutcomeError
 MAX_FILES = 2_000
 MAX_BYTES = 20 * 2**20
 _NOT_CONTENT = {"skill.json", ".DS_Store", "__pycache__"}
+_LINK_WARNING = "is a link and is not hashed: edits to it keep the score, and installs leave it out"
+_GIT_WARNING = "its .git folder is hashed: a commit makes another text, and a rollback rewinds it"
 
 
 class File(NamedTuple):
@@ -37,7 +39,7 @@ def read_bundle(folder: Path, *, in_registry: bool = False) -> Bundle:
     real = folder.resolve()
     for name, path in _walk(real):
         if path.is_symlink() and (in_registry or not _is_file_within(path, real)):
-            warnings.append(f"{name} is a link and is not hashed: edits to it keep the score")
+            warnings.append(f"{name} {_LINK_WARNING}")
         elif path.is_file():
             status = path.stat()
             size += status.st_size
@@ -48,6 +50,8 @@ def read_bundle(folder: Path, *, in_registry: bool = False) -> Bundle:
             files[name] = File(path.read_bytes(), bool(status.st_mode & 0o100))
     if SKILL_FILE not in files:
         raise OutcomeError(f"its {SKILL_FILE} is missing or is a link to elsewhere")
+    if ".git/HEAD" in files:
+        warnings.append(_GIT_WARNING)
     return Bundle(files, (*warnings, *line_ending_warnings(files[SKILL_FILE].data)))
 
 

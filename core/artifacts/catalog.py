@@ -45,7 +45,10 @@ def named(db: sa.Connection, name: str, scope_ids: Sequence[int] | None = None) 
     ]
     if not found:
         raise UnknownArtifactError(name, known)
-    return sorted(found, key=lambda a: (a.missing, scope_ids.index(a.scope_id) if scope_ids else 0))
+    order = {scope_id: place for place, scope_id in enumerate(scope_ids or ())}
+    return sorted(
+        found, key=lambda artifact: (not artifact.has_files, order.get(artifact.scope_id, 0))
+    )
 
 
 def anywhere(app: App, name: str) -> list[Artifact]:

@@ -64,6 +64,11 @@ class Artifact:
         return self.revision.fingerprint if self.revision else None
 
     @property
+    def has_files(self) -> bool:
+        """A warning without a copy means files that are there and could not be fingerprinted."""
+        return not self.missing or bool(self.placement.warnings)
+
+    @property
     def stamp(self) -> str | None:
         """The fingerprint as Brigade would take it from the current copy."""
         if self.revision and (self.placement.current or "").startswith(REGISTRY):

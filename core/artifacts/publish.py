@@ -17,6 +17,7 @@ from core.artifacts.survey import Sighting, survey
 from core.files import locked
 from core.home import Home
 from core.ratchet import journal
+from core.ratchet.model import History
 from core.store.tables import artifacts, revisions
 
 
@@ -126,7 +127,7 @@ def _report(
         for revision in set(sighting.copies.values()) if sighting else ():
             if (artifact.id, revision.fingerprint) not in published:
                 add_revision(db, app.home, artifact.id, revision)
-        seen = _as_seen(artifact, sighting, checkout, histories[artifact.id].promoted, take_over)
+        seen = _as_seen(artifact, sighting, checkout, histories[artifact.id], take_over)
         update(db, artifact, seen, app.now())
 
 
@@ -134,11 +135,12 @@ def _as_seen(
     artifact: Artifact,
     sighting: Sighting | None,
     checkout: Checkout,
-    promoted: str | None,
+    history: History,
     take_over: bool,
 ) -> Artifact:
     ours = artifact.checkout_id in {checkout.id, None}
-    placement = sighting.placement(promoted) if sighting else Placement()
+    written = history.last_written(checkout.id)
+    placement = sighting.placement(history.promoted, written) if sighting else Placement()
     if sighting and placement.current:
         if not (ours or take_over or artifact.missing):
             return artifact

@@ -1,7 +1,7 @@
 """Finding the skills and cards under one folder."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from core.artifacts.bundle import MAX_BYTES, Bundle, line_ending_warnings, read_
 from core.artifacts.fingerprint import SKILL_FILE, Revision, card_revisions
 from core.artifacts.model import REGISTRY, Kind, Placement
 from core.errors import OutcomeError
+from core.files import real_path
 
 CARDS = "memory/cards"
 HOME_HARNESSES = (".agents", ".claude", ".codex", ".gemini")
@@ -29,11 +30,20 @@ class Sighting:
     vacancies: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
-    def placement(self, promoted: str | None) -> Placement:
-        """A lone edit of the promoted text is the current one, whichever copy it was made in."""
+    def placement(self, promoted: str | None, written: Mapping[str, str | None]) -> Placement:
+        """A lone edit of the promoted text is the current one, whichever copy it was made in.
+
+        A copy that is as reconcile has `written` it is no edit. It was left behind, as when a pull
+        brings the text that another clone promoted.
+        """
         copies = {folder: revision.fingerprint for folder, revision in self.copies.items()}
-        edited = [folder for folder, fingerprint in copies.items() if fingerprint != promoted]
-        current = edited[0] if len(edited) == 1 else next(iter(copies), None)
+        contenders = [
+            folder
+            for folder, text in copies.items()
+            if text == promoted or text != written.get(folder) or promoted not in copies.values()
+        ]
+        edited = [folder for folder in contenders if copies[folder] != promoted]
+        current = edited[0] if len(edited) == 1 else next(iter(contenders), None)
         return Placement(copies, current, tuple(self.vacancies), tuple(self.warnings))
 
 
@@ -71,7 +81,7 @@ def _skills(root: Path, keep: Callable[[Bundle], None], is_home: bool) -> dict[s
 
 
 def read_copy(root: Path, folder: str) -> Bundle:
-    if not (root / folder).resolve().is_relative_to(root):
+    if not real_path(root / folder).is_relative_to(root):
         raise OutcomeError("it is a link that leaves the project, so edits to it keep the score")
     return read_bundle(root / folder, in_registry=folder.startswith(REGISTRY))
 
@@ -91,7 +101,7 @@ def _skill_folders(root: Path, is_home: bool) -> Iterator[Path]:
 def _open_shelves(root: Path, harnesses: tuple[str, ...]) -> list[str]:
     """The skill folders of the harnesses in use here. Links to one folder count once."""
     shelves = {
-        (root / harness / "skills").resolve(): f"{harness}/skills"
+        real_path(root / harness / "skills"): f"{harness}/skills"
         for harness in sorted(harnesses, reverse=True)
         if (root / harness).is_dir()
     }
@@ -99,7 +109,7 @@ def _open_shelves(root: Path, harnesses: tuple[str, ...]) -> list[str]:
 
 
 def _cards(root: Path) -> dict[str, Sighting]:
-    folder = (root / CARDS).resolve()
+    folder = real_path(root / CARDS)
     cards = {
         file.stem: file.read_bytes()
         for file in _children(root / CARDS, "*.md")

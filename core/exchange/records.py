@@ -13,7 +13,7 @@ from core.artifacts.fingerprint import json_digest
 from core.artifacts.model import Artifact, Kind, check_name
 from core.errors import OutcomeError
 from core.exchange.chain import Row
-from core.ratchet.model import Action, Execution, Record
+from core.ratchet.model import IMPORTED, Action, Execution, Record
 from core.scoring.model import Signal, SignalKind, unix_time
 from core.scoring.signals import evidence_key
 from core.text import clean
@@ -119,7 +119,7 @@ def from_decision(record: Record, artifact: Artifact) -> Row:
 
 
 def to_decision(row: Row, artifact_id: int, checkout_id: int) -> Record:
-    local = {"artifact_id": artifact_id, "checkout_id": checkout_id, "batch": "import"}
+    local = {"artifact_id": artifact_id, "checkout_id": checkout_id, "batch": IMPORTED}
     try:
         record = _RECORD.validate_python(row | local | {"execution": Execution.APPLIED})
     except ValidationError as error:

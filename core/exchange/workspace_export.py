@@ -12,7 +12,7 @@ from core.artifacts.model import Artifact, Checkout
 from core.errors import OutcomeError
 from core.exchange import chain, markdown, records
 from core.exchange.chain import Row
-from core.files import locked, write_atomically
+from core.files import locked, real_path, write_atomically
 from core.ratchet import journal
 from core.ratchet.cases import judge
 from core.ratchet.model import Execution
@@ -78,7 +78,7 @@ def _folder(root: Path) -> Path:
     """A repository can hold links, and an export must not append to a file elsewhere."""
     folder = root / records.FOLDER
     for name in (records.RECORDS, records.DECISIONS, records.LOCK):
-        if not (folder / name).resolve().is_relative_to(root):
+        if not real_path(folder / name).is_relative_to(root):
             raise OutcomeError(f"{folder / name} leads out of the project, so it was not written.")
     return folder
 

@@ -20,7 +20,7 @@ from core.exchange import records, reused_runs
 from core.exchange.chain import Line, Row, read_chain
 from core.exchange.report import ImportReport
 from core.ratchet import journal
-from core.ratchet.model import Action, Execution, Record
+from core.ratchet.model import IMPORTED, Action, Execution, Record
 from core.scoring import signals
 from core.scoring.model import Signal, unix_time
 from core.text import clean
@@ -109,7 +109,7 @@ class _Import:
         return Record(
             artifact_id=artifact_id,
             key=f"brigade:{clock.microseconds(since)}",
-            batch="import",
+            batch=IMPORTED,
             action=Action.INSTALL,
             reason="promoted by Brigade",
             fingerprint=fingerprint,

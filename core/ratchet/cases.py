@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from core.artifacts import catalog
 from core.artifacts.model import Artifact, Checkout, Kind
 from core.ratchet import journal
-from core.ratchet.model import Decision, History
+from core.ratchet.model import Action, Decision, History
 from core.ratchet.rules import Case, EarlierText, Evidence, decide
 from core.ratchet.thresholds import Thresholds
 from core.scoring import tallies
@@ -60,7 +60,7 @@ def judge(
             history=history,
             evidence=_evidence(db, scored, history, limits),
             earlier=_earlier(artifact, holder, texts[artifact.id], sums[artifact.id]),
-            undo_stands=not redo and _undo_stands(db, artifact, history),
+            vetoed=() if redo else _vetoed(db, artifact, history),
         )
         verdicts.append(Verdict(scored, history, decide(case, limits, now), holder))
     return verdicts
@@ -98,12 +98,14 @@ def _count(db: sa.Connection, values: sa.Select[Any]) -> Counts:
     return sum((Counts.of(value, times) for value, times in grouped), Counts())
 
 
-def _undo_stands(db: sa.Connection, artifact: Artifact, history: History) -> bool:
-    if not history.just_undone:
-        return False
-    _, when = history.just_undone
+def _vetoed(db: sa.Connection, artifact: Artifact, history: History) -> list[Action]:
     scored = (SignalKind.LABEL, SignalKind.CHECK)
-    return not any(_count(db, _values(artifact, kind, when)).trials for kind in scored)
+    return [
+        action
+        for (action, text), when in history.taken_back.items()
+        if text == artifact.fingerprint
+        if not any(_count(db, _values(artifact, kind, when)).trials for kind in scored)
+    ]
 
 
 def _texts(db: sa.Connection, artifact_ids: list[int]) -> dict[int, list[Row]]:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -11,13 +11,13 @@ import sqlalchemy as sa
 from core.app import App
 from core.artifacts import catalog, registry, snapshots
 from core.artifacts.bundle import Bundle
-from core.artifacts.fingerprint import short
+from core.artifacts.fingerprint import SKILL_FILE, short
 from core.artifacts.model import REGISTRY, Artifact, check_name
 from core.artifacts.project import project_at
 from core.artifacts.publish import publish
 from core.artifacts.survey import read_copy
 from core.errors import LedgerUnavailableError, OutcomeError
-from core.files import locked
+from core.files import locked, real_path
 from core.ratchet import journal, swap
 from core.ratchet.model import Action, Change, Execution, Record
 from core.store.tables import revisions
@@ -61,19 +61,41 @@ def _attempt(app: App, record: Record, artifact: Artifact, root: Path) -> tuple[
     try:
         if not _is_registered(app, root) or not root.is_dir():
             raise OutcomeError("The project's folder is gone, or this machine never registered it.")
-        _change_files(app, record, artifact, root)
+        spared = _spared(record, artifact, root)
+        _change_files(app, record, artifact, root, spared)
     except LedgerUnavailableError:
         raise
     except OutcomeError as refusal:
         return Execution.REFUSED, str(refusal)
     except OSError as error:
         return Execution.REFUSED, f"The files could not be written: {error.strerror}."
-    return Execution.APPLIED, ""
+    return Execution.APPLIED, " ".join(f"{folder} stays: {why}." for folder, why in spared.items())
 
 
-def _change_files(app: App, record: Record, artifact: Artifact, root: Path) -> None:
+def _spared(record: Record, artifact: Artifact, root: Path) -> dict[str, str]:
+    """The copies that are due for removal and have since become the user's, and why."""
+    due = [
+        change.folder
+        for change in record.changes
+        if change.after is None and os.path.lexists(root / change.folder)
+    ]
+    spared = {folder: "it is a link now" for folder in due if (root / folder).is_symlink()}
+    going = [folder for folder in due if folder not in spared]
+    left = {real_path(root / folder) for folder in artifact.placement.copies}
+    left -= {real_path(root / folder) for folder in going}
+    if going and not any(os.path.exists(folder / SKILL_FILE) for folder in left):
+        kept = real_path(root / going[0])  # Linked shelves can give it several names.
+        spared |= {f: "it is the only copy" for f in going if real_path(root / f) == kept}
+    return spared
+
+
+def _change_files(
+    app: App, record: Record, artifact: Artifact, root: Path, spared: Container[str]
+) -> None:
     steps = []
     for change in record.changes:
+        if change.folder in spared:
+            continue
         folder = _skill_folder(root, change, artifact)
         swap.recover(folder)
         old = read_copy(root, change.folder) if os.path.lexists(folder) else None
@@ -102,7 +124,7 @@ def _swap_all(steps: Iterable[tuple[Path, Bundle | None, Bundle | None]]) -> Non
 def _skill_folder(root: Path, change: Change, artifact: Artifact) -> Path:
     """The ledger may be shared, so a folder that it names is checked before it is touched."""
     shelf, _, name = change.folder.rpartition("/")
-    folder = (root / change.folder).resolve()
+    folder = real_path(root / change.folder)
     inside = root in folder.parents
     if not (_SHELF.fullmatch(shelf) and name == check_name(artifact.name) and inside):
         raise OutcomeError(f"{change.folder!r} is not a skill folder of this project.")

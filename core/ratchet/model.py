@@ -6,6 +6,8 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+IMPORTED = "import"  # The batch of the decisions that came from a file.
+
 
 class Action(StrEnum):
     HOLD = "hold"
@@ -78,32 +80,52 @@ class History:
     once_promoted: set[str] = field(default_factory=set)
     rolled_back: set[str] = field(default_factory=set)  # And not promoted again.
     fresh_start: dict[str, int] = field(default_factory=dict)  # When a text was last rolled back.
-    copies_made: set[str] = field(default_factory=set)
     last_install: datetime | None = None
-    just_undone: tuple[Record, int] | None = None  # What the last act took back, and when.
+    # When the user took an action on a text back, unless it was taken again since.
+    taken_back: dict[tuple[Action, str | None], int] = field(default_factory=dict)
 
     def status(self, fingerprint: str | None) -> str:
         return "promoted" if fingerprint and fingerprint == self.promoted else "candidate"
+
+    def is_undone(self, record: Record) -> bool:
+        return any(r.undoes == record.key for r in self.records if r.execution is Execution.APPLIED)
+
+    def copies_made(self, checkout_id: int | None) -> set[str]:
+        """The folders that reconcile added to one clone. Another clone's may be the user's own."""
+        made: set[str] = set()
+        for record in self.in_force:
+            if record.checkout_id == checkout_id:
+                made |= {change.folder for change in record.changes if change.before is None}
+                made -= {change.folder for change in record.changes if change.after is None}
+        return made
+
+    def last_written(self, checkout_id: int) -> dict[str, str | None]:
+        """The text that reconcile last put into each folder of one clone."""
+        return {
+            change.folder: change.after
+            for record in self.in_force
+            if record.checkout_id == checkout_id and record.batch != IMPORTED
+            for change in record.changes
+        }
 
 
 def replay(records: Iterable[Record]) -> History:
     history = History(records=sorted(records, key=lambda record: record.written))
     applied = [record for record in history.records if record.execution is Execution.APPLIED]
-    undone = {record.undoes for record in applied}
-    for record in applied:
-        if record.action is not Action.UNDO and record.key not in undone:
+    undone_at = {record.undoes: record.written for record in applied}
+    for record in history.records:
+        if record.action is Action.UNDO:
+            continue
+        act = (record.action, record.fingerprint)
+        if record.execution is Execution.CANCELLED:  # Undone while it still waited.
+            history.taken_back[act] = record.written
+        elif record.key in undone_at:
+            history.taken_back[act] = max(undone_at[record.key], history.taken_back.get(act, 0))
+        elif record.execution is Execution.APPLIED:
+            history.taken_back.pop(act, None)
             _take_effect(history, record)
     history.pending = next((r for r in history.records if r.execution is Execution.PENDING), None)
-    history.just_undone = _just_undone(history.records)
     return history
-
-
-def _just_undone(records: list[Record]) -> tuple[Record, int] | None:
-    """Cancelling a decision that still waits is an undo too."""
-    acts = [r for r in records if r.execution in {Execution.APPLIED, Execution.CANCELLED}]
-    if acts and acts[-1].execution is Execution.CANCELLED:
-        return acts[-1], acts[-1].written
-    return next(((r, acts[-1].written) for r in acts if r.key == acts[-1].undoes), None)
 
 
 def _take_effect(history: History, record: Record) -> None:
@@ -119,5 +141,3 @@ def _take_effect(history: History, record: Record) -> None:
         history.promoted_since = record.written
         history.once_promoted.add(history.promoted)
         history.rolled_back.discard(history.promoted)
-    history.copies_made |= {change.folder for change in record.changes if change.before is None}
-    history.copies_made -= {change.folder for change in record.changes if change.after is None}

@@ -1,6 +1,6 @@
 """When to promote and when to roll back. Pure: the same case always gets the same decision."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
@@ -37,7 +37,7 @@ class Case:
     history: History
     evidence: Evidence
     earlier: Sequence[EarlierText] = ()  # Newest first.
-    undo_stands: bool = False  # The last decision was undone, and no signal has come since.
+    vetoed: Collection[Action] = ()  # Undone for this text, and no signal has come since.
 
 
 def decide(case: Case, limits: Thresholds, now: datetime) -> Decision:
@@ -50,7 +50,7 @@ def decide(case: Case, limits: Thresholds, now: datetime) -> Decision:
         return _hold(case, reasons.WAITING)
     is_promoted = artifact.fingerprint == case.history.promoted
     decision = _judge_promoted(case, limits) if is_promoted else _judge_candidate(case, limits, now)
-    if case.undo_stands and _repeats_the_undone(decision, case.history):
+    if decision.action in case.vetoed:
         return _hold(case, reasons.undone(decision.action))
     return decision
 
@@ -138,14 +138,8 @@ def _rollback_changes(case: Case, restored: str | None) -> tuple[Change, ...]:
     if restored:
         outdated = {judged, case.history.promoted} - {restored}
         return tuple(Change(f, text, restored) for f, text in copies.items() if text in outdated)
-    ours = [f for f, text in copies.items() if text == judged and f in case.history.copies_made]
+    made = case.history.copies_made(case.artifact.checkout_id)
+    ours = [folder for folder, text in copies.items() if text == judged and folder in made]
     if len(ours) == len(copies):  # The user removed the original. Never delete the last copy.
         ours.pop(0)
     return tuple(Change(folder, judged, None) for folder in ours)
-
-
-def _repeats_the_undone(decision: Decision, history: History) -> bool:
-    if not history.just_undone:
-        return False
-    undone, _ = history.just_undone
-    return (decision.action, decision.fingerprint) == (undone.action, undone.fingerprint)

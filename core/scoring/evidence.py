@@ -72,7 +72,7 @@ def start_run(
 ) -> Run:
     """The receipt so far. Text that is edited after this gets no credit for the run."""
     for artifact in credit:
-        if not _has_files(artifact):
+        if not artifact.has_files:
             raise OutcomeError(f"{artifact.name} has no files here, so a run cannot be credited.")
     with app.ledger.read() as db:
         present = catalog.in_scopes(db, place.scope_ids)
@@ -85,7 +85,7 @@ def start_run(
         started_at=now,
         finished_at=now,
         context=context,
-        fingerprints={str(a.id): a.stamp for a in present if _has_files(a)},
+        fingerprints={str(a.id): a.stamp for a in present if a.has_files},
     )
 
 
@@ -166,11 +166,6 @@ def record(
                 " first would count. Name other evidence."
             )
         return signals.append(db, [result], app.now())[0]
-
-
-def _has_files(artifact: Artifact) -> bool:
-    """A warning without a copy means files that are there and could not be fingerprinted."""
-    return not artifact.missing or bool(artifact.placement.warnings)
 
 
 def _find_run(db: sa.Connection, scope_id: int, run_id: str) -> Run:

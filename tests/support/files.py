@@ -14,3 +14,9 @@ def write_card(root, name, text):
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text(text)
     return file
+
+
+def make_clone(root, url=None):
+    (root / ".git").mkdir(parents=True, exist_ok=True)
+    (root / ".git/config").write_text(f'[remote "origin"]\n\turl = {url}\n' if url else "")
+    return root

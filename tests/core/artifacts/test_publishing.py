@@ -7,14 +7,8 @@ from core.artifacts.catalog import UnknownArtifactError
 from core.artifacts.model import REGISTRY
 from core.artifacts.project import remote_identity
 from core.store.tables import revisions
-from tests.support.files import write_card, write_skill
+from tests.support.files import make_clone, write_card, write_skill
 from tests.support.workshop import PASS, Workshop, on_sqlite
-
-
-def make_clone(root, url=None):
-    (root / ".git").mkdir(parents=True, exist_ok=True)
-    (root / ".git/config").write_text(f'[remote "origin"]\n\turl = {url}\n' if url else "")
-    return root
 
 
 @pytest.mark.parametrize(
@@ -78,7 +72,8 @@ def test_the_installed_copy_comes_before_the_master_and_then_the_home_folder(me,
 
 
 @on_sqlite
-def test_a_skill_folder_linked_from_outside_has_no_fingerprint_and_says_so(me, tmp_path):
+def test_a_skill_folder_linked_from_outside_has_no_fingerprint_and_says_so(me, home, tmp_path):
+    write_skill(home.user, "deploy", "Hidden by the link.")
     elsewhere = write_skill(tmp_path / "dotfiles", "deploy").parent
     (me.root / ".claude/skills").mkdir(parents=True)
     (me.root / ".claude/skills/deploy").symlink_to(elsewhere)
@@ -112,3 +107,11 @@ def test_a_mistyped_name_gets_suggestions(me):
     me.write("cold-email")
     with pytest.raises(UnknownArtifactError, match="Did you mean cold-email"):
         me.artifact("cold_emial")
+
+
+@on_sqlite
+def test_a_skill_that_is_a_git_clone_is_warned_about(me):
+    git = me.write("deploy").with_name(".git")
+    git.mkdir()
+    (git / "HEAD").write_text("ref: refs/heads/main")
+    assert "a rollback rewinds it" in me.artifact("deploy").placement.warnings[0]

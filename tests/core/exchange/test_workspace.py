@@ -278,3 +278,31 @@ def test_an_export_does_not_follow_a_link_out_of_the_project(me, records, tmp_pa
     with pytest.raises(OutcomeError, match="out of the project"):
         export(me)
     assert list((tmp_path / "elsewhere").iterdir()) == []
+
+
+@on_sqlite
+@pytest.mark.parametrize("order", [(0, 2, 1), (2, 1, 0), (1, 0, 2)])
+@pytest.mark.parametrize(("last", "labels"), [("negative", Counts(0, 1)), ("unknown", Counts())])
+def test_the_newest_relabel_counts_in_any_order_of_lines(
+    me, records, newcomer, order, last, labels
+):
+    draft = me.draft("deploy")
+    for answer in ("positive", "neutral", last):
+        me.answer(draft, answer)
+    export(me)
+    lines = records.read_text().splitlines(keepends=True)
+    records.write_text("".join(lines[number] for number in order))
+    import_workspace(newcomer.app, me.root)
+    assert newcomer.score("deploy").labels == labels
+
+
+@on_sqlite
+def test_an_imported_promotion_does_not_make_an_edit_of_a_copy_it_left_behind(me, newcomer):
+    me.promote("deploy", "One.")
+    export(me)
+    import_workspace(newcomer.app, me.root)
+    newcomer.promote("deploy", "Two.")
+    export(newcomer)
+    me.write("deploy", "One.", ".codex")  # Git ignores this copy, so no pull brings it up to date.
+    import_workspace(me.app, me.root)
+    assert me.preview() == {}

@@ -7,7 +7,7 @@ from core.errors import OutcomeError
 from core.ratchet import chance, reconcile
 from core.ratchet.thresholds import Thresholds
 from core.scoring import evidence
-from tests.support.files import write_card, write_skill
+from tests.support.files import make_clone, write_card, write_skill
 from tests.support.workshop import CLAUDE, FAIL, PASS, Workshop, on_sqlite
 
 INSTALL, ROLLBACK = {"deploy": "install"}, {"deploy": "rollback"}
@@ -276,3 +276,81 @@ def test_a_decision_names_the_stale_signals_that_it_left_out(me):
 def test_the_simulation_agrees_with_odds_that_can_be_worked_out():
     two_in_a_row = chance.by_chance(Thresholds(), positive_rate=0.7, labels=2)
     assert two_in_a_row == pytest.approx((0.7**2, 0.3**2), abs=0.03)
+
+
+@on_sqlite
+def test_every_decision_of_a_chain_of_undos_waits_for_a_new_signal(me):
+    me.promote("deploy", "One.")
+    me.promote("deploy", "Two.")
+    me.undo("deploy")
+    me.undo("deploy")
+    assert (me.preview(), me.preview(redo=True)) == ({}, INSTALL)
+
+
+@on_sqlite
+def test_an_undo_never_removes_the_last_copy(me):
+    (me.root / ".gemini").mkdir()
+    me.promote("deploy", "One.")
+    shutil.rmtree(me.root / ".claude")
+    me.undo("deploy")
+    verdict = me.explain("deploy").verdict
+    assert (me.text("deploy", ".codex"), me.text("deploy", ".gemini")) == ("One.", None)
+    assert (verdict.status, verdict.history.records[-1].detail) == (
+        "candidate",
+        ".codex/skills/deploy stays: it is the only copy.",
+    )
+
+
+@on_sqlite
+@pytest.mark.parametrize("linked", ["skills", "skills/deploy"])
+def test_an_undo_does_not_remove_the_original_through_a_link_that_replaced_its_copy(me, linked):
+    me.promote("deploy", "One.")
+    shutil.rmtree(me.root / ".codex" / linked)
+    (me.root / ".codex" / linked).symlink_to(me.root / ".claude" / linked)
+    me.undo("deploy")
+    assert copies(me) == ("One.", "One.")
+
+
+@on_sqlite
+@pytest.mark.parametrize("link", [".gemini/skills", "memory/cards"])
+def test_a_link_to_itself_in_place_of_a_folder_hides_no_skill(me, link):
+    (me.root / link).parent.mkdir()
+    (me.root / link).symlink_to((me.root / link).name)
+    me.write("deploy")
+    me.verify("deploy", PASS, PASS)
+    assert me.apply() == INSTALL
+
+
+@pytest.fixture
+def twin(me, tmp_path):
+    """A second clone of the same remote."""
+    url = "git@example.com:acme/site.git"
+    make_clone(me.root, url)
+    return Workshop(me.app, make_clone(tmp_path / "second", url))
+
+
+def test_a_rollback_leaves_a_copy_that_reconcile_made_only_in_another_clone(me, twin):
+    me.promote("deploy", "One.")
+    for harness in (".claude", ".codex"):
+        twin.write("deploy", "One.", harness)
+    twin.verify("deploy", FAIL)
+    assert twin.apply() == ROLLBACK
+    assert copies(twin) == ("One.", "One.")
+
+
+def test_a_copy_that_a_pull_left_behind_is_not_installed_over_the_promoted_text(me, twin):
+    me.promote("deploy", "One.")
+    twin.promote("deploy", "Two.")
+    me.write("deploy", "Two.")
+    assert me.apply() == {}
+    assert me.artifact("deploy").placement.differing == [".codex/skills/deploy"]
+    me.promote("deploy", "Three.")
+    assert copies(me) == ("Three.", "Three.")
+
+
+@on_sqlite
+def test_going_back_to_an_earlier_text_by_hand_is_an_edit(me):
+    me.promote("deploy", "One.")
+    me.promote("deploy", "Two.")
+    me.write("deploy", "One.", ".codex")
+    assert me.artifact("deploy").placement.current == ".codex/skills/deploy"
