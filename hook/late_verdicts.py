@@ -8,6 +8,7 @@ from core.app import App
 from core.entries import critic
 from core.files import write_atomically
 from core.home import Home
+from hook.errorlog import log_error
 from hook.session_log import events_since
 from hook.verdict_matching import Awaiting, match
 
@@ -23,8 +24,13 @@ def watch(home: Home, log: Path, turn: Awaiting) -> None:
 def attach_verdicts(app: App) -> None:
     by_log: dict[Path, dict[Path, Awaiting]] = defaultdict(dict)
     for file in app.home.awaiting_verdict.glob("[!.]*"):
-        log, *turn = json.loads(file.read_bytes())
-        by_log[Path(log)][file] = Awaiting(*turn)
+        try:
+            log, *turn = json.loads(file.read_bytes())
+            watched = Awaiting(*turn)
+            by_log[Path(log)][file] = watched
+        except (ValueError, TypeError):  # Left in place, it would hold up every later verdict.
+            log_error(app.home, "verdict", f"{file} was damaged, and is deleted.")
+            file.unlink()
     for log, watches in by_log.items():
         _attach_from(app, log, watches)
 

@@ -16,7 +16,7 @@ from core.files import locked, write_atomically
 from core.home import Home
 from core.stakes.classifier import Assessment
 from core.stakes.model import load_model
-from core.stakes.output import assess_turn
+from core.stakes.output import assess_turn, with_shown_draft
 from hook import session_log, spool
 from hook.errorlog import log_error
 from hook.jsonl import Row, parse_object
@@ -77,10 +77,9 @@ def _assess(home: Home, turn: Turn, fired_at: float) -> Catch | None:
     events = session_log.events_since(session_log.find_log(project.root), started_at)
     events = [e for e in events if turn.next_prompt_at is None or e.at < turn.next_prompt_at]
     model, _ = load_model(home.model)
+    reply = with_shown_draft(turn.request, turn.reply, turn.said_before)
     written = _written_in(project, turn)
-    ours, output = assess_turn(
-        turn.request, turn.reply, written, model, wishes.always, wishes.never
-    )
+    ours, output = assess_turn(turn.request, reply, written, model, wishes.always, wishes.never)
     outside = session_log.deciding_stake(events, turn.session_id, fired_at)
     if outside and not ours.by_phrase:
         stake = outside.row

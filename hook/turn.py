@@ -28,4 +28,5 @@ class Turn(NamedTuple):
     next_prompt_at: float | None = None  # Set when the session has moved on since.
     skills: tuple[LoadedSkill, ...] = ()
     written: tuple[WrittenFile, ...] = ()
+    said_before: tuple[str, ...] = ()  # Its last long messages but the reply, newest first.
     problems: tuple[str, ...] = ()  # For the error log: what could not be read. Never user text.

@@ -1,5 +1,6 @@
 """Storing new entries, each once."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, timedelta
@@ -16,6 +17,7 @@ from core.entries import queries, windows
 from core.entries.critic import critic_columns
 from core.entries.model import Entry, NewEntry
 from core.errors import OutcomeError
+from core.stakes.reasons import WRITTEN_TO_FILE
 from core.store.tables import entries, entry_skills
 
 
@@ -24,6 +26,8 @@ def capture(
 ) -> Entry | None:
     """Store an agent's turn. None if it was stored before."""
     with app.ledger.write() as db:
+        if not skills and _only_saves_a_draft(db, entry):
+            return None
         entry_id = insert(db, [entry], place.checkout.scope_id).get(entry.key)
         if entry_id is None:
             return None
@@ -71,6 +75,21 @@ def insert(
 def ids_by_key(db: sa.Connection, keys: Sequence[str]) -> dict[str, int]:
     query = sa.select(entries.c.key, entries.c.id).where(entries.c.key.in_(keys))
     return {row.key: row.id for row in db.execute(query)}
+
+
+def _only_saves_a_draft(db: sa.Connection, entry: NewEntry) -> bool:
+    """After "save it", the file holds the very draft that the session's last entry has."""
+    if WRITTEN_TO_FILE not in entry.stake_signals:
+        return False
+    lately = entries.c.timestamp.between(entry.timestamp - timedelta(days=1), entry.timestamp)
+    in_session = sa.select(entries.c.output).filter_by(
+        origin=entry.origin, session_id=entry.session_id
+    )
+    shown = db.scalar(in_session.where(lately).order_by(entries.c.timestamp.desc()).limit(1))
+    words, shown_words = (
+        " ".join(re.findall(r"\w+", text)) for text in (entry.output, shown or "")
+    )
+    return bool(words) and f" {words} " in f" {shown_words} "
 
 
 class _Numbering:

@@ -1,7 +1,7 @@
 """Signs of what was asked for and what came back, which hold whatever the topic is."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from core.stakes import vocabulary as known
@@ -25,6 +25,18 @@ def words_of(text: str) -> list[str]:
 def find_cues(request: str, reply: str) -> list[str]:
     asked, answered = _request_cues(request), _reply_cues(reply)
     return sorted(asked | answered | _joint_cues(asked, answered))
+
+
+def asks_for_draft(request: str) -> bool:
+    return _asks_for(known.OUTWARD_KINDS, _request_cues(request))
+
+
+def has_draft_form(text: str) -> bool:
+    """Whether its layout alone shows it to be a letter, a post or an offer."""
+    cues = _reply_cues(text)
+    return (
+        bool(cues & {"subject", "letter", "thread", "hashtag"}) or {"price", "offer_terms"} <= cues
+    )
 
 
 def is_greeting(line: str) -> bool:
@@ -174,8 +186,8 @@ def _is_file(token: str) -> bool:
 
 def _joint_cues(asked: set[str], answered: set[str]) -> set[str]:
     """Combinations, which a linear model cannot form for itself."""
-    outward = any(f"asks_{kind}" in asked for kind in known.OUTWARD_KINDS)
-    inward = any(f"asks_{kind}" in asked for kind in known.INWARD_KINDS)
+    outward = _asks_for(known.OUTWARD_KINDS, asked)
+    inward = _asks_for(known.INWARD_KINDS, asked)
     playful = "mentions_fiction" in asked
     no_draft = answered & {"very_short", "asks_back", "refusal", "work_report", "small_talk"}
     addressed = answered & {"greeting", "subject"}
@@ -196,6 +208,10 @@ def _joint_cues(asked: set[str], answered: set[str]) -> set[str]:
         "priced_offer": "price" in answered and commercial and "formula" not in answered,
     }
     return {name for name, present in signs.items() if present}
+
+
+def _asks_for(kinds: Iterable[str], asked: set[str]) -> bool:
+    return any(f"asks_{kind}" in asked for kind in kinds)
 
 
 def _terms(words: Sequence[str]) -> set[str]:

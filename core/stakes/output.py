@@ -1,15 +1,16 @@
-"""A turn's output: its reply, or a draft that the agent saved to a file."""
+"""A turn's output: its reply, a draft that it showed before that, or one that it saved."""
 
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from core.stakes import reasons
 from core.stakes.classifier import Assessment, classify
+from core.stakes.cues import asks_for_draft, has_draft_form
 from core.stakes.model import Model
 from core.stakes.phrases import has_phrase
 
 MOST_DRAFTS = 10
-_PROSE_SUFFIXES = frozenset({".md", ".markdown", ".mdx", ".txt", ".text", ".eml", ".rst"})
+_PROSE_SUFFIXES = (".md", ".mdx", ".markdown", ".txt", ".text", ".rst", ".adoc", ".eml", ".tex")
 _PROJECT_FILES = frozenset({
     "agents", "architecture", "authors", "changelog", "changes", "claude", "cmakelists",
     "code_of_conduct", "commit_msg", "constraints", "contributing", "design", "gemini", "history",
@@ -18,10 +19,10 @@ _PROJECT_FILES = frozenset({
     "roadmap", "robots", "security", "skill", "spec", "tasks", "todo",
 })  # fmt: skip
 _PROJECT_FOLDERS = frozenset({
-    ".claude", ".codex", ".cursor", ".gemini", ".git", ".github", "adr", "doc", "docs", "fixtures",
-    "memory", "node_modules", "plans", "rfcs", "skills", "specs", "templates", "test", "testdata",
-    "tests",
+    ".claude", ".codex", ".cursor", ".gemini", ".git", ".github", "adr", "fixtures", "memory",
+    "node_modules", "plans", "rfcs", "skills", "specs", "templates", "test", "testdata", "tests",
 })  # fmt: skip
+_MANUAL_FOLDERS = frozenset({"doc", "docs"})  # Mostly the project's own, but drafts land here too.
 # Folders further up say where the project lives, not what the file is.
 _FOLDER_DEPTH = 3
 
@@ -36,7 +37,8 @@ def assess_turn(
 ) -> tuple[Assessment, str]:
     """The assessment and the text it is about. `written` is (path, content), oldest first."""
     of_reply = classify(request, reply, model, always, never)
-    texts = [text for path, text in dict(written).items() if _may_hold_draft(path)][-MOST_DRAFTS:]
+    files = dict(written).items()
+    texts = [text for path, text in files if _may_be_draft(request, path, text)][-MOST_DRAFTS:]
     if not texts:
         return of_reply, reply
     if has_phrase(never, request, reply, *texts):
@@ -53,11 +55,25 @@ def assess_turn(
     return best._replace(reasons=(*best.reasons, reasons.WRITTEN_TO_FILE)), output
 
 
-def _may_hold_draft(path: str) -> bool:
+def with_shown_draft(request: str, reply: str, said_before: Sequence[str]) -> str:
+    """An agent may show its draft, call one more tool, and end the turn on a mere remark.
+
+    `said_before` is newest first.
+    """
+    if not said_before or not asks_for_draft(request) or has_draft_form(reply):
+        return reply
+    draft = next(filter(has_draft_form, said_before), "")
+    return f"{draft}\n\n{reply}".strip() if draft else reply
+
+
+def is_prose(path: str) -> bool:
+    return path.lower().endswith(_PROSE_SUFFIXES)
+
+
+def _may_be_draft(request: str, path: str, text: str) -> bool:
     file = PurePosixPath(path.lower())
     name = file.name.partition(".")[0].replace("-", "_")
-    return (
-        file.suffix in _PROSE_SUFFIXES
-        and name not in _PROJECT_FILES
-        and _PROJECT_FOLDERS.isdisjoint(file.parent.parts[-_FOLDER_DEPTH:])
-    )
+    folders = set(file.parent.parts[-_FOLDER_DEPTH:])
+    if not is_prose(path) or name in _PROJECT_FILES or folders & _PROJECT_FOLDERS:
+        return False
+    return not folders & _MANUAL_FOLDERS or (asks_for_draft(request) and has_draft_form(text))

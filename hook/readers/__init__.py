@@ -36,7 +36,7 @@ def read_turn(harness: str, payload: bytes, fired_at: float) -> Turn | None:
     if walk.saw_only_subagents:
         return None
     reply = stop.reply or walk.reply
-    if not reply:
+    if not reply and not walk.changes:
         if problem:
             raise OutcomeError(f"{problem} The hook's input holds no reply either.")
         return None
@@ -57,6 +57,7 @@ def read_turn(harness: str, payload: bytes, fired_at: float) -> Turn | None:
         next_prompt_at=walk.next_prompt_at,
         skills=walk.skills,
         written=written_files(walk.changes, cwd),
+        said_before=tuple(text for text in walk.long_messages if text not in reply),
         problems=(problem,) if problem else (),
     )
 

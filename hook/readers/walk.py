@@ -13,6 +13,8 @@ _MAX_EARLIER_PROMPTS = 3
 _MAX_TURN_ROWS = 50_000
 _MAX_EARLIER_ROWS = 500
 _MAX_CHANGE_CHARS = 2_000_000
+_LONG_MESSAGE_CHARS = 80
+_MAX_LONG_MESSAGES = 6
 
 
 class Walk:
@@ -23,6 +25,7 @@ class Walk:
         self.prompt: Prompt | None = None
         self.request = ""
         self.reply = ""
+        self.long_messages: list[str] = []
         self.model = ""
         self.started_at: float | None = None
         self.next_prompt_at: float | None = None
@@ -80,7 +83,7 @@ class Walk:
                 pass
             case Said(text, model):
                 if not event.by_subagent:
-                    self.reply, self.model = self.reply or text, self.model or model
+                    self._note_message(text, model)
             case Invoked(name):
                 self._invoked.setdefault(name.rpartition(":")[2], name)
             case LoadedSkill(name, folder):
@@ -89,6 +92,11 @@ class Walk:
                 if self._change_chars < _MAX_CHANGE_CHARS:
                     self._change_chars += sum(len(str(field)) for field in change)
                     self._changes.append((event.at or 0, change))
+
+    def _note_message(self, text: str, model: str) -> None:
+        self.reply, self.model = self.reply or text, self.model or model
+        if len(text) >= _LONG_MESSAGE_CHARS and len(self.long_messages) < _MAX_LONG_MESSAGES:
+            self.long_messages.append(text)
 
 
 def _with_earlier_prompts(text: str, rows: Iterator[list[Event]]) -> str:

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from core.stakes.output import is_prose
 from core.text import clean
 from hook.jsonl import open_regular
 from hook.readers.steps import Change, Edit, Removed
@@ -10,7 +11,6 @@ from hook.turn import WrittenFile
 
 MAX_FILES = 10
 MAX_FILE_CHARS = 20_000
-_PROSE_SUFFIXES = (".md", ".mdx", ".markdown", ".txt", ".text", ".rst", ".adoc", ".eml", ".tex")
 
 
 def written_files(changes: list[Change], cwd: str) -> tuple[WrittenFile, ...]:
@@ -26,9 +26,9 @@ def written_files(changes: list[Change], cwd: str) -> tuple[WrittenFile, ...]:
 
     files = []
     latest_first = reversed(contents)
-    for path in sorted(latest_first, key=_is_prose, reverse=True)[:MAX_FILES]:
+    for path in sorted(latest_first, key=is_prose, reverse=True)[:MAX_FILES]:
         content = contents[path]
-        if content is None and _is_prose(path):
+        if content is None and is_prose(path):
             content = _on_disk(path)
         if content:
             files.append(WrittenFile(path, content[:MAX_FILE_CHARS]))
@@ -41,10 +41,6 @@ def _edited(text: str | None, edit: Edit) -> str | None:
     # Capped, so that repeated edits cannot multiply a text beyond the memory that we have.
     times = 1 + MAX_FILE_CHARS // (1 + len(edit.new)) if edit.everywhere else 1
     return text.replace(edit.old, edit.new, times)
-
-
-def _is_prose(path: str) -> bool:
-    return path.lower().endswith(_PROSE_SUFFIXES)
 
 
 def _on_disk(path: str) -> str | None:

@@ -3,7 +3,7 @@ import pytest
 from core.entries.surfaces import Surface
 from core.stakes import reasons
 from core.stakes.model import load_model
-from core.stakes.output import assess_turn
+from core.stakes.output import assess_turn, with_shown_draft
 
 MODEL, _ = load_model()
 REQUEST = "Draft an email to the owner of Coho Winery about a trial"
@@ -16,7 +16,9 @@ def test_without_files_the_reply_is_the_output():
     assert (assessment.high, output) == (True, EMAIL)
 
 
-@pytest.mark.parametrize("path", ["drafts/coho.md", "Coho.TXT", "/srv/docs/a/b/out/coho.eml"])
+@pytest.mark.parametrize(
+    "path", ["drafts/coho.md", "Coho.TXT", "coho.tex", "docs/coho.md", "/srv/docs/a/b/out/coho.eml"]
+)
 def test_a_draft_in_a_prose_file_is_the_output(path):
     assessment, output = assess_turn(REQUEST, SAVED, [("app.py", "x = 1"), (path, EMAIL)], MODEL)
     assert (assessment.high, assessment.surface, output) == (True, Surface.OUTREACH, EMAIL)
@@ -32,7 +34,6 @@ def test_a_draft_in_a_prose_file_is_the_output(path):
         "CHANGELOG.md",
         "CLAUDE.md",
         "release-notes.md",
-        "docs/mail.md",
         "tests/fixtures/welcome.eml",
         ".claude/plans/quiet-otter.md",
         "skills/cold-email/references/good.md",
@@ -63,3 +64,25 @@ def test_a_side_note_does_not_displace_a_draft_in_the_reply():
 def test_a_never_phrase_in_the_reply_or_the_file_wins(phrase):
     assessment, _ = assess_turn(REQUEST, SAVED, [("a.md", EMAIL)], MODEL, never=[phrase])
     assert not assessment.high
+
+
+def test_a_page_of_the_manual_is_no_draft_even_if_it_quotes_one():
+    request = "Document the mailer's output format"
+    assert assess_turn(request, SAVED, [("docs/mail.md", EMAIL)], MODEL, ["marta"])[1] == SAVED
+
+
+def test_a_draft_shown_before_the_closing_remark_joins_it():
+    said = ["I will now tick this off the list.", EMAIL, EMAIL.replace("May", "April")]
+    assert with_shown_draft(REQUEST, "Anything else?", said) == f"{EMAIL}\n\nAnything else?"
+
+
+@pytest.mark.parametrize(
+    ("asked", "reply", "said"),
+    [
+        (REQUEST, EMAIL, EMAIL.replace("May", "April")),
+        (REQUEST, "Which month?", "I will read the notes on Coho Winery and then draft the email."),
+        ("Fix the mailer's encoding", "Fixed.", EMAIL),
+    ],
+)
+def test_other_talk_within_the_turn_stays_out(asked, reply, said):
+    assert with_shown_draft(asked, reply, [said]) == reply
