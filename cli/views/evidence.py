@@ -1,5 +1,6 @@
 """Runs and signals."""
 
+import shlex
 from collections.abc import Sequence
 from typing import Any
 
@@ -26,9 +27,10 @@ def captured(run: Run, name: str, is_new: bool) -> str:
 def recorded(signal: Signal, artifact: Artifact) -> str:
     line = f"{artifact.name} (text {short(signal.fingerprint)}): {RESULTS[signal.value]}."
     if signal.kind is SignalKind.ASSERTED:
+        name = shlex.quote(artifact.name)
         return (
             f"{line} This is an agent's shell, so it is kept as asserted and is not scored."
-            f" For a result that counts: outcome verify --skill {artifact.name} -- COMMAND"
+            f" For a result that counts: outcome verify --skill {name} -- COMMAND"
         )
     return line
 

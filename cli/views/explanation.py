@@ -1,5 +1,6 @@
 """One artifact's score, decisions and trail."""
 
+import shlex
 from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import datetime, tzinfo
@@ -119,7 +120,7 @@ def _history(verdict: Verdict, zone: tzinfo) -> Iterator[str]:
         if record.detail:
             yield f"    {record.detail}"
     if latest := history.pending or next(reversed(history.in_force), None):
-        yield f"To take back the {latest.action}: outcome undo {verdict.artifact.name}"
+        yield f"To take back the {latest.action}: outcome undo {shlex.quote(verdict.artifact.name)}"
 
 
 def _trail_row(signal: Signal, artifact: Artifact, zone: tzinfo) -> tuple[str, ...]:

@@ -52,6 +52,8 @@ def import_workspace(
     if records_size(root) > MAX_FILE_BYTES:
         raise OutcomeError(f"{records.RECORDS} is over the limit of {MAX_FILE_BYTES >> 30} GB.")
     job = _Import(app, root, visit(app, root).checkout, trust_edited, progress, ImportReport())
+    if Path(job.checkout.root) != root:
+        job.report.remark(str(root), f"It is part of {job.checkout.root}, which gets its signals.")
     job.signals()
     job.decisions()
     job.promotions()

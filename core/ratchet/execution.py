@@ -58,6 +58,8 @@ def _is_registered(app: App, root: Path) -> bool:
 
 
 def _attempt(app: App, record: Record, artifact: Artifact, root: Path) -> tuple[Execution, str]:
+    if record.action is Action.UNDO and not root.exists():  # Such as a worktree, since removed.
+        return Execution.APPLIED, f"{root} is gone, so only the status changed."
     try:
         if not _is_registered(app, root) or not root.is_dir():
             raise OutcomeError("The project's folder is gone, or this machine never registered it.")

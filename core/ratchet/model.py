@@ -132,6 +132,8 @@ def _take_effect(history: History, record: Record) -> None:
     history.in_force.append(record)
     if record.action is Action.INSTALL:
         history.last_install = record.at
+        if record.fingerprint == history.promoted:  # Another ledger's: it forgives no failure.
+            return
         history.promoted = record.fingerprint
     elif record.fingerprint:
         history.rolled_back.add(record.fingerprint)

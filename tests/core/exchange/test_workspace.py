@@ -10,7 +10,7 @@ from core.exchange.workspace_import import import_workspace
 from core.home import Home
 from core.scoring import evidence
 from core.scoring.model import Counts
-from tests.support.files import write_card
+from tests.support.files import make_clone, write_card
 from tests.support.workshop import CLAUDE, FAIL, PASS, Workshop, on_sqlite
 
 
@@ -306,3 +306,21 @@ def test_an_imported_promotion_does_not_make_an_edit_of_a_copy_it_left_behind(me
     me.write("deploy", "One.", ".codex")  # Git ignores this copy, so no pull brings it up to date.
     import_workspace(me.app, me.root)
     assert me.preview() == {}
+
+
+@on_sqlite
+def test_a_second_promotion_of_the_promoted_text_forgives_no_failure(me, records, take_in, clock):
+    me.promote("deploy", "One.")
+    me.verify("deploy", FAIL)
+    clock.advance(days=1)
+    status = {"status": "promoted", "last_action_ts": me.app.now().isoformat()}
+    records.with_name("status.json").write_text(json.dumps({"artifacts": {"deploy": status}}))
+    assert (take_in().decisions, me.preview()) == (1, {"deploy": "rollback"})
+
+
+@on_sqlite
+def test_a_workspace_inside_a_repository_says_where_its_signals_went(me):
+    inner = make_clone(me.root) / "service"
+    (inner / "memory/outcome").mkdir(parents=True)
+    [remark] = import_workspace(me.app, inner).problems
+    assert f"part of {me.root}," in remark

@@ -354,3 +354,13 @@ def test_going_back_to_an_earlier_text_by_hand_is_an_edit(me):
     me.promote("deploy", "Two.")
     me.write("deploy", "One.", ".codex")
     assert me.artifact("deploy").placement.current == ".codex/skills/deploy"
+
+
+@on_sqlite
+def test_a_promotion_made_in_a_clone_that_is_gone_can_be_undone(me, twin):
+    (twin.root / ".codex").mkdir()
+    twin.promote("deploy", "One.")
+    shutil.rmtree(twin.root)
+    me.write("deploy", "One.")
+    me.undo("deploy")
+    assert me.explain("deploy").verdict.status == "candidate"
