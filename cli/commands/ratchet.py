@@ -1,6 +1,5 @@
 """`reconcile`, `fork` and `undo`."""
 
-import uuid
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
@@ -12,6 +11,7 @@ from cli.views import decisions as view
 from core.app import App
 from core.artifacts.publish import publish_known
 from core.errors import OutcomeError
+from core.ratchet import direct
 from core.ratchet import reconcile as ratchet
 from core.ratchet.execution import carry_out
 from core.ratchet.model import Execution
@@ -41,10 +41,8 @@ def reconcile(apply: bool, everywhere: bool, redo: bool, as_json: bool) -> None:
     plan, receipts = _decide(app, query, apply)
     if as_json:
         print_json(view.plan_json(plan, receipts))
-    elif receipts is None:
-        say(*view.preview(plan, app.settings.thresholds))
     else:
-        say(*view.applied(plan, receipts))
+        say(*view.plan_lines(plan, receipts, app.settings.thresholds))
     _fail_if_refused(receipts or ())
 
 
@@ -72,8 +70,7 @@ def fork(apply: bool, everywhere: bool, redo: bool, as_json: bool, **given: int 
     if as_json:
         print_json({"config": asdict(limits), **view.plan_json(plan, receipts)})
     else:
-        rest = view.preview(plan, limits) if receipts is None else view.applied(plan, receipts)
-        say(*view.differences(plan, usual), *rest)
+        say(*view.differences(plan, usual), *view.plan_lines(plan, receipts, limits))
     _fail_if_refused(receipts or ())
 
 
@@ -88,14 +85,12 @@ def undo(name: str, as_json: bool) -> None:
     app = shell.open_app()
     artifact = find_artifact(app, shell.here(app), name)
     _finish_earlier_work(app)
-    batch = ratchet.undo_latest(app, artifact, uuid.uuid4().hex, shell.user())
-    carry_out(app)
-    receipts = [r for r in ratchet.receipts(app, batch) if r.artifact.id == artifact.id]
+    receipt = direct.undo(app, artifact, shell.user())
     if as_json:
-        print_json({"decisions": [view.receipt_json(receipt) for receipt in receipts]})
+        print_json({"decisions": [view.receipt_json(receipt)]})
     else:
-        say(*(line for receipt in receipts for line in view.receipt(receipt, artifact.name)))
-    _fail_if_refused(receipts)
+        say(*view.receipt(receipt, artifact.name))
+    _fail_if_refused([receipt])
 
 
 def _scopes(app: App, everywhere: bool) -> list[int] | None:
@@ -110,11 +105,7 @@ def _decide(app: App, query: Query, apply: bool) -> tuple[Plan, list[Receipt] | 
     if not apply:
         return ratchet.preview(app, query), None
     _finish_earlier_work(app)
-    batch = uuid.uuid4().hex
-    plan = ratchet.approve(app, query, batch, shell.user())
-    assert plan is not None  # Only a seal can be out of date.
-    carry_out(app)
-    return plan, ratchet.receipts(app, batch)
+    return direct.apply(app, query, shell.user())
 
 
 def _finish_earlier_work(app: App) -> None:

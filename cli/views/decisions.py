@@ -18,8 +18,13 @@ _DRY_RUN = "dry-run"
 _NOTHING = "Nothing to install or roll back."
 
 
-def preview(plan: Plan, limits: Thresholds) -> list[str]:
-    name = namer(verdict.artifact for verdict in (*plan.actions, *plan.holds))
+def plan_lines(plan: Plan, receipts: Sequence[Receipt] | None, limits: Thresholds) -> list[str]:
+    """Without `receipts` it is a preview."""
+    return _preview(plan, limits) if receipts is None else _applied(plan, receipts)
+
+
+def _preview(plan: Plan, limits: Thresholds) -> list[str]:
+    name = namer(verdict.artifact for verdict in plan.verdicts)
     output = []
     for verdict in plan.actions:
         first, *rest = described(verdict.decision, verdict.artifact)
@@ -31,8 +36,8 @@ def preview(plan: Plan, limits: Thresholds) -> list[str]:
     return [*output, ending if plan.actions else _NOTHING]
 
 
-def applied(plan: Plan, receipts: Sequence[Receipt]) -> list[str]:
-    name = namer(verdict.artifact for verdict in (*plan.actions, *plan.holds))
+def _applied(plan: Plan, receipts: Sequence[Receipt]) -> list[str]:
+    name = namer(verdict.artifact for verdict in plan.verdicts)
     output = [line for r in receipts for line in (*receipt(r, name[r.artifact.id]), "")]
     output += _holds(plan, name, [approved.artifact for approved in receipts])
     ending = "To take one back: outcome undo NAME"
@@ -54,7 +59,7 @@ def differences(forked: Plan, usual: Plan) -> list[str]:
     before = _actions(usual)
     verdicts = [
         verdict
-        for verdict in (*forked.actions, *forked.holds)
+        for verdict in forked.verdicts
         if verdict.decision.action is not before.get(verdict.artifact.id, Action.HOLD)
     ]
     if not verdicts:
@@ -65,7 +70,7 @@ def differences(forked: Plan, usual: Plan) -> list[str]:
 
 
 def _actions(plan: Plan) -> dict[int, Action]:
-    return {v.artifact.id: v.decision.action for v in (*plan.actions, *plan.holds)}
+    return {v.artifact.id: v.decision.action for v in plan.verdicts}
 
 
 def described(decision: Decision | Record, artifact: Artifact) -> list[str]:
@@ -94,8 +99,7 @@ def plan_json(plan: Plan, receipts: Sequence[Receipt] | None = None) -> dict[str
             if approved.record.execution is Execution.APPLIED
         ],
         "decisions": [
-            verdict_json(verdict, records.get(verdict.artifact.id))
-            for verdict in (*plan.actions, *plan.holds)
+            verdict_json(verdict, records.get(verdict.artifact.id)) for verdict in plan.verdicts
         ],
     }
 

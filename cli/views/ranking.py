@@ -69,7 +69,7 @@ def cohort_json(score: Score) -> dict[str, Any]:
     """What the current text's signals are, by capability and by kind."""
     return {
         "content_fingerprint": score.artifact.stamp,
-        "stale_records": sum(score.stale.values()),
+        "stale_records": score.stale_total,
         "legacy_records": score.legacy,
         "capability_score": score.capability_score,
         "capability_helped": score.on_capability.helped,
@@ -114,7 +114,7 @@ def _cells(score: Score, ordering: Ordering) -> dict[str, str]:
 def _notes(score: Score) -> str:
     notes = {
         "thin": score.is_thin,
-        counted(sum(score.stale.values()), "stale signal"): score.stale,
+        counted(score.stale_total, "stale signal"): score.stale,
         f"{score.asserted.total} asserted": score.asserted.total,
         "no fingerprint" if score.artifact.has_files else "no files": score.artifact.missing,
     }

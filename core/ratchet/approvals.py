@@ -35,7 +35,7 @@ class Followup(NamedTuple):
 def apply(app: App, preview: Preview, query: Query, by: str) -> list[Receipt]:
     """Empty if the evidence has changed since. A second tap finds the first one's decisions."""
     if not reconcile.receipts(app, preview.batch):
-        reconcile.approve(app, query, preview.batch, by, preview.seal)
+        reconcile.approve_as_shown(app, query, preview.batch, by, preview.seal)
     return _follow(app, Followup(preview, preview.batch))
 
 

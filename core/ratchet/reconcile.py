@@ -36,6 +36,10 @@ class Plan:
     left_out: int = 0
 
     @property
+    def verdicts(self) -> list[Verdict]:
+        return [*self.actions, *self.holds]
+
+    @property
     def seal(self) -> str:
         """Changes whenever applying the plan would do something else."""
         acts = [(v.artifact.id, len(v.history.records), v.decision) for v in self.actions]
@@ -58,25 +62,20 @@ def preview(app: App, query: Query) -> Plan:
         return _plan(db, app, query)
 
 
-def approve(app: App, query: Query, batch: str, by: str, seal: str | None = None) -> Plan | None:
-    """Judge afresh and store the decisions. None if the plan no longer has this `seal`."""
+def approve(app: App, query: Query, batch: str, by: str) -> Plan:
+    """Judge afresh and store the decisions."""
     with app.ledger.write() as db:
         plan = _plan(db, app, query)
-        if seal is not None and seal != plan.seal:
-            return None
-        for verdict in plan.actions:
-            decision = verdict.decision
-            _store(
-                db,
-                app,
-                verdict.artifact,
-                batch=batch,
-                decided_by=by,
-                checkout_id=verdict.artifact.checkout_id,
-                audit=audit_fields(verdict.score),
-                **{name: value for name, value in vars(decision).items() if name != "still_needed"},
-            )
+        _store_plan(db, app, plan, batch, by)
     return plan
+
+
+def approve_as_shown(app: App, query: Query, batch: str, by: str, seal: str) -> None:
+    """Store nothing unless a fresh plan still has the `seal` of the one that was shown."""
+    with app.ledger.write() as db:
+        plan = _plan(db, app, query)
+        if plan.seal == seal:
+            _store_plan(db, app, plan, batch, by)
 
 
 def undo_latest(app: App, artifact: Artifact, batch: str, by: str) -> str:
@@ -124,7 +123,7 @@ def audit_fields(score: Score) -> dict[str, Any]:
         "lifetime_score": score.lifetime.score,
         "lifetime_helped": score.lifetime.helped,
         "lifetime_hurt": score.lifetime.hurt,
-        "stale_records": sum(score.stale.values()),
+        "stale_records": score.stale_total,
         "stale_fingerprints": score.stale,
         "legacy_records": score.legacy,
     }
@@ -150,6 +149,21 @@ def _has_a_story(verdict: Verdict) -> bool:
 
 def _rollbacks_first(verdicts: Sequence[Verdict]) -> list[Verdict]:
     return sorted(verdicts, key=lambda verdict: verdict.decision.action is not Action.ROLLBACK)
+
+
+def _store_plan(db: sa.Connection, app: App, plan: Plan, batch: str, by: str) -> None:
+    for verdict in plan.actions:
+        decision = verdict.decision
+        _store(
+            db,
+            app,
+            verdict.artifact,
+            batch=batch,
+            decided_by=by,
+            checkout_id=verdict.artifact.checkout_id,
+            audit=audit_fields(verdict.score),
+            **{name: value for name, value in vars(decision).items() if name != "still_needed"},
+        )
 
 
 def _undo(

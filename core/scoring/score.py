@@ -39,6 +39,10 @@ class Score:
         return self.labels + self.checks
 
     @property
+    def stale_total(self) -> int:
+        return sum(self.stale.values())
+
+    @property
     def rank_score(self) -> float:
         return _RANK_WEIGHT * self.sorting_score
 

@@ -8,7 +8,7 @@ from core.artifacts.publish import visit
 from core.entries import intake, review
 from core.entries.composing import by_hand
 from core.entries.history import Act
-from core.ratchet import reconcile
+from core.ratchet import direct, reconcile
 from core.ratchet.execution import carry_out
 from core.ratchet.explain import explain
 from core.scoring import evidence, ranking
@@ -89,8 +89,7 @@ class Workshop:
         assert self.apply() == {name: "install"}
 
     def undo(self, name):
-        reconcile.undo_latest(self.app, self.artifact(name), _new(), "test")
-        carry_out(self.app)
+        direct.undo(self.app, self.artifact(name), "test")
 
     def _query(self, **query):
         return reconcile.Query(self.place.scope_ids, **query)

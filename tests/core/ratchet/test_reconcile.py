@@ -259,7 +259,7 @@ def test_a_preview_that_the_evidence_has_overtaken_is_not_applied(me):
     me.verify("deploy", PASS, PASS)
     seal = reconcile.preview(me.app, reconcile.Query()).seal
     me.verify("deploy", FAIL)
-    assert reconcile.approve(me.app, reconcile.Query(), "tap", "test", seal) is None
+    reconcile.approve_as_shown(me.app, reconcile.Query(), "tap", "test", seal)
     assert reconcile.receipts(me.app, "tap") == []
 
 

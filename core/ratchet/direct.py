@@ -1,0 +1,23 @@
+"""Applying and undoing from a shell, where the files are usually at hand."""
+
+import uuid
+
+from core.app import App
+from core.artifacts.model import Artifact
+from core.ratchet import reconcile
+from core.ratchet.execution import carry_out
+from core.ratchet.reconcile import Plan, Query, Receipt
+
+
+def apply(app: App, query: Query, by: str) -> tuple[Plan, list[Receipt]]:
+    batch = uuid.uuid4().hex
+    plan = reconcile.approve(app, query, batch, by)
+    carry_out(app)
+    return plan, reconcile.receipts(app, batch)
+
+
+def undo(app: App, artifact: Artifact, by: str) -> Receipt:
+    """The receipt is the decision's own if that still waited, and is now cancelled."""
+    batch = reconcile.undo_latest(app, artifact, uuid.uuid4().hex, by)
+    carry_out(app)
+    return next(r for r in reconcile.receipts(app, batch) if r.artifact.id == artifact.id)
