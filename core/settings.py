@@ -164,13 +164,27 @@ def save_setting(home: Home, field: str, value: str) -> None:
 def misspelt_names(home: Home) -> dict[str, str]:
     """Names that are ignored although they resemble a setting, each with that setting."""
     known = [variable(field) for field in (*Settings.model_fields, "home", "env_file")]
-    in_file = dotenv.dotenv_values(home.env_file, encoding="utf-8-sig")
-    given = {name.upper() for name in (*os.environ, *in_file) if name.upper().startswith(PREFIX)}
+    given = {name.upper() for name in (*os.environ, *_saved(home))}
     return {
         name: alike[0]
         for name in sorted(given.difference(known))
-        if (alike := difflib.get_close_matches(name, known, n=1, cutoff=0.8))
+        if name.startswith(PREFIX)
+        and (alike := difflib.get_close_matches(name, known, n=1, cutoff=0.8))
     }
+
+
+def is_only_in_environment(home: Home, field: str) -> bool:
+    """Whether a process that this shell did not start would get another value."""
+    name = variable(field)
+    return os.environ.get(name, "") not in ("", _saved(home).get(name))
+
+
+def _saved(home: Home) -> dict[str, str | None]:
+    try:
+        values = dotenv.dotenv_values(home.env_file, encoding="utf-8-sig")
+    except (OSError, UnicodeDecodeError):  # `load_settings` is the one to report it.
+        return {}
+    return {name.upper(): value for name, value in values.items()}
 
 
 def _refuse_unreadable_lines(file: Path) -> None:

@@ -5,6 +5,7 @@ import re
 import shlex
 import stat
 import sys
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,6 +21,16 @@ class Harness(NamedTuple):
     settings_file: str  # From the home folder or a project's root.
     event: str
     advice: str  # What the user still has to do after an install.
+    off_switch: tuple[str, bool] | None = None  # The setting and value that disable every hook.
+
+
+class Call(NamedTuple):
+    """The paths that an installed command holds."""
+
+    python: Path
+    script: Path
+    home: Path
+    env_file: Path | None
 
 
 HARNESSES = {
@@ -28,6 +39,7 @@ HARNESSES = {
         ".claude/settings.json",
         "Stop",
         "Restart any open Claude Code session; /hooks then lists the hook.",
+        ("disableAllHooks", True),
     ),
     "codex": Harness(
         "Codex",
@@ -40,10 +52,12 @@ HARNESSES = {
         ".gemini/settings.json",
         "AfterAgent",
         "Restart Gemini CLI; it runs a project's hooks only in a trusted folder.",
+        ("hooksConfig.enabled", False),
     ),
 }
 
 _FOREGROUND = Path(__file__).absolute().with_name("foreground.py")
+_SILENCE = "2>/dev/null"
 
 
 def hook_command(harness: str, home: Path, env_file: Path | None = None) -> str:
@@ -51,7 +65,7 @@ def hook_command(harness: str, home: Path, env_file: Path | None = None) -> str:
     paths = [str(path.absolute()) for path in (home, env_file) if path]
     words = [sys.executable, "-I", "-S", str(_FOREGROUND), harness, *paths]
     # Python exits with 2 if the script is gone, which a harness takes as "do not stop".
-    return f"{shlex.join(words)} 2>/dev/null || true"
+    return f"{shlex.join(words)} {_SILENCE} || true"
 
 
 def install(harness: str, root: Path, home: Path, env_file: Path | None = None) -> Path:
@@ -95,6 +109,31 @@ def installed_command(harness: str, root: Path) -> str | None:
     return ours[0]["command"] if ours else None
 
 
+def parse_command(command: str) -> Call | None:
+    """Ours is known by its shape, since an older install had another Python and other paths."""
+    try:
+        words = takewhile(lambda word: word != _SILENCE, shlex.split(command))
+    except ValueError:
+        return None
+    match list(words):
+        case [python, "-I", "-S", script, harness, *paths] if harness in HARNESSES:
+            if script.endswith("/hook/foreground.py"):
+                home, *env_file = map(Path, paths or [""])
+                return Call(Path(python), Path(script), home, next(iter(env_file), None))
+    return None
+
+
+def disabling_setting(harness: str, root: Path) -> str | None:
+    """The setting under `root` that keeps the harness from running any hook, if one does."""
+    if not (switch := _harness(harness).off_switch):
+        return None
+    name, off = switch
+    value: Any = _load(*_locate(harness, root))[1]
+    for key in name.split("."):
+        value = value.get(key) if isinstance(value, dict) else None
+    return name if value is off else None
+
+
 def _harness(name: str) -> Harness:
     if name not in HARNESSES:
         raise OutcomeError(f"Unknown harness {name!r}. Use one of: {', '.join(HARNESSES)}.")
@@ -116,16 +155,8 @@ def _hooks_of(group: object) -> list[Any]:
 
 
 def _is_ours(hook: object) -> bool:
-    """Known by its shape, since an older install had another Python and other paths."""
     command = hook.get("command") if isinstance(hook, dict) else None
-    try:
-        words = shlex.split(command) if isinstance(command, str) else []
-    except ValueError:
-        return False
-    match words:
-        case [_, "-I", "-S", script, harness, *_]:
-            return script.endswith("/hook/foreground.py") and harness in HARNESSES
-    return False
+    return isinstance(command, str) and parse_command(command) is not None
 
 
 def _remove(groups: list[Group], unwanted: list[dict[str, Any]]) -> None:

@@ -1,7 +1,6 @@
 """Checks of this machine's files. They need no ledger, so they also run when it is away."""
 
 import json
-import shlex
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,7 +11,7 @@ from cli.checkup.findings import Finding, Seen, failed, ok, warning
 from core.artifacts.survey import survey
 from core.errors import OutcomeError
 from core.home import Home
-from core.settings import Settings, misspelt_names
+from core.settings import Settings, is_only_in_environment, misspelt_names
 from core.stakes.model import load_model
 from hook import installer, spool
 
@@ -43,6 +42,8 @@ def check_hook(home: Home, roots: list[Path], *, optional: bool) -> Iterator[Fin
         yield (warning if optional else failed)(Seen.HOOK_MISSING)
         return
     yield from installs
+    if is_only_in_environment(home, "database_url"):
+        yield warning(Seen.HOOK_UNSAVED_DATABASE, file=home.env_file)
     yield _check_last_fired(home)
     if errors := _recent_errors(home):
         yield warning(Seen.HOOK_ERRORS, count=len(errors), last=errors[-1], file=home.errors)
@@ -80,14 +81,17 @@ def _check_install(home: Home, harness: str, root: Path) -> Finding | None:
         command = installer.installed_command(harness, root)
     except OutcomeError as error:
         return warning(Seen.HOOK_UNREADABLE, cause=str(error))
-    if command is None:
+    if not (call := installer.parse_command(command or "")):
         return None
-    python, _, _, script, _, *arguments = shlex.split(command)
-    if gone := next((path for path in (python, script) if not Path(path).exists()), None):
+    if gone := next((path for path in (call.python, call.script) if not path.exists()), None):
         return failed(Seen.HOOK_BROKEN, gone=gone, **place)
-    its_home = Path(next(iter(arguments), ""))
-    if its_home.resolve() != home.path.resolve():
-        return failed(Seen.HOOK_OTHER_HOME, its_home=its_home, **place)
+    if call.home.resolve() != home.path.resolve():
+        return failed(Seen.HOOK_OTHER_HOME, its_home=call.home, **place)
+    its_settings = Home(call.home, env_file=call.env_file).env_file
+    if its_settings.resolve() != home.env_file.resolve():
+        return failed(Seen.HOOK_OTHER_SETTINGS, its_settings=its_settings, **place)
+    if setting := installer.disabling_setting(harness, root):
+        return failed(Seen.HOOK_DISABLED, setting=setting, **place)
     return ok(Seen.HOOK_INSTALLED, **place)
 
 

@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from cli.checkup import machine, service
-from cli.checkup.findings import Finding, Seen, failed, ok, warning
+from cli.checkup.findings import Finding, Seen, failed, ok
 from core.app import App
 from core.artifacts import registry
 from core.artifacts.project import find_project
@@ -13,11 +13,13 @@ from core.errors import LedgerUnavailableError, OutcomeError
 from core.home import Home
 from core.settings import Settings, load_settings
 from core.store import schema
+from core.store.ledger import LedgerDamagedError
 
 
 def examine(home: Home, folder: Path) -> Iterator[Finding]:
     try:
         settings = load_settings(home)
+        _ = settings.zone  # The machine's own is looked up on first use, and can fail then.
     except OutcomeError as error:
         shared = False
         yield failed(Seen.SETTINGS_WRONG, cause=str(error), file=home.env_file)
@@ -31,7 +33,7 @@ def examine(home: Home, folder: Path) -> Iterator[Finding]:
     try:
         roots = list(dict.fromkeys(roots + registry.roots(home)))
     except OutcomeError as error:
-        yield warning(Seen.SKILLS_UNREADABLE, root=home.projects, cause=str(error))
+        yield failed(Seen.HOOK_PROJECTS_DAMAGED, cause=str(error))
     yield from machine.check_hook(home, roots, optional=shared)
     yield from machine.check_spool(home)
     yield from machine.check_skills(home, roots)
@@ -42,7 +44,7 @@ def _examine_service(home: Home, settings: Settings, shared: bool) -> Iterator[F
     try:
         app = App.open(home, settings)
     except OutcomeError as error:
-        yield failed(_why_closed(error), cause=str(error))
+        yield _why_closed(error)
         yield from service.check_telegram(settings, None, optional=shared)
         return
     with closing(app):
@@ -55,9 +57,12 @@ def _examine_service(home: Home, settings: Settings, shared: bool) -> Iterator[F
             yield service.check_bot(app)
 
 
-def _why_closed(error: OutcomeError) -> Seen:
-    if isinstance(error, LedgerUnavailableError):
-        return Seen.DATABASE_AWAY
-    if isinstance(error, schema.NewerSchemaError):
-        return Seen.DATABASE_NEWER
-    return Seen.DATABASE_UNUSABLE
+def _why_closed(error: OutcomeError) -> Finding:
+    match error:
+        case LedgerDamagedError():
+            return failed(Seen.LEDGER_DAMAGED, cause="it cannot be opened")
+        case LedgerUnavailableError():
+            return failed(Seen.DATABASE_AWAY, cause=str(error))
+        case schema.NewerSchemaError():
+            return failed(Seen.DATABASE_NEWER, cause=str(error))
+    return failed(Seen.DATABASE_UNUSABLE, cause=str(error))

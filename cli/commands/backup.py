@@ -8,18 +8,21 @@ import click
 from cli import shell
 from cli.output import json_option, print_json, say
 from core import backups
+from core.errors import OutcomeError
 from core.text import counted
 
 
 @click.command()
-@click.argument("path", type=click.Path(path_type=Path), required=False)
+@click.argument("path", type=click.Path(), required=False)
 @json_option
-def backup(path: Path | None, as_json: bool) -> None:
+def backup(path: str | None, as_json: bool) -> None:
     """Copy the whole ledger into one file, also while the bot runs.
 
     PATH is a new file, or a folder for a dated one. It defaults to backups/ in OUTCOME_HOME.
     """
-    saved = backups.save(shell.open_app(), path)
+    if path and path.endswith("/") and not Path(path).is_dir():  # `Path` would drop the slash.
+        raise OutcomeError(f"There is no folder {path}. Create or mount it first.")
+    saved = backups.save(shell.open_app(), Path(path) if path else None)
     if as_json:
         print_json({"file": str(saved.file), "rows": saved.rows})
     else:

@@ -1,6 +1,5 @@
 """`classify` and `train`."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TextIO
 
@@ -11,9 +10,7 @@ from cli.output import json_option, print_json, say
 from cli.views import classifier as view
 from core.artifacts import registry
 from core.artifacts.project import find_project
-from core.errors import OutcomeError
-from core.exchange.entry_files.json_rows import json_rows
-from core.exchange.entry_files.rows import BadRow, Row
+from core.exchange.turn_rows import read_turns
 from core.home import Home
 from core.stakes.classifier import classify
 from core.stakes.model import load_model
@@ -33,7 +30,7 @@ def classify_file(file: TextIO, as_json: bool) -> None:
     _, always, never = registry.preferences(home, find_project(Path.cwd(), home.user))
     assessed = [
         view.Assessed(line, classify(prompt, reply, model, always, never))
-        for line, prompt, reply in _turns(file)
+        for line, prompt, reply in read_turns(file)
     ]
     if as_json:
         print_json([view.assessment_json(one) for one in assessed])
@@ -58,23 +55,3 @@ def train(revert: bool, as_json: bool) -> None:
         print_json(report)
     else:
         say(*lines)
-
-
-def _turns(file: TextIO) -> Iterator[tuple[int, str, str]]:
-    """Results go by position, so a bad row stops the command: skipping it would shift the rest."""
-    try:
-        for row in json_rows(file):
-            match row:
-                case Row(line, {"prompt": str(prompt), "reply": str(reply)}):
-                    yield line, prompt, reply
-                case Row(line):
-                    raise _refusal(file, line, "`prompt` or `reply` is missing or is not text")
-                case BadRow(line, cause):
-                    raise _refusal(file, line, cause.partition(";")[0])
-    except UnicodeError:
-        raise OutcomeError(f"{file.name} is not UTF-8 text. Save it as UTF-8.") from None
-
-
-def _refusal(file: TextIO, line: int, fault: str) -> OutcomeError:
-    shape = '{"prompt": "…", "reply": "…"}'
-    return OutcomeError(f"{file.name}, line {line}: {fault}. Write each turn as {shape}.")

@@ -59,6 +59,16 @@ WORDING: dict[Seen, tuple[str, str | None]] = {
     Seen.HOOK_UNREADABLE: ("{cause}", "Mend that file, which the agent cannot read either."),
     Seen.HOOK_BROKEN: ("{file} calls {gone}, which is gone.", _REINSTALL),
     Seen.HOOK_OTHER_HOME: ("{file} spools to another OUTCOME_HOME, {its_home}", _REINSTALL),
+    Seen.HOOK_OTHER_SETTINGS: ("{file} reads other settings, from {its_settings}", _REINSTALL),
+    Seen.HOOK_DISABLED: ("{setting} turns off every hook in {file}", "Remove that setting."),
+    Seen.HOOK_UNSAVED_DATABASE: (
+        "OUTCOME_DATABASE_URL is from this shell. An agent started elsewhere feeds another ledger.",
+        "Set it in {file:quoted}",
+    ),
+    Seen.HOOK_PROJECTS_DAMAGED: (
+        "{cause}",
+        "Then run `outcome sync`: turns are set aside till then.",
+    ),
     Seen.HOOK_FIRED: ("It last fired {age} ago.", None),
     Seen.HOOK_NEVER_FIRED: ("It has never fired.", _TRY_HOOK),
     Seen.HOOK_QUIET: ("It last fired {age} ago.", _TRY_HOOK),

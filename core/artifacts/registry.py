@@ -61,9 +61,25 @@ def _load(home: Home) -> dict[str, dict[str, Any]]:
     if not home.projects.exists():
         return empty
     try:
-        return empty | dict(json.loads(home.projects.read_bytes()))
+        return _checked(empty | dict(json.loads(home.projects.read_bytes())))
     except (ValueError, TypeError) as error:
         raise OutcomeError(f"{home.projects} is damaged ({error}). Mend or delete it.") from error
+
+
+def _checked(stored: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """People edit this file by hand."""
+    if not all(
+        isinstance(stored[section], dict) for section in ("roots", "exports", "preferences")
+    ):
+        raise TypeError("a section is not an object")
+    for wishes in stored["preferences"].values():
+        match isinstance(wishes, dict) and Preferences()._asdict() | wishes:
+            case {"capture": bool(), "always": [*always], "never": [*never]} if all(
+                isinstance(phrase, str) for phrase in always + never
+            ):
+                continue
+        raise TypeError("a project's preferences have the wrong shape")
+    return stored
 
 
 def _put(home: Home, section: str, name: str, value: object) -> None:

@@ -43,7 +43,10 @@ class Ledger:
     """Writers take turns, so a use case can read, decide and write without racing another."""
 
     def __init__(self, url: sa.URL) -> None:
-        self.engine = create_engine(url)
+        try:
+            self.engine = create_engine(url)
+        except ArgumentError:  # Its message may quote part of the URL.
+            raise OutcomeError("OUTCOME_DATABASE_URL: a host or port after ? is wrong.") from None
         self.file = Path(url.database or "") if url.drivername == "sqlite" else None
 
     @classmethod

@@ -154,3 +154,8 @@ def test_a_bad_backup_is_refused_and_changes_nothing(spoil, complaint, database,
     assert (refused.code, refused.err.count("\n")) == (1, 1)
     assert complaint in refused.err
     assert summaries(outcome) == ["Old", "New"]
+
+
+def test_a_folder_that_is_missing_does_not_become_a_file(outcome, tmp_path):
+    assert "no folder" in outcome("backup", f"{tmp_path}/mounted/").err
+    assert not (tmp_path / "mounted").exists()

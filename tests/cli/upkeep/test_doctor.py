@@ -20,7 +20,9 @@ on_postgres = pytest.mark.parametrize("database", ["postgres"], indirect=True)
 
 
 @pytest.fixture(autouse=True)
-def healthy(home, telegram):
+def healthy(home, telegram, request):
+    if "database" in request.fixturenames and request.getfixturevalue("database") == "postgres":
+        save_setting(home, "database_url", os.environ["OUTCOME_DATABASE_URL"])
     save_setting(home, "telegram_token", telegram.token)
     save_setting(home, "allowed_users", str(OWNER))
     installer.install("claude", home.user, home.path)
@@ -226,6 +228,60 @@ def test_a_hook_that_feeds_another_ledger(faults, home, tmp_path):
     assert "another OUTCOME_HOME" in faults()["failed hook"]
 
 
+def test_a_hook_that_reads_other_settings(faults, home, tmp_path):
+    installer.install("claude", home.user, home.path, tmp_path / "old.env")
+
+    assert "old.env" in faults()["failed hook"]
+
+
+def test_a_database_that_only_this_shell_knows(faults, tmp_path, monkeypatch):
+    monkeypatch.setenv("OUTCOME_DATABASE_URL", f"sqlite:///{tmp_path}/other.sqlite")
+
+    assert "another ledger" in faults()["warning hook"]
+
+
+@pytest.mark.parametrize(
+    ("harness", "settings"),
+    [("claude", {"disableAllHooks": True}), ("gemini", {"hooksConfig": {"enabled": False}})],
+)
+def test_a_harness_that_runs_no_hooks(faults, home, harness, settings):
+    file = installer.install(harness, home.user, home.path)
+    file.write_text(json.dumps(json.loads(file.read_text()) | settings))
+
+    assert "turns off every hook" in faults()["failed hook"]
+
+
+@pytest.mark.parametrize(
+    "stored", [{"roots": 5}, {"preferences": {"/": 3}}, {"preferences": {"/": {"never": "pay"}}}]
+)
+def test_project_choices_that_were_edited_into_another_shape(faults, outcome, home, stored):
+    home.projects.write_text(json.dumps(stored))
+
+    assert "projects.json is damaged" in faults()["failed hook"]
+    assert "projects.json is damaged" in outcome("project").err
+
+
+def test_a_port_that_is_no_number(faults, monkeypatch):
+    monkeypatch.setenv("OUTCOME_DATABASE_URL", "postgres://127.0.0.1/ledger?port=abc")
+
+    assert "host or port" in faults()["failed database"]
+
+
+def test_a_ledger_that_was_cut_short(faults, home):
+    faults()
+    os.truncate(home.ledger, 9000)
+
+    assert "outcome restore" in faults()["failed ledger"]
+
+
+def test_a_machine_whose_zone_is_unknown(faults, monkeypatch):
+    monkeypatch.delenv("OUTCOME_TIMEZONE")
+    monkeypatch.setenv("TZ", "Nowhere/Else")
+    monkeypatch.setattr("tzlocal.unix._cache_tz", None)
+
+    assert "OUTCOME_TIMEZONE" in faults()["failed settings"]
+
+
 def test_harness_settings_that_cannot_be_read(faults, home):
     (home.user / ".claude" / "settings.json").write_text("{")
 
@@ -275,4 +331,4 @@ def test_damaged_local_files(faults, home):
     home.model.write_text("{")
     home.projects.write_text("{")
 
-    assert list(faults()) == ["warning skills", "warning classifier"]
+    assert list(faults()) == ["failed hook", "warning classifier"]
