@@ -19,6 +19,7 @@ from core.scoring import signals
 from core.scoring.context import Context, capability_fingerprint
 from core.scoring.model import Signal, SignalKind
 from core.store.tables import runs
+from core.text import clean
 
 VALUES = {
     "verify": {"completed": 1, "failed": -1, "timed_out": -1, "canceled": 0, "rejected": 0},
@@ -173,7 +174,7 @@ def _find_run(db: sa.Connection, scope_id: int, run_id: str) -> Run:
     if run_id == "latest":
         found = db.execute(query.limit(1)).all()
     else:
-        matching = query.where(runs.c.run_id.startswith(run_id, autoescape=True))
+        matching = query.where(runs.c.run_id.startswith(clean(run_id), autoescape=True))
         found = db.execute(matching.limit(2)).all()
     if not found:
         raise OutcomeError("This project has no such run. Make one: outcome verify -- COMMAND")

@@ -224,3 +224,9 @@ def test_a_fork_decides_by_other_thresholds_and_can_be_applied_and_undone(outcom
     assert actions(outcome("reconcile", "--json")) == [("hold", "dry-run")]
     assert actions(outcome(*fork, "--apply", "--json")) == [("install", "applied")]
     assert actions(outcome("undo", "deploy", "--json")) == [("undo", "applied")]
+
+
+def test_a_run_id_that_is_not_text_finds_no_run(outcome, check):
+    check("true")
+    result = outcome("capture", "deploy", "--run-id", "\udcff")
+    assert (result.code, "no such run" in result.err) == (1, True)
