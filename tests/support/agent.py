@@ -36,7 +36,16 @@ class Agent:
         self.transcript = home.user / ".claude" / "projects" / f"{self.session_id}.jsonl"
         self.transcript.parent.mkdir(parents=True, exist_ok=True)
 
-    def turn(self, request=EMAIL_REQUEST, reply=EMAIL, *, skill=None, files=None, asked_at=None, says="I'll start on that."):
+    def turn(
+        self,
+        request=EMAIL_REQUEST,
+        reply=EMAIL,
+        *,
+        skill=None,
+        files=None,
+        asked_at=None,
+        says="I'll start on that.",
+    ):
         """`skill` is the name of one of the project's. `files` maps a path to what was written."""
         rows = [_row("user", request), _row("assistant", says)]
         if skill:
