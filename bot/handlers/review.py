@@ -13,7 +13,6 @@ from core.entries.history import Act
 from core.entries.model import Entry
 from core.entries.payoff import payoff
 from core.entries.rounds import Round
-from core.status import status
 
 _DELAY_DAYS = {Choice.WEEK: 7, Choice.FORTNIGHT: 14, Choice.MONTH: 30}
 
@@ -21,7 +20,7 @@ _DELAY_DAYS = {Choice.WEEK: 7, Choice.FORTNIGHT: 14, Choice.MONTH: 30}
 def start_round(request: Request, _: buttons.Review | None = None) -> Reply:
     if begun := rounds.resume_or_start(request.app):
         return say(_round(request, begun))
-    return say(summary.nothing_due(status(request.app).last_capture, request.now))
+    return say(summary.nothing_due(queries.latest_capture(request.app), request.now))
 
 
 def judge(request: Request, button: buttons.Judge) -> Reply:

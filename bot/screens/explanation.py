@@ -18,8 +18,6 @@ from core.text import counted
 
 TRAIL_LENGTH = 8
 _MOST = 4  # Decisions, earlier texts or cohorts.
-_LABEL_SIGNS = {1: "👍", -1: "👎", 0: "😐"}
-_CHECK_SIGNS = {1: "✓", -1: "✗", 0: "○"}
 
 
 def explanation(found: Explanation, page: int, now: datetime) -> Screen:
@@ -79,7 +77,7 @@ def _outlook(verdict: Verdict) -> str:
 
 
 def _signal(signal: Signal, artifact: Artifact, now: datetime) -> str:
-    signs = _LABEL_SIGNS if signal.kind is SignalKind.LABEL else _CHECK_SIGNS
+    signs = words.LABEL_SIGNS if signal.kind is SignalKind.LABEL else words.CHECK_SIGNS
     sign = "↩️" if signal.withdrawn else signs[signal.value]
     return dotted(
         f"{sign} {_when(signal, now)}",

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from bot.screens.screen import dotted, inline
 from core.artifacts.model import Artifact
+from core.entries.history import SIGNAL_VALUES
 from core.entries.model import Entry, Outcome, Void
 from core.entries.statistics import CriticRecord
 from core.ratchet.model import Action
@@ -25,6 +26,8 @@ ACTIONS = {
     Action.ROLLBACK: "rollback",
     Action.UNDO: "undo",
 }
+LABEL_SIGNS = {value: SIGNS[outcome] for outcome, value in SIGNAL_VALUES.items()}
+CHECK_SIGNS = {1: "✓", -1: "✗", 0: "○"}
 PUT_OFF, SKIPPED = "⏰", "⏭"
 
 
@@ -68,17 +71,17 @@ def title(artifact: Artifact) -> str:
 
 
 def labels(counts: Counts) -> str:
-    return _tally(counts, "👍", "👎", "😐")
+    return _tally(counts, LABEL_SIGNS)
 
 
 def checks(counts: Counts) -> str:
-    return _tally(counts, "✓", "✗", "○")
+    return _tally(counts, CHECK_SIGNS)
 
 
 def critic_record(record: CriticRecord) -> str:
     return f"{record.verdict} came true {record.positive:,} of {counted(record.judged, 'time')}"
 
 
-def _tally(counts: Counts, helped: str, hurt: str, neutral: str) -> str:
-    both = f"{counts.helped:,}{helped} {counts.hurt:,}{hurt}"
-    return f"{both} {counts.neutral:,}{neutral}" if counts.neutral else both
+def _tally(counts: Counts, signs: dict[int, str]) -> str:
+    both = f"{counts.helped:,}{signs[1]} {counts.hurt:,}{signs[-1]}"
+    return f"{both} {counts.neutral:,}{signs[0]}" if counts.neutral else both

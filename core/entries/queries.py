@@ -81,6 +81,11 @@ def last_capture(db: sa.Connection) -> datetime | None:
     return found
 
 
+def latest_capture(app: App) -> datetime | None:
+    with app.ledger.read() as db:
+        return last_capture(db)
+
+
 def load(db: sa.Connection, ids: Sequence[int]) -> list[Entry]:
     """In the order of `ids`."""
     skills = defaultdict(list)
