@@ -11,6 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.command import OUTCOME
+
 ROOT = Path(__file__).parent.parent
 PACKAGES = ("bot", "cli", "core", "hook")
 
@@ -89,7 +91,7 @@ def test_the_launchd_agent_starts_the_bot_and_keeps_why_it_stopped(home):
     command, logs = home.user / ".local" / "bin" / "outcome", home.user / "Library" / "Logs"
     for folder in (command.parent, logs):
         folder.mkdir(parents=True)
-    command.symlink_to(Path(sys.executable).with_name("outcome"))
+    command.symlink_to(OUTCOME)
 
     subprocess.run(agent["ProgramArguments"], check=False)
 

@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 from core.home import Home
 
-OUTCOME = str(Path(sys.executable).with_name("outcome"))
 _MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 

@@ -21,7 +21,8 @@ from core.ratchet.explain import explain
 from core.scoring import evidence, ranking
 from core.scoring.context import capability_fingerprint, turn_context
 from core.scoring.score import Ordering
-from tests.benchmarks.measuring import OUTCOME, medians, process_cost, scratch_machine, seconds
+from tests.benchmarks.measuring import medians, process_cost, scratch_machine, seconds
+from tests.support.command import OUTCOME
 from tests.support.files import write_skill
 
 ARTIFACTS = 200

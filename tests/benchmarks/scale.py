@@ -13,8 +13,9 @@ from core.app import App
 from core.artifacts.publish import visit
 from core.entries import intake, queries
 from core.scoring import tallies
-from tests.benchmarks.measuring import OUTCOME, resident_megabytes, seconds
+from tests.benchmarks.measuring import resident_megabytes, seconds
 from tests.benchmarks.tap import process, serving
+from tests.support.command import OUTCOME
 from tests.support.entries import add_many, draft
 from tests.support.files import write_skill
 from tests.support.postgres import Postgres, find_binaries

@@ -15,8 +15,9 @@ from core.app import App
 from core.artifacts.publish import visit
 from core.entries import intake
 from core.store.tables import entry_skills
-from tests.benchmarks.measuring import OUTCOME, medians, scratch_machine, seconds
+from tests.benchmarks.measuring import medians, scratch_machine, seconds
 from tests.support.agent import EMAIL, EMAIL_REQUEST
+from tests.support.command import OUTCOME
 from tests.support.entries import draft
 from tests.support.files import write_skill
 from tests.support.postgres import Postgres, find_binaries

@@ -4,8 +4,6 @@ import csv
 import io
 import threading
 
-import pytest
-
 from bot.dialogue import Attachment
 from bot.handlers import entries as entry_handlers
 from bot.handlers.routes import COMMANDS
@@ -13,6 +11,7 @@ from bot.standin.limits import photo_size
 from core.entries import queries, windows
 from tests.support.entries import add, add_many, outcomes
 from tests.support.files import write_skill
+from tests.support.marks import on_sqlite
 from tests.support.phone import keys
 
 
@@ -109,7 +108,7 @@ def test_an_export_past_the_limit_names_the_terminal(app, phone, monkeypatch):
     assert phone.telegram.wait(lambda: "outcome export" in phone.last.text)
 
 
-@pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+@on_sqlite
 def test_stats_nudge_below_half_and_come_with_a_chart(app, phone, project):
     write_skill(project, "$pri$cing")
     ship = {"critic_verdict": {"verdict": "SHIP"}}

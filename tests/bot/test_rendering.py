@@ -14,6 +14,7 @@ from core.errors import OutcomeError
 from core.scoring.score import Ordering
 from tests.support.entries import add
 from tests.support.files import write_skill
+from tests.support.marks import on_sqlite
 
 PIECES = ["**", "*", "`", "```\n", "~~", "\n", "\n\n", "> ", "- ", "1. ", "# ", "[a](b)", "<b>"]
 awkward = st.lists(st.sampled_from([*PIECES, "&amp;", "🚀", "<", "word", " ", "<http://a>"]))
@@ -110,7 +111,7 @@ def test_a_paragraph_without_room_is_left_out_whole():
     assert screen("<b>a</b>", "🚀" * 2048, "z").html == "<b>a</b>\n\nz"
 
 
-@pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+@on_sqlite
 @pytest.mark.parametrize("filler", ["🚀", "<&>", "**a** `b` ", "\0\ud83d\u202e", "- [a](b)\n"])
 def test_every_screen_holds_the_worst_that_can_be_stored(app, phone, project, filler):
     text, names = filler * 9000, [f"{n}<&>" + "🚀" * 60 for n in range(7)]

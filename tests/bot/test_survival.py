@@ -14,8 +14,7 @@ from bot.standin import OWNER, Fault
 from core import heartbeat
 from core.errors import OutcomeError
 from tests.support.entries import add, add_many, outcomes
-
-on_sqlite = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+from tests.support.marks import on_postgres, on_sqlite
 
 
 def test_a_second_bot_stands_by_and_takes_over(app, phone, open_app):
@@ -29,7 +28,7 @@ def test_a_second_bot_stands_by_and_takes_over(app, phone, open_app):
     assert len(phone.telegram.sent) == 1
 
 
-@pytest.mark.parametrize("database", ["postgres"], indirect=True)
+@on_postgres
 def test_a_tap_waits_for_a_database_that_is_away(app, phone, postgres):
     add_many(app, 2)
     card, telegram = phone.start_bot().last, phone.telegram
@@ -101,7 +100,7 @@ def test_a_reply_waits_out_short_faults(phone):
     assert "Status" in phone.ask("/status").text
 
 
-@pytest.mark.parametrize("database", ["postgres"], indirect=True)
+@on_postgres
 def test_a_ledger_that_stays_away_is_given_up_aloud(app, phone, postgres, monkeypatch):
     monkeypatch.setattr("bot.dispatch.PATIENCE_SECONDS", 0)
     add(app)

@@ -9,11 +9,10 @@ from core.entries.history import Act
 from core.entries.model import Outcome, Void
 from hook import delivery, spool
 from tests.support.agent import CODING_REPLY, CODING_REQUEST, EMAIL, EMAIL_REQUEST, Agent
+from tests.support.marks import on_sqlite
 
 DRAFT = json.dumps({"prompt": EMAIL_REQUEST, "reply": EMAIL})
 CODING = json.dumps({"prompt": CODING_REQUEST, "reply": CODING_REPLY})
-
-on_sqlite = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
 
 
 @pytest.fixture

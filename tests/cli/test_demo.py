@@ -3,13 +3,12 @@
 import re
 import signal
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import page as page
+from tests.support.command import OUTCOME
 from tests.support.files import write_skill
 
 READING_MILLISECONDS = 500  # Longer than the guard against a double tap.
@@ -21,7 +20,7 @@ def demo(project, tmp_path_factory, monkeypatch):
     scratch = tmp_path_factory.mktemp("scratch")
     monkeypatch.setenv("TMPDIR", str(scratch))
     monkeypatch.setenv("OUTCOME_DATABASE_URL", f"sqlite:///{project}/own.sqlite")
-    command = [Path(sys.executable).with_name("outcome"), "demo", "--no-browser"]
+    command = [OUTCOME, "demo", "--no-browser"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(command, text=True, **pipes) as process:
         try:

@@ -4,7 +4,7 @@ import pytest
 
 from cli import progress
 from tests.support.files import write_skill
-from tests.support.workshop import on_sqlite
+from tests.support.marks import on_sqlite
 
 pytestmark = [on_sqlite, pytest.mark.usefixtures("database")]
 

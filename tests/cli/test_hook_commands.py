@@ -6,8 +6,7 @@ from core.stakes.phrases import MAX_PHRASES
 from hook import installer, spool
 from tests.support.agent import CODING_REPLY, CODING_REQUEST, EMAIL, EMAIL_REQUEST, Agent
 from tests.support.files import write_skill
-
-on_sqlite = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+from tests.support.marks import on_sqlite
 
 
 @pytest.fixture

@@ -3,15 +3,14 @@
 import json
 import shutil
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
 
 from core.store.tables import entries
+from tests.support.command import OUTCOME
 from tests.support.files import write_skill
-from tests.support.workshop import on_sqlite
+from tests.support.marks import on_sqlite
 
 pytestmark = [on_sqlite, pytest.mark.usefixtures("database")]
 
@@ -139,7 +138,7 @@ def test_rank_says_how_it_ordered_and_shows_labels_and_checks_apart(outcome, che
 def test_a_terminal_that_lacks_a_character_still_gets_the_ranking(check, monkeypatch):
     check("true")
     monkeypatch.setenv("PYTHONIOENCODING", "latin-1")
-    assert b"deploy" in subprocess.check_output([Path(sys.executable).with_name("outcome"), "rank"])
+    assert b"deploy" in subprocess.check_output([OUTCOME, "rank"])
 
 
 def test_all_reaches_other_projects_as_their_files_are_now(

@@ -3,14 +3,14 @@
 import os
 import resource
 import subprocess
-import sys
 from contextlib import ExitStack
-from pathlib import Path
 
 import pytest
 
 from bot.standin import OWNER, Fault, StandIn
+from tests.support.command import OUTCOME
 from tests.support.entries import add_many, outcomes
+from tests.support.marks import on_sqlite
 
 
 @pytest.fixture
@@ -30,7 +30,7 @@ def serve(telegram):
     with ExitStack() as processes:
 
         def serve(*flags):
-            command = [Path(sys.executable).with_name("outcome"), "serve", *flags]
+            command = [OUTCOME, "serve", *flags]
             output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
             process = subprocess.Popen(command, env=os.environ | settings, **output)
             processes.enter_context(process)
@@ -98,7 +98,7 @@ def test_a_log_file_is_rotated(serve, telegram, tmp_path):
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="only Linux limits another process")
-@pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+@on_sqlite
 def test_a_tap_waits_for_room_on_a_full_disk(app, serve, telegram):
     add_many(app, 2)
     bot = serve()

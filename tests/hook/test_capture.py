@@ -4,8 +4,6 @@ import json
 import os
 from datetime import timedelta
 
-import pytest
-
 from core.artifacts.fingerprint import sha256
 from core.entries.composing import MAX_OUTPUT
 from core.store.tables import entry_skills
@@ -20,8 +18,8 @@ from tests.support.agent import (
     logged_errors,
 )
 from tests.support.files import write_skill
+from tests.support.marks import on_sqlite
 
-on_sqlite = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
 KEY = "ghp_" + "T0k3n" * 7 + "x"
 
 

@@ -23,9 +23,8 @@ from tests.support.agent import (
     workers,
 )
 from tests.support.files import write_skill
+from tests.support.marks import on_postgres, on_sqlite
 
-on_sqlite = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
-on_postgres = pytest.mark.parametrize("database", ["postgres"], indirect=True)
 KEY = "sk-ant-" + "k3Y" * 12
 
 

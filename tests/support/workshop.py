@@ -2,8 +2,6 @@
 
 import uuid
 
-import pytest
-
 from core.artifacts.publish import visit
 from core.entries import intake, review
 from core.entries.composing import by_hand
@@ -21,7 +19,6 @@ CODEX = turn_context("codex", "gpt-5")
 PASS, FAIL = 0, 1
 
 # For tests of rules and files, in which the kind of database plays no part.
-on_sqlite = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
 
 
 class Workshop:

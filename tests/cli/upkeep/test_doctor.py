@@ -14,9 +14,9 @@ from core.digest import delivery
 from core.settings import save_setting
 from hook import errorlog, installer
 from tests.support.files import write_skill
+from tests.support.marks import on_postgres
 
 DAY = 86_400
-on_postgres = pytest.mark.parametrize("database", ["postgres"], indirect=True)
 
 
 @pytest.fixture(autouse=True)

@@ -8,7 +8,8 @@ from core.artifacts.model import REGISTRY
 from core.artifacts.project import remote_identity
 from core.store.tables import revisions
 from tests.support.files import make_clone, write_card, write_skill
-from tests.support.workshop import PASS, Workshop, on_sqlite
+from tests.support.marks import on_sqlite
+from tests.support.workshop import PASS, Workshop
 
 
 @pytest.mark.parametrize(

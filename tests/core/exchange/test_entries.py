@@ -11,7 +11,7 @@ from core.entries import queries
 from core.exchange import entry_export, formula_guard
 from core.exchange.entry_files import read_entries
 from core.exchange.entry_import import import_entries
-from tests.support.workshop import on_sqlite
+from tests.support.marks import on_sqlite
 
 HEADER = "timestamp,summary,outcome,skills,client\n"
 

@@ -11,7 +11,8 @@ from core.home import Home
 from core.scoring import evidence
 from core.scoring.model import Counts
 from tests.support.files import make_clone, write_card
-from tests.support.workshop import CLAUDE, FAIL, PASS, Workshop, on_sqlite
+from tests.support.marks import on_sqlite
+from tests.support.workshop import CLAUDE, FAIL, PASS, Workshop
 
 
 def row(value=1, **fields):

@@ -13,7 +13,8 @@ from core.home import Home
 from core.ratchet import reconcile, swap
 from core.ratchet.execution import carry_out
 from core.store.tables import decisions, revisions
-from tests.support.workshop import FAIL, PASS, Workshop, on_sqlite
+from tests.support.marks import on_postgres, on_sqlite
+from tests.support.workshop import FAIL, PASS, Workshop
 
 # Swaps one folder for another, and dies at the given step that changes the disk.
 DYING_SWAP = """
@@ -135,7 +136,7 @@ def test_a_swap_keeps_sidecars_and_modes_and_drops_the_old_helpers(me):
     assert os.access(target / "run.sh", os.X_OK)
 
 
-@pytest.mark.parametrize("database", ["postgres"], indirect=True)
+@on_postgres
 def test_a_decision_made_on_a_server_waits_for_the_machine_with_the_files(me, earned, server):
     reconcile.approve(server, reconcile.Query(), "tap", "test")
     assert carry_out(server) == 0

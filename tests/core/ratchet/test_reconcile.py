@@ -8,7 +8,8 @@ from core.ratchet import chance, reconcile
 from core.ratchet.thresholds import Thresholds
 from core.scoring import evidence
 from tests.support.files import make_clone, write_card, write_skill
-from tests.support.workshop import CLAUDE, FAIL, PASS, Workshop, on_sqlite
+from tests.support.marks import on_sqlite
+from tests.support.workshop import CLAUDE, FAIL, PASS, Workshop
 
 INSTALL, ROLLBACK = {"deploy": "install"}, {"deploy": "rollback"}
 

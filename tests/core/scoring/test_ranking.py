@@ -8,7 +8,8 @@ from core.scoring.context import capability_label, shell_context
 from core.scoring.formulas import wilson_lower, wilson_upper
 from core.scoring.model import Counts
 from core.scoring.score import Ordering
-from tests.support.workshop import CODEX, FAIL, PASS, on_sqlite
+from tests.support.marks import on_sqlite
+from tests.support.workshop import CODEX, FAIL, PASS
 
 
 def names(scores):

@@ -6,6 +6,7 @@ import pytest
 
 from core.errors import LedgerUnavailableError
 from core.store.leadership import Leadership
+from tests.support.marks import on_postgres
 
 LEAD_UNTIL_KILLED = """
 from core.app import App
@@ -54,7 +55,7 @@ def test_a_killed_leader_frees_the_lead(bots):
     assert takes_over(bots[0])
 
 
-@pytest.mark.parametrize("database", ["postgres"], indirect=True)
+@on_postgres
 def test_a_leader_that_lost_its_connection_knows_it_and_stands_by(bots, postgres):
     first, second = bots
     assert first.hold()

@@ -10,9 +10,7 @@ from core.store import state
 from core.store.ledger import database_url
 from core.store.state import Name
 from core.store.tables import rounds
-
-on_postgres = pytest.mark.parametrize("database", ["postgres"], indirect=True)
-on_sqlite = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+from tests.support.marks import on_postgres, on_sqlite
 
 
 def test_writers_take_turns(app):
