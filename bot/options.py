@@ -4,10 +4,10 @@ import re
 from contextlib import suppress
 
 from bot.screens import guidance
-from core.entries.surfaces import Surface
 from core.errors import OutcomeError
-from core.scoring.ranking import choose_ordering
+from core.reports.ranking import choose_ordering
 from core.scoring.score import Ordering
+from core.stakes.surfaces import Surface
 
 _DASHES = r"[-–—]*"
 _RANK_OPTION = re.compile(

@@ -16,11 +16,19 @@ def utc_now() -> datetime:
 
 
 @dataclass(frozen=True)
+class Viewer:
+    """Whom entries are shown to. A group has no `owner`, and so sees only those without one."""
+
+    owner: int | None
+
+
+@dataclass(frozen=True)
 class App:
     home: Home
     settings: Settings
     ledger: Ledger
     now: Clock = utc_now
+    viewer: Viewer | None = None  # None at a terminal, which holds the whole ledger anyway.
 
     @classmethod
     def open(cls, home: Home, settings: Settings | None = None, now: Clock = utc_now) -> "App":

@@ -16,7 +16,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from core.errors import OutcomeError
 from core.home import Home
-from core.ratchet.thresholds import Thresholds
+from core.thresholds import Thresholds
 
 PREFIX = "OUTCOME_"
 TOKEN_SHAPE = re.compile(r"\d+:[\w-]+", re.ASCII)
@@ -42,6 +42,7 @@ class Settings(BaseSettings):
     telegram_api_url: str = "https://api.telegram.org"
     allowed_users: Annotated[tuple[TelegramId, ...], NoDecode] = ()
     chat_id: TelegramId | None = None
+    owner: Annotated[int, Field(gt=0, lt=2**63)] | None = None
     digest_cron: str = "0 9 * * 0"
     timezone: str | None = None
     tap_guard_seconds: float = Field(default=0.4, ge=0, le=5)

@@ -66,7 +66,7 @@ def unpack(file: Path) -> Parcel:
 def _skills(home: Home, catch: Catch) -> tuple[SkillUse, ...]:
     """A skill that cannot be read loses its credit. The entry is kept."""
     used = []
-    for name, folder in catch.turn.skills:
+    for name, folder, _ in catch.turn.skills:
         try:
             used.append(record_use(home, catch.project, name, Path(catch.turn.cwd, folder)))
         except (OutcomeError, OSError, ValueError) as error:

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from core.artifacts import registry
 from core.artifacts.project import Project, find_project
-from core.entries.surfaces import Surface, infer_surface
 from core.errors import OutcomeError
 from core.files import locked, write_atomically
 from core.home import Home
 from core.stakes.classifier import Assessment
 from core.stakes.model import load_model
 from core.stakes.output import assess_turn, with_shown_draft
+from core.stakes.surfaces import Surface, infer_surface
 from hook import session_log, spool
 from hook.errorlog import log_error
 from hook.jsonl import Row, parse_object

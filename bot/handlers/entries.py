@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterator
 from functools import partial
 
-from bot import buttons
+from bot.buttons.entries import Tune, View
 from bot.dialogue import Attachment, Reply, Request, say
 from bot.screens import card, guidance, listings
 from core.entries import intake, queries, windows
@@ -36,12 +36,12 @@ def track(request: Request) -> Reply:
         raise OutcomeError(guidance.TRACK_HOW)
     app = request.app
     entry = intake.add(app, by_hand(app.home, request.text, app.now(), key=request.key))
-    return say(card.card(entry, request.now, view=buttons.View.TUNE))
+    return say(card.card(entry, request.now, view=View.TUNE))
 
 
-def tune(request: Request, button: buttons.Tune) -> Reply:
+def tune(request: Request, button: Tune) -> Reply:
     entry = windows.retune(request.app, button.entry, button.surface, button.days)
-    return Reply(edit=card.card(entry, request.now, view=buttons.View.TUNE))
+    return Reply(edit=card.card(entry, request.now, view=View.TUNE))
 
 
 def export(request: Request) -> Reply:

@@ -3,7 +3,8 @@
 from datetime import datetime
 from functools import partial
 
-from bot import buttons, options
+from bot import options
+from bot.buttons.overview import Pause, Practice, Window
 from bot.chart import chart_of
 from bot.dialogue import Reply, Request, say
 from bot.screens import guidance, overview
@@ -11,7 +12,7 @@ from bot.screens.screen import Screen, screen
 from core.digest import delivery
 from core.digest.pausing import pause_end
 from core.entries import statistics, windows
-from core.scoring.ranking import rank
+from core.reports.ranking import rank
 from core.scoring.score import Ordering
 from core.status import status
 
@@ -21,7 +22,7 @@ def start(request: Request) -> Reply:
     return say(guidance.welcome(status(request.app), request.now), guidance.practice(None))
 
 
-def practise(_: Request, button: buttons.Practice) -> Reply:
+def practise(_: Request, button: Practice) -> Reply:
     return Reply(edit=guidance.practice(button.outcome))
 
 
@@ -50,7 +51,7 @@ def show_windows(request: Request) -> Reply:
     return say(overview.windows(*windows.overview(request.app)))
 
 
-def accept_window(request: Request, button: buttons.Window) -> Reply:
+def accept_window(request: Request, button: Window) -> Reply:
     windows.choose(request.app, button.surface, button.days)
     return say(overview.windows(*windows.overview(request.app)))
 
@@ -62,7 +63,7 @@ def pause(request: Request) -> Reply:
     return say(_pause(request, until))
 
 
-def pause_for(request: Request, button: buttons.Pause) -> Reply:
+def pause_for(request: Request, button: Pause) -> Reply:
     until = pause_end(f"{button.days} days", request.now) if button.days else None
     return Reply(edit=_pause(request, until))
 

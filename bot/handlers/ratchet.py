@@ -1,6 +1,6 @@
 """/reconcile, with its Apply and Undo."""
 
-from bot import buttons
+from bot.buttons.skills import Apply, Preview, Revert
 from bot.dialogue import Reply, Request, say
 from bot.screens import decisions
 from bot.screens.screen import Screen
@@ -9,18 +9,18 @@ from core.ratchet import approvals, chance, reconcile
 _QUERY = reconcile.Query(most=decisions.MOST_ACTIONS)
 
 
-def preview(request: Request, _: buttons.Preview | None = None) -> Reply:
+def preview(request: Request, _: Preview | None = None) -> Reply:
     return say(_preview(request))
 
 
-def apply(request: Request, button: buttons.Apply) -> Reply:
+def apply(request: Request, button: Apply) -> Reply:
     shown = approvals.Preview(request.chat_id, request.message_id, button.seal)
     if receipts := approvals.apply(request.app, shown, _QUERY, request.user):
         return Reply(edit=decisions.results(receipts, button.seal))
     return Reply(toast=decisions.CHANGED, edit=_preview(request))
 
 
-def revert(request: Request, button: buttons.Revert) -> Reply:
+def revert(request: Request, button: Revert) -> Reply:
     shown = approvals.Preview(request.chat_id, request.message_id, button.seal)
     if receipts := approvals.revert(request.app, shown, request.user):
         return Reply(edit=decisions.results(receipts, button.seal))

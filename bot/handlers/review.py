@@ -2,8 +2,7 @@
 
 from datetime import UTC, datetime
 
-from bot import buttons
-from bot.buttons import Choice, View
+from bot.buttons.entries import Choice, Judge, MarkOld, Note, Open, Review, Show, View
 from bot.dialogue import Attachment, Reply, Request, say
 from bot.screens import card, guidance, summary
 from bot.screens.screen import Screen, screen
@@ -11,19 +10,19 @@ from core.digest.schedule import day_after
 from core.entries import queries, review, rounds
 from core.entries.history import Act
 from core.entries.model import Entry
-from core.entries.payoff import payoff
 from core.entries.rounds import Round
+from core.reports.payoff import payoff
 
 _DELAY_DAYS = {Choice.WEEK: 7, Choice.FORTNIGHT: 14, Choice.MONTH: 30}
 
 
-def start_round(request: Request, _: buttons.Review | None = None) -> Reply:
+def start_round(request: Request, _: Review | None = None) -> Reply:
     if begun := rounds.resume_or_start(request.app):
         return say(_round(request, begun))
     return say(summary.nothing_due(queries.latest_capture(request.app), request.now))
 
 
-def judge(request: Request, button: buttons.Judge) -> Reply:
+def judge(request: Request, button: Judge) -> Reply:
     answer = review.Answer(button.entry, *_meaning(request, button), button.revision, button.round)
     if review.answer(request.app, answer, request.user):
         toast = card.saved(button)
@@ -34,7 +33,7 @@ def judge(request: Request, button: buttons.Judge) -> Reply:
     return Reply(toast, edit=card.card(queries.look_up(request.app, button.entry), request.now))
 
 
-def show(request: Request, button: buttons.Show) -> Reply:
+def show(request: Request, button: Show) -> Reply:
     entry, at = _place(request, button)
     if button.view is View.FULL and not card.fits_a_message(entry):
         file = Attachment(f"{entry.ref}.txt", card.as_file(entry).encode("utf-8-sig"))
@@ -42,11 +41,11 @@ def show(request: Request, button: buttons.Show) -> Reply:
     return Reply(edit=card.card(entry, request.now, at, button.view))
 
 
-def open_card(request: Request, button: buttons.Open) -> Reply:
+def open_card(request: Request, button: Open) -> Reply:
     return say(card.card(queries.look_up(request.app, button.entry), request.now))
 
 
-def ask_for_note(request: Request, button: buttons.Note) -> Reply:
+def ask_for_note(request: Request, button: Note) -> Reply:
     entry, at = _place(request, button)
     return Reply(edit=card.card(entry, request.now, at), send=[card.note_prompt(entry)])
 
@@ -59,7 +58,7 @@ def take_text(request: Request) -> Reply:
     return Reply() if request.in_group else say(screen(guidance.PLAIN_TEXT))
 
 
-def mark_old(request: Request, button: buttons.MarkOld) -> Reply:
+def mark_old(request: Request, button: MarkOld) -> Reply:
     batch = f"old:{button.offered}"
     if button.undo:
         number = review.undo_marking(request.app, request.user, batch)
@@ -69,7 +68,7 @@ def mark_old(request: Request, button: buttons.MarkOld) -> Reply:
     return Reply(edit=summary.marked_old(number, button))
 
 
-def _place(request: Request, button: buttons.Show | buttons.Note) -> tuple[Entry, Round | None]:
+def _place(request: Request, button: Show | Note) -> tuple[Entry, Round | None]:
     at = rounds.show(request.app, button.round) if button.round else None
     return queries.look_up(request.app, button.entry), at
 
@@ -80,7 +79,7 @@ def _round(request: Request, at: Round) -> Screen:
     return summary.summary(at, payoff(request.app, at), request.now)
 
 
-def _meaning(request: Request, button: buttons.Judge) -> tuple[Act, str]:
+def _meaning(request: Request, button: Judge) -> tuple[Act, str]:
     match choice := button.choice:
         case Choice.WEEK | Choice.FORTNIGHT | Choice.MONTH:
             due = queries.look_up(request.app, button.entry).due_at.astimezone(request.now.tzinfo)

@@ -3,7 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from bot import buttons
+from bot.buttons import Button
+from bot.buttons.entries import Judge, MarkOld, Note, Open, Review, Show, Tune
+from bot.buttons.overview import Pause, Practice, Window
+from bot.buttons.skills import Apply, Explain, Preview, Rank, Revert
 from bot.dialogue import Reply, Request
 from bot.handlers import entries, overview, ratchet, review, scores
 
@@ -24,20 +27,20 @@ COMMANDS: dict[str, Callable[[Request], Reply]] = {
     "help": overview.show_help,
 }
 
-TAPS: dict[type[buttons.Button], Callable[[Request, Any], Reply]] = {
-    buttons.Judge: review.judge,
-    buttons.Show: review.show,
-    buttons.Open: review.open_card,
-    buttons.Note: review.ask_for_note,
-    buttons.Review: review.start_round,
-    buttons.MarkOld: review.mark_old,
-    buttons.Tune: entries.tune,
-    buttons.Rank: scores.turn_ranking,
-    buttons.Explain: scores.open_explanation,
-    buttons.Preview: ratchet.preview,
-    buttons.Apply: ratchet.apply,
-    buttons.Revert: ratchet.revert,
-    buttons.Practice: overview.practise,
-    buttons.Window: overview.accept_window,
-    buttons.Pause: overview.pause_for,
+TAPS: dict[type[Button], Callable[[Request, Any], Reply]] = {
+    Judge: review.judge,
+    Show: review.show,
+    Open: review.open_card,
+    Note: review.ask_for_note,
+    Review: review.start_round,
+    MarkOld: review.mark_old,
+    Tune: entries.tune,
+    Rank: scores.turn_ranking,
+    Explain: scores.open_explanation,
+    Preview: ratchet.preview,
+    Apply: ratchet.apply,
+    Revert: ratchet.revert,
+    Practice: overview.practise,
+    Window: overview.accept_window,
+    Pause: overview.pause_for,
 }

@@ -1,6 +1,7 @@
 """/rank and /explain."""
 
-from bot import buttons, options
+from bot import options
+from bot.buttons.skills import Explain, Rank
 from bot.dialogue import Reply, Request, say
 from bot.screens import explanation, guidance, listings, ranking
 from bot.screens.screen import Screen
@@ -8,15 +9,15 @@ from core.artifacts.catalog import UnknownArtifactError, anywhere
 from core.entries import queries
 from core.errors import OutcomeError
 from core.ratchet.explain import explain as explain_artifact
-from core.scoring.ranking import choose_ordering
-from core.scoring.ranking import rank as rank_artifacts
+from core.reports.ranking import choose_ordering
+from core.reports.ranking import rank as rank_artifacts
 
 
 def rank(request: Request) -> Reply:
     return say(ranking.ranking(rank_artifacts(request.app, options.ordering(request.text)), page=0))
 
 
-def turn_ranking(request: Request, button: buttons.Rank) -> Reply:
+def turn_ranking(request: Request, button: Rank) -> Reply:
     ordering = choose_ordering(button.by_capability, False, button.half_life_days)
     return Reply(edit=ranking.ranking(rank_artifacts(request.app, ordering), button.page))
 
@@ -35,7 +36,7 @@ def explain(request: Request) -> Reply:
     return say(explanation.which_project(found) if found[1:] else _story(request, found[0].id, 0))
 
 
-def open_explanation(request: Request, button: buttons.Explain) -> Reply:
+def open_explanation(request: Request, button: Explain) -> Reply:
     story = _story(request, button.artifact, button.page or 0)
     return say(story) if button.page is None else Reply(edit=story)
 

@@ -4,14 +4,15 @@ import re
 from collections.abc import Callable
 from datetime import datetime
 
-from bot.buttons import Button, Choice, Judge, Note, Show, Tune, View
+from bot.buttons import Button
+from bot.buttons.entries import Choice, Judge, Note, Show, Tune, View
 from bot.screens import markdown, words
 from bot.screens.screen import Key, Row, Screen, dotted, in_rows, inline, length, lines, screen
 from core.entries.critic import SHIP_WITH_FIXES
 from core.entries.history import Act, Review
 from core.entries.model import Entry, Outcome, Void
 from core.entries.rounds import Round
-from core.entries.surfaces import Surface
+from core.stakes.surfaces import Surface
 from core.text import counted
 
 LEGEND = "<i>Neutral: no effect. Unknown: can’t find out.</i>"

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from bot.buttons import Apply, Revert
+from bot.buttons.skills import Apply, Revert
 from bot.screens import words
 from bot.screens.screen import Key, Screen, inline, lines, screen
 from core.artifacts.model import Kind
 from core.ratchet.cases import Verdict
+from core.ratchet.effects import effects
 from core.ratchet.model import Action, Decision, Execution, Record
-from core.ratchet.reasons import effects
 from core.ratchet.reconcile import Plan, Receipt
 from core.text import counted
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from bot.buttons import Explain, Preview
+from bot.buttons.skills import Explain, Preview
 from bot.screens import words
 from bot.screens.ranking import evidence, lifetime
 from bot.screens.screen import Key, Row, Screen, dotted, inline, label, lines, screen, section

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from bot.buttons import Practice
+from bot.buttons.overview import Practice
 from bot.screens import words
 from bot.screens.card import LEGEND, outcome_keys
 from bot.screens.screen import Key, Screen, lines, screen

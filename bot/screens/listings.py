@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from bot.buttons import Open, Review
+from bot.buttons.entries import Open, Review
 from bot.screens import words
 from bot.screens.screen import Key, Row, Screen, dotted, in_rows, inline, lines, screen, section
 from bot.screens.summary import mark_old_key

@@ -3,15 +3,16 @@
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 
-from bot.buttons import Pause, Review, Window
+from bot.buttons.entries import Review
+from bot.buttons.overview import Pause, Window
 from bot.screens import words
 from bot.screens.screen import Key, Row, Screen, dotted, inline, lines, screen, section
 from core.entries.model import Outcome
 from core.entries.statistics import HEALTHY_RATE, Statistics
-from core.entries.surfaces import Surface
 from core.entries.windows import Proposal
 from core.ratchet.reasons import CHECKS_PASS_OUTCOMES_FAIL
 from core.scoring.score import Score
+from core.stakes.surfaces import Surface
 from core.status import Status
 from core.text import counted
 

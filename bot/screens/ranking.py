@@ -1,11 +1,11 @@
 """The reply to /rank."""
 
-from bot.buttons import Explain, Rank
+from bot.buttons.skills import Explain, Rank
 from bot.screens import words
 from bot.screens.screen import Key, Row, Screen, dotted, in_rows, inline, label, lines, screen
+from core.reports.ranking import Ranking
 from core.scoring.context import capability_label
 from core.scoring.formulas import DEFAULT_HALF_LIFE_DAYS
-from core.scoring.ranking import Ranking
 from core.scoring.score import THIN_EVIDENCE, Score
 
 PAGE_LENGTH = 8

@@ -3,14 +3,15 @@
 from collections import Counter
 from datetime import datetime
 
-from bot.buttons import MarkOld, Open, Preview, Review
+from bot.buttons.entries import MarkOld, Open, Review
+from bot.buttons.skills import Preview
 from bot.screens import words
 from bot.screens.card import undo_key
 from bot.screens.screen import Key, Row, Screen, dotted, in_rows, inline, lines, screen
-from core.entries.payoff import Movement, Payoff
 from core.entries.queries import OLD_AFTER
 from core.entries.rounds import ROUND_SIZE, Round
 from core.ratchet.model import Action
+from core.reports.payoff import Movement, Payoff
 from core.text import counted
 
 _MOST_SKILLS = 8

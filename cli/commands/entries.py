@@ -12,10 +12,10 @@ from core.entries import intake, queries, review, windows
 from core.entries.composing import by_hand
 from core.entries.history import Act
 from core.entries.model import Entry, Outcome, Void
-from core.entries.surfaces import Surface
 from core.errors import OutcomeError
 from core.exchange.entry_export import as_json as entry_json
 from core.scoring.context import agent_variable
+from core.stakes.surfaces import Surface
 from core.text import counted, one_line
 
 _SURFACE = click.Choice(Surface, case_sensitive=False)

@@ -5,7 +5,7 @@ import click
 from cli import shell
 from cli.output import json_option, print_json, say
 from cli.views import ranking as view
-from core.scoring import ranking
+from core.reports import ranking
 
 
 @click.command()

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from core.entries.model import Outcome
-from core.entries.surfaces import Surface
+from core.stakes.surfaces import Surface
 
 PROJECT = "sample"  # Each card shows its project, so each is marked as a sample.
 EMAIL_SKILL, QUOTE_SKILL, POST_SKILL = "cold-email", "price-quote", "launch-post"

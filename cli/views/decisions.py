@@ -7,12 +7,13 @@ from cli.output import table
 from cli.views.ranking import namer
 from core.artifacts.fingerprint import short
 from core.artifacts.model import Artifact
-from core.ratchet import chance, reasons
+from core.ratchet import chance
 from core.ratchet.cases import Verdict
+from core.ratchet.effects import effects
 from core.ratchet.model import Action, Decision, Execution, Record
 from core.ratchet.reconcile import Plan, Receipt, audit_fields
-from core.ratchet.thresholds import Thresholds
 from core.text import counted
+from core.thresholds import Thresholds
 
 _DRY_RUN = "dry-run"
 _NOTHING = "Nothing to install or roll back."
@@ -75,7 +76,7 @@ def _actions(plan: Plan) -> dict[int, Action]:
 
 def described(decision: Decision | Record, artifact: Artifact) -> list[str]:
     threshold = [f"threshold: {decision.threshold}"] if decision.threshold else []
-    details = [*threshold, *reasons.effects(decision, artifact.kind)]
+    details = [*threshold, *effects(decision, artifact.kind)]
     return [f"{decision.action} ({decision.reason})", *(f"  {line}" for line in details)]
 
 

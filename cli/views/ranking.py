@@ -8,9 +8,9 @@ from typing import Any
 from cli.output import table
 from core.artifacts.model import Artifact
 from core.ratchet.reasons import CHECKS_PASS_OUTCOMES_FAIL
+from core.reports.ranking import Ranking
 from core.scoring.context import capability_fingerprint, capability_label
 from core.scoring.model import Counts
-from core.scoring.ranking import Ranking
 from core.scoring.score import THIN_EVIDENCE, Ordering, Score
 from core.text import counted
 

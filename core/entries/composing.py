@@ -5,12 +5,12 @@ from dataclasses import replace
 from datetime import datetime
 
 from core.entries.model import Json, NewEntry, Origin
-from core.entries.surfaces import Surface, check_window
 from core.home import Home
 from core.redaction import redact, redact_json
 from core.stakes.classifier import classify
 from core.stakes.model import load_model
 from core.stakes.summary import summarise
+from core.stakes.surfaces import Surface, check_window
 
 MAX_OUTPUT = 20_000
 MAX_REQUEST = 4_000

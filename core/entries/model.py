@@ -6,7 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from core.entries.surfaces import Surface
+from core.stakes.surfaces import Surface
 
 Json = Mapping[str, Any]
 
@@ -48,6 +48,10 @@ class NewEntry:
     critic_verdict: Json | None = None
     context: Json | None = None
     extra: Json = field(default_factory=dict)  # Imported fields that have no column.
+    recipient: str | None = None
+    batch: str | None = None
+    probability: float | None = None
+    owner: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,6 +96,11 @@ class Entry:
     critic_verdict: Json | None
     context: Json | None
     extra: Json
+    recipient: str | None = None
+    batch: str | None = None
+    probability: float | None = None
+    owner: int | None = None
+    drafts: int = 1
 
     @property
     def is_open(self) -> bool:

@@ -12,10 +12,10 @@ import sqlalchemy as sa
 from core.app import App
 from core.entries.history import Act, Review, standing
 from core.entries.model import Entry, Origin, Outcome, Void
-from core.entries.surfaces import Surface
 from core.errors import OutcomeError
+from core.stakes.surfaces import Surface
 from core.store.columns import Row
-from core.store.tables import artifacts, entries, entry_skills, reviews, scopes
+from core.store.tables import artifacts, drafts, entries, entry_skills, reviews, scopes
 from core.text import clean
 
 OLD_AFTER = timedelta(days=30)  # How long an entry must be overdue to count as old.
@@ -33,6 +33,7 @@ _ENTRIES = (
         entries,
         entries.c.expected_outcome_window_days.label("window_days"),
         scopes.c.name.label("project"),
+        sa.select(sa.func.count()).where(drafts.c.entry_id == entries.c.id).label("drafts"),
     )
     .outerjoin(scopes)
     .where(entries.c.id.in_(_IDS))

@@ -7,18 +7,15 @@ import sqlalchemy as sa
 
 from core.app import App
 from core.entries import queries
+from core.entries._signalling import LABEL_SOURCE as LABEL_SOURCE  # Released under this name.
+from core.entries._signalling import signal_skills
 from core.entries.composing import MAX_REMARK
-from core.entries.history import SIGNAL_VALUES, Act, Review, standing, state_after
+from core.entries.history import Act, Review, standing, state_after
 from core.entries.model import Outcome
 from core.errors import OutcomeError
 from core.redaction import redact
-from core.scoring import signals
-from core.scoring.context import capability_fingerprint
-from core.scoring.model import Signal, SignalKind
 from core.store.columns import Row, UtcTime
-from core.store.tables import entries, entry_skills, reviews
-
-LABEL_SOURCE = "label"
+from core.store.tables import entries, reviews
 
 _THIS: sa.BindParameter[int] = sa.bindparam("entry")
 _ENTRY = sa.select(
@@ -26,7 +23,6 @@ _ENTRY = sa.select(
     entries.c.expected_outcome_window_days.label("window_days"),
 ).where(entries.c.id == _THIS)
 _UPDATE = entries.update().where(entries.c.id == _THIS)
-_CREDITED = sa.select(*entry_skills.c["artifact_id", "fingerprint"]).filter_by(entry_id=_THIS)
 
 
 @dataclass(frozen=True)
@@ -58,7 +54,7 @@ def apply(db: sa.Connection, given: Answer, reviewer: str, at: datetime) -> bool
     state = state_after(history, entry.timestamp + timedelta(days=entry.window_days))
     db.execute(_UPDATE, {"entry": entry.id, "revision": entry.revision + 1, **vars(state)})
     if state.outcome != entry.outcome:
-        _signal_skills(db, entry, state.outcome, at)
+        signal_skills(db, entry, state.outcome, at)
     return True
 
 
@@ -105,34 +101,6 @@ def _says_nothing_new(given: Answer, entry: Row, history: list[Review]) -> bool:
     if given.action is Act.UNDO:
         return not standing(history)
     return given.action in {Act.LABEL, Act.VOID} and given.value in {entry.outcome, entry.void}
-
-
-def _signal_skills(db: sa.Connection, entry: Row, outcome: Outcome | None, at: datetime) -> None:
-    """The signal is for the text that wrote the output, whatever the skill says today."""
-    value = SIGNAL_VALUES.get(outcome) if outcome else None
-    # A ref is unique only in its own ledger, and exports of several may be merged.
-    task_id = entry.key[-16:]
-    evidence = signals.evidence_key(LABEL_SOURCE, entry.ref, task_id)
-    for artifact_id, fingerprint in db.execute(_CREDITED, {"entry": entry.id}).all():
-        earlier = signals.latest_on(db, artifact_id, evidence)
-        if value is None and not (earlier and earlier.counts):
-            continue
-        signal = Signal(
-            artifact_id=artifact_id,
-            kind=SignalKind.LABEL,
-            value=value or 0,
-            withdrawn=value is None,
-            supersedes=earlier.key if earlier else None,
-            source=LABEL_SOURCE,
-            ts=at.isoformat(),
-            evidence_ref=entry.ref,
-            task_id=task_id,
-            evidence_key=evidence,
-            fingerprint=fingerprint,
-            capability=entry.context and capability_fingerprint(entry.context),
-            context=entry.context,
-        )
-        signals.append(db, [signal], at)
 
 
 def _review_all(

@@ -11,7 +11,7 @@ from core.app import App
 from core.entries import queries
 from core.entries.history import SIGNAL_VALUES, state_after
 from core.entries.model import Entry, Origin
-from core.entries.surfaces import DEFAULT_WINDOW_DAYS, MAX_WINDOW_DAYS, Surface, check_window
+from core.stakes.surfaces import DEFAULT_WINDOW_DAYS, MAX_WINDOW_DAYS, Surface, check_window
 from core.store import state
 from core.store.tables import entries
 

@@ -13,12 +13,12 @@ from core.artifacts.model import Artifact, Checkout, Kind
 from core.ratchet import journal
 from core.ratchet.model import Action, Decision, History
 from core.ratchet.rules import Case, EarlierText, Evidence, decide
-from core.ratchet.thresholds import Thresholds
 from core.scoring import tallies
 from core.scoring.model import Counts, SignalKind, Tally
 from core.scoring.score import Score, score
 from core.store.columns import Row
 from core.store.tables import revisions, signals
+from core.thresholds import Thresholds
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ import random
 from functools import cache
 
 from core.ratchet.rules import labels_are_bad, results_needed
-from core.ratchet.thresholds import Thresholds
 from core.scoring.model import Counts
+from core.thresholds import Thresholds
 
 COIN_FLIP = 0.5
 LABELS = 10

@@ -7,12 +7,12 @@ import sqlalchemy as sa
 
 from core.app import App
 from core.artifacts import catalog
+from core.entries.context import latest_context
 from core.entries.statistics import CriticRecord, critic_record
 from core.ratchet.cases import Verdict, judge
 from core.scoring import signals, tallies
 from core.scoring.context import UNKNOWN, Context, capability_fingerprint, capability_label
 from core.scoring.model import Counts, Signal, SignalKind, Tally
-from core.scoring.ranking import latest_context
 from core.scoring.score import score
 from core.store import tables
 

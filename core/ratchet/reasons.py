@@ -1,16 +1,14 @@
 """The words in which a decision explains itself, in the chat, the terminal and the export."""
 
 import math
-from collections.abc import Iterable
 from datetime import timedelta
 from typing import NamedTuple
 
-from core.artifacts.fingerprint import short
-from core.artifacts.model import Kind
-from core.ratchet.model import Action, Decision, Record
-from core.ratchet.thresholds import Thresholds
+from core.ratchet.effects import effects as effects  # Released under this name too.
+from core.ratchet.model import Action
 from core.scoring.model import Counts
 from core.text import counted
+from core.thresholds import Thresholds
 
 PLUGIN = "belongs to a plugin: ranked, never written"
 MISSING = "its files are missing or have no fingerprint"
@@ -64,24 +62,3 @@ def cooling_down(left: timedelta) -> str:
 
 def undone(action: Action) -> str:
     return f"you undid this {action}; it waits for a new signal, or for reconcile --redo"
-
-
-def effects(decision: Decision | Record, kind: Kind) -> list[str]:
-    """What the decision does to the files, one line for each sort of change."""
-    if decision.action is Action.HOLD:
-        return []
-    if kind is Kind.CARD:
-        return ["changes its status only; a card's file is never written"]
-    changes = decision.changes
-    replaced = f"restores text {short(decision.restored)} in" if decision.restored else "replaces"
-    lines = [
-        _listed("adds", (c.folder for c in changes if c.before is None)),
-        _listed(replaced, (c.folder for c in changes if c.before and c.after)),
-        _listed("removes", (c.folder for c in changes if c.after is None)),
-    ]
-    return [line for line in lines if line] or ["changes its status only; no file needs to change"]
-
-
-def _listed(verb: str, folders: Iterable[str]) -> str:
-    names = ", ".join(folders)
-    return names and f"{verb} {names}"

@@ -15,8 +15,8 @@ from core.errors import OutcomeError
 from core.ratchet import journal
 from core.ratchet.cases import Verdict, judge
 from core.ratchet.model import Action, Execution, Record
-from core.ratchet.thresholds import Thresholds
 from core.scoring.score import Score
+from core.thresholds import Thresholds
 
 
 @dataclass(frozen=True)

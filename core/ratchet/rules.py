@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from core.artifacts.model import Artifact, Kind
-from core.ratchet import reasons
-from core.ratchet.model import Action, Change, Decision, History
-from core.ratchet.thresholds import Thresholds
+from core.ratchet import _changes, reasons
+from core.ratchet.model import Action, Decision, History
 from core.scoring.model import Counts
+from core.thresholds import Thresholds
 
 
 @dataclass(frozen=True)
@@ -107,16 +107,12 @@ def _hold(case: Case, reason: str, needed: int = 0) -> Decision:
 
 
 def _install(case: Case, why: reasons.Why) -> Decision:
-    """Every copy gets the text, the master too: one left behind would look like a new edit."""
-    judged, placement = case.artifact.fingerprint, case.artifact.placement
-    changes = [Change(folder, placement.copies[folder], judged) for folder in placement.differing]
-    changes += [Change(folder, None, judged) for folder in placement.vacancies]
     return Decision(
         action=Action.INSTALL,
         reason=why.reason,
         threshold=why.threshold,
-        fingerprint=judged,
-        changes=tuple(changes),
+        fingerprint=case.artifact.fingerprint,
+        changes=_changes.for_install(case.artifact),
     )
 
 
@@ -128,18 +124,5 @@ def _rollback(case: Case, limits: Thresholds, why: reasons.Why) -> Decision:
         threshold=why.threshold,
         fingerprint=case.artifact.fingerprint,
         restored=restored,
-        changes=_rollback_changes(case, restored) if case.artifact.kind is Kind.SKILL else (),
+        changes=_changes.for_rollback(case.artifact, case.history, restored),
     )
-
-
-def _rollback_changes(case: Case, restored: str | None) -> tuple[Change, ...]:
-    """A copy with some other edit in it was not judged, and is left alone."""
-    judged, copies = case.artifact.fingerprint, case.artifact.placement.copies
-    if restored:
-        outdated = {judged, case.history.promoted} - {restored}
-        return tuple(Change(f, text, restored) for f, text in copies.items() if text in outdated)
-    made = case.history.copies_made(case.artifact.checkout_id)
-    ours = [folder for folder, text in copies.items() if text == judged and folder in made]
-    if len(ours) == len(copies):  # The user removed the original. Never delete the last copy.
-        ours.pop(0)
-    return tuple(Change(folder, judged, None) for folder in ours)

@@ -4,11 +4,11 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from core.entries.surfaces import Surface
 from core.stakes import reasons
 from core.stakes.features import extract_features
 from core.stakes.model import Model
 from core.stakes.phrases import has_phrase
+from core.stakes.surfaces import Surface
 
 THRESHOLD = 0.5
 _MOST_REASONS = 3

@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from core.entries.surfaces import Surface
 from core.errors import OutcomeError
+from core.stakes.surfaces import Surface
 
 SHIPPED_EXAMPLES = Path(__file__).with_name("examples.jsonl")
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from core.entries.surfaces import Surface
+from core.stakes.surfaces import Surface
 
 # Raise this when a feature changes its meaning, so that weights trained before are set aside.
 FEATURE_VERSION = 1

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression, SGDClassifier
 
-from core.entries.surfaces import Surface
 from core.stakes.examples import Example
 from core.stakes.features import extract_features
 from core.stakes.model import Model, Scorer
+from core.stakes.surfaces import Surface
 
 Features = Mapping[str, float]
 

@@ -107,7 +107,13 @@ entries = sa.Table(
     sa.Column("context", Json),
     _required("extra", Json),
     _required("request"),
-    _required("output"),
+    _required("output"),  # Of its latest draft.
+    sa.Column("recipient", sa.Text),
+    sa.Column(
+        "batch", sa.Text
+    ),  # Shared by the entries that one turn started, if it started several.
+    sa.Column("probability", sa.Double),  # Of a win, as predicted.
+    sa.Column("owner", sa.BigInteger),  # A Telegram user id.
     sa.UniqueConstraint("key"),
     sa.UniqueConstraint("ref"),
     sa.Index(None, "ref_day", "ref_number"),
@@ -115,6 +121,23 @@ entries = sa.Table(
     sa.Index(None, "surface"),
     sa.Index(None, "origin", "timestamp"),
     sa.Index(None, "outcome", "void", "due_at"),
+    sa.Index(None, "session_id"),
+    sa.Index(None, "batch"),
+)
+
+# Append-only: what the agent wrote in one turn for one message.
+drafts = sa.Table(
+    "drafts",
+    metadata,
+    _id(),
+    _link("entry_id", "entries"),
+    _required("turn"),
+    _required("position", sa.Integer),
+    _required("at", UtcTime),
+    _required("request"),
+    _required("output"),
+    sa.UniqueConstraint("turn", "position"),
+    sa.Index(None, "entry_id"),
 )
 
 entry_skills = sa.Table(

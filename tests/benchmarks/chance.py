@@ -4,7 +4,7 @@ python -m tests.benchmarks.chance
 """
 
 from core.ratchet.chance import by_chance
-from core.ratchet.thresholds import Thresholds
+from core.thresholds import Thresholds
 
 SKILLS = 20_000
 LABELS = (5, 10, 30)

@@ -18,7 +18,8 @@ from core.artifacts.publish import visit
 from core.exchange import chain, records
 from core.ratchet import reconcile
 from core.ratchet.explain import explain
-from core.scoring import evidence, ranking
+from core.reports import ranking
+from core.scoring import evidence
 from core.scoring.context import capability_fingerprint, turn_context
 from core.scoring.score import Ordering
 from tests.benchmarks.measuring import medians, process_cost, scratch_machine, seconds

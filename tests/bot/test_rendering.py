@@ -5,6 +5,9 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bot import buttons, options
+from bot.buttons.entries import Judge, MarkOld, Note, Open, Review, Show, Tune
+from bot.buttons.overview import Pause, Practice, Window
+from bot.buttons.skills import Apply, Explain, Preview, Rank, Revert
 from bot.handlers.routes import TAPS
 from bot.screens import markdown
 from bot.screens.screen import length, screen
@@ -20,13 +23,13 @@ PIECES = ["**", "*", "`", "```\n", "~~", "\n", "\n\n", "> ", "- ", "1. ", "# ", 
 awkward = st.lists(st.sampled_from([*PIECES, "&amp;", "🚀", "<", "word", " ", "<http://a>"]))
 ids, counts = st.integers(1, 10**15 - 1), st.integers(0, 10**9 - 1)
 any_button = st.one_of(
-    st.builds(buttons.Judge, entry=ids, revision=counts, round=st.none() | ids),
-    st.builds(buttons.Show, entry=ids, round=st.none() | ids),
-    st.builds(buttons.Tune, entry=ids, days=st.none() | st.integers(0, 3650)),
-    st.builds(buttons.MarkOld, offered=st.integers(0, 10**13 - 1), undo=st.booleans()),
-    st.builds(buttons.Rank, page=counts, half_life_days=st.none() | st.floats(0, 36_500)),
-    st.builds(buttons.Explain, artifact=ids, page=st.none() | counts),
-    st.builds(buttons.Apply, seal=st.from_regex(r"[0-9a-f]{12}", fullmatch=True)),
+    st.builds(Judge, entry=ids, revision=counts, round=st.none() | ids),
+    st.builds(Show, entry=ids, round=st.none() | ids),
+    st.builds(Tune, entry=ids, days=st.none() | st.integers(0, 3650)),
+    st.builds(MarkOld, offered=st.integers(0, 10**13 - 1), undo=st.booleans()),
+    st.builds(Rank, page=counts, half_life_days=st.none() | st.floats(0, 36_500)),
+    st.builds(Explain, artifact=ids, page=st.none() | counts),
+    st.builds(Apply, seal=st.from_regex(r"[0-9a-f]{12}", fullmatch=True)),
 )
 
 
@@ -35,9 +38,7 @@ def visible(html):
 
 
 @given(any_button)
-@example(
-    buttons.Judge(entry=10**15 - 1, revision=10**9 - 1, round=10**15 - 1, choice="not_high_stakes")
-)
+@example(Judge(entry=10**15 - 1, revision=10**9 - 1, round=10**15 - 1, choice="not_high_stakes"))
 def test_a_button_fits_64_bytes_and_comes_back_whole(button):
     assert len(button.encode().encode()) <= 64
     assert buttons.decode(button.encode()) == button
@@ -52,21 +53,21 @@ def test_any_other_data_is_a_button_with_a_handler_or_nothing(tag, fields):
 @pytest.mark.parametrize(
     ("data", "meaning"),
     [
-        ("judge:4:2:9:week", buttons.Judge(entry=4, revision=2, round=9, choice="week")),
-        ("show:4::more", buttons.Show(entry=4, round=None, view="more")),
-        ("open:4", buttons.Open(entry=4)),
-        ("note:4:9", buttons.Note(entry=4, round=9)),
-        ("tune:4:post:", buttons.Tune(entry=4, surface="post")),
-        ("review", buttons.Review()),
-        ("old:17:True", buttons.MarkOld(offered=17, undo=True)),
-        ("practice:neutral", buttons.Practice(outcome="neutral")),
-        ("pause:7", buttons.Pause(days=7)),
-        ("window:post:3", buttons.Window(surface="post", days=3)),
-        ("rank:1:True:45.0", buttons.Rank(page=1, by_capability=True, half_life_days=45)),
-        ("explain:3:0", buttons.Explain(artifact=3, page=0)),
-        ("preview", buttons.Preview()),
-        ("apply:0123456789ab", buttons.Apply(seal="0123456789ab")),
-        ("revert:0123456789ab", buttons.Revert(seal="0123456789ab")),
+        ("judge:4:2:9:week", Judge(entry=4, revision=2, round=9, choice="week")),
+        ("show:4::more", Show(entry=4, round=None, view="more")),
+        ("open:4", Open(entry=4)),
+        ("note:4:9", Note(entry=4, round=9)),
+        ("tune:4:post:", Tune(entry=4, surface="post")),
+        ("review", Review()),
+        ("old:17:True", MarkOld(offered=17, undo=True)),
+        ("practice:neutral", Practice(outcome="neutral")),
+        ("pause:7", Pause(days=7)),
+        ("window:post:3", Window(surface="post", days=3)),
+        ("rank:1:True:45.0", Rank(page=1, by_capability=True, half_life_days=45)),
+        ("explain:3:0", Explain(artifact=3, page=0)),
+        ("preview", Preview()),
+        ("apply:0123456789ab", Apply(seal="0123456789ab")),
+        ("revert:0123456789ab", Revert(seal="0123456789ab")),
     ],
 )
 def test_buttons_already_sent_keep_their_meaning(data, meaning):

@@ -6,7 +6,7 @@ import pytest
 
 from bot.standin import Button, Fault
 from core.entries import queries
-from core.scoring.ranking import rank
+from core.reports.ranking import rank
 from core.scoring.score import Ordering
 from tests.support.entries import add, add_many, outcomes
 from tests.support.files import write_skill

@@ -8,7 +8,7 @@ from core.entries import intake, queries, review
 from core.entries.composing import made_safe
 from core.entries.history import Act
 from core.entries.model import NewEntry, Origin
-from core.entries.surfaces import Surface
+from core.stakes.surfaces import Surface
 
 
 def draft(app, text="Quote for Contoso", *, days_ago=20, **fields):

@@ -9,7 +9,8 @@ from core.entries.history import Act
 from core.ratchet import direct, reconcile
 from core.ratchet.execution import carry_out
 from core.ratchet.explain import explain
-from core.scoring import evidence, ranking
+from core.reports import ranking
+from core.scoring import evidence
 from core.scoring.context import turn_context
 from core.scoring.score import Ordering
 from tests.support.files import write_skill

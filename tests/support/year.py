@@ -15,8 +15,8 @@ import sqlalchemy as sa
 from bot.standin import Fault
 from core.entries import queries
 from core.errors import LedgerUnavailableError
+from core.reports.ranking import rank
 from core.scoring import tallies
-from core.scoring.ranking import rank
 from core.scoring.score import Ordering
 from core.store.tables import digests
 from hook.delivery import sync

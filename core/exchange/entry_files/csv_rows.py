@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TextIO
 
-from core.entries.surfaces import Surface
 from core.errors import OutcomeError
 from core.exchange import formula_guard
 from core.exchange.entry_files.columns import can_hold_entries, fold, match_columns
 from core.exchange.entry_files.dates import looks_like_date
 from core.exchange.entry_files.rows import MAX_ROW_CHARS, ROW_TOO_LONG, BadRow, Row
+from core.stakes.surfaces import Surface
 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN_LINES = 50

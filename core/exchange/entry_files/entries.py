@@ -10,11 +10,11 @@ from functools import partial
 from typing import TypeVar
 
 from core.entries.model import ImportedEntry, Json, NewEntry, Origin, Outcome
-from core.entries.surfaces import Surface, infer_surface
 from core.exchange.entry_files import values
 from core.exchange.entry_files.columns import match_columns
 from core.exchange.entry_files.dates import parse_time
 from core.exchange.entry_files.rows import BadRow, BadValueError, Row
+from core.stakes.surfaces import Surface, infer_surface
 from core.text import clean, one_line
 
 T = TypeVar("T")

@@ -8,9 +8,9 @@ from enum import StrEnum
 from typing import Any, TypeVar
 
 from core.entries.model import Json, Void
-from core.entries.surfaces import MAX_WINDOW_DAYS
 from core.exchange.entry_files.columns import fold
 from core.exchange.entry_files.rows import BadValueError
+from core.stakes.surfaces import MAX_WINDOW_DAYS
 
 Word = TypeVar("Word", bound=StrEnum)
 

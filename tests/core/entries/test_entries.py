@@ -10,11 +10,11 @@ from core.entries import intake, queries, review, windows
 from core.entries.composing import MAX_OUTPUT
 from core.entries.history import SIGNAL_VALUES, Act
 from core.entries.model import Outcome, Void
-from core.entries.surfaces import Surface, infer_surface
+from core.reports.ranking import rank
 from core.scoring import tallies
 from core.scoring.model import Counts
-from core.scoring.ranking import rank
 from core.scoring.score import Ordering
+from core.stakes.surfaces import Surface, infer_surface
 from tests.support.entries import add, add_many, draft, outcomes
 from tests.support.files import write_skill
 

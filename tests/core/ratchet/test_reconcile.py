@@ -5,8 +5,8 @@ import pytest
 from core.artifacts.model import REGISTRY
 from core.errors import OutcomeError
 from core.ratchet import chance, reconcile
-from core.ratchet.thresholds import Thresholds
 from core.scoring import evidence
+from core.thresholds import Thresholds
 from tests.support.files import make_clone, write_card, write_skill
 from tests.support.marks import on_sqlite
 from tests.support.workshop import CLAUDE, FAIL, PASS, Workshop

@@ -3,7 +3,7 @@ import math
 import pytest
 
 from core.errors import OutcomeError
-from core.scoring import ranking
+from core.reports import ranking
 from core.scoring.context import capability_label, shell_context
 from core.scoring.formulas import wilson_lower, wilson_upper
 from core.scoring.model import Counts

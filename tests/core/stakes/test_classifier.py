@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.entries.surfaces import Surface
 from core.stakes import reasons
 from core.stakes.classifier import classify
 from core.stakes.examples import read_examples
 from core.stakes.figures import measure
 from core.stakes.model import load_model
+from core.stakes.surfaces import Surface
 
 MODEL, _ = load_model()
 REQUEST = "Draft an email to the owner of Coho Winery about a trial"

@@ -3,12 +3,12 @@ from pathlib import Path
 
 import pytest
 
-from core.entries.surfaces import Surface
 from core.stakes.classifier import classify
 from core.stakes.examples import read_examples
 from core.stakes.figures import measure
 from core.stakes.learning import Challenge, Comparison, Example, Figures, challenge
 from core.stakes.model import load_model, model_text
+from core.stakes.surfaces import Surface
 
 SHIPPED, _ = load_model()
 

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from core.entries.surfaces import Surface
 from core.stakes.model import MAX_FILE_BYTES, Model, Scorer, load_model, model_text
+from core.stakes.surfaces import Surface
 
 SMALL = Model(
     Scorer(-1.0, {"subject": 2.5}),

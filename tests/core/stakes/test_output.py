@@ -1,9 +1,9 @@
 import pytest
 
-from core.entries.surfaces import Surface
 from core.stakes import reasons
 from core.stakes.model import load_model
 from core.stakes.output import assess_turn, with_shown_draft
+from core.stakes.surfaces import Surface
 
 MODEL, _ = load_model()
 REQUEST = "Draft an email to the owner of Coho Winery about a trial"

@@ -6,9 +6,9 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from core.entries.model import Outcome
-from core.entries.surfaces import Surface
 from core.errors import OutcomeError
 from core.exchange.entry_files import read_entries
+from core.stakes.surfaces import Surface
 
 ENTRIES = """
 CREATE TABLE entries (

@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.entries.model import ImportedEntry, NewEntry, Origin, Outcome, Void
-from core.entries.surfaces import Surface
 from core.errors import OutcomeError
 from core.exchange.entry_files import BadRow, read_entries
 from core.exchange.entry_files.rows import MAX_FILE_BYTES, MAX_ROW_CHARS
+from core.stakes.surfaces import Surface
 
 HEADER = "timestamp,surface,summary\n"
 CLEAN = """timestamp,surface,summary,window_days,outcome

@@ -1,0 +1,23 @@
+"""The buttons of the welcome, /pause and /windows."""
+
+from bot.buttons import Button, Days
+from core.entries.model import Outcome
+from core.stakes.surfaces import Surface
+
+
+class Practice(Button):
+    tag = "practice"
+    outcome: Outcome | None = None
+
+
+class Pause(Button):
+    """0 days resumes."""
+
+    tag = "pause"
+    days: Days
+
+
+class Window(Button):
+    tag = "window"
+    surface: Surface
+    days: Days

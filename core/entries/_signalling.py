@@ -1,0 +1,47 @@
+"""Passing an entry's label on to the skills that it credits."""
+
+from datetime import datetime
+
+import sqlalchemy as sa
+
+from core.entries.history import SIGNAL_VALUES
+from core.entries.model import Outcome
+from core.scoring import signals
+from core.scoring.context import capability_fingerprint
+from core.scoring.model import Signal, SignalKind
+from core.store.columns import Row
+from core.store.tables import entry_skills
+
+LABEL_SOURCE = "label"
+
+_CREDITED = sa.select(*entry_skills.c["artifact_id", "fingerprint"]).filter_by(
+    entry_id=sa.bindparam("entry")
+)
+
+
+def signal_skills(db: sa.Connection, entry: Row, outcome: Outcome | None, at: datetime) -> None:
+    """The signal is for the text that wrote the output, whatever the skill says today."""
+    value = SIGNAL_VALUES.get(outcome) if outcome else None
+    # A ref is unique only in its own ledger, and exports of several may be merged.
+    task_id = entry.key[-16:]
+    evidence = signals.evidence_key(LABEL_SOURCE, entry.ref, task_id)
+    for artifact_id, fingerprint in db.execute(_CREDITED, {"entry": entry.id}).all():
+        earlier = signals.latest_on(db, artifact_id, evidence)
+        if value is None and not (earlier and earlier.counts):
+            continue
+        signal = Signal(
+            artifact_id=artifact_id,
+            kind=SignalKind.LABEL,
+            value=value or 0,
+            withdrawn=value is None,
+            supersedes=earlier.key if earlier else None,
+            source=LABEL_SOURCE,
+            ts=at.isoformat(),
+            evidence_ref=entry.ref,
+            task_id=task_id,
+            evidence_key=evidence,
+            fingerprint=fingerprint,
+            capability=entry.context and capability_fingerprint(entry.context),
+            context=entry.context,
+        )
+        signals.append(db, [signal], at)

@@ -1,0 +1,1 @@
+"""What joins several subjects, for a person or an agent to read."""
