@@ -8,19 +8,14 @@ from typing import Any
 
 from core import __version__
 from core.artifacts.fingerprint import json_digest
+from core.harnesses import all_harnesses
 
 Context = Mapping[str, Any]
 
 UNKNOWN = "unknown"
-_HARNESS_BY_VARIABLE = {
-    "CLAUDECODE": "claude-code",
-    "CURSOR_TRACE_ID": "cursor",
-    "CURSOR_AGENT": "cursor",
-    "CODEX_SANDBOX": "codex",
-    "CODEX_SANDBOX_NETWORK_DISABLED": "codex",
-    "CODEX_THREAD_ID": "codex",
-    "GEMINI_CLI": "gemini-cli",
-}
+# Agents that the hook does not run in. Their shells are known, so that they cannot grade either.
+_OTHER_SHELLS = {"CURSOR_TRACE_ID": "cursor", "CURSOR_AGENT": "cursor", "OPENCODE": "opencode"}
+_NAMING_VARIABLES = ("AI_AGENT", "AGENT")  # Any agent may set these, to its name or to 1.
 _FAMILIES = {
     "claude": ("opus", "sonnet", "haiku", "fable", "claude"),
     "openai": ("codex", "gpt"),
@@ -31,7 +26,8 @@ _FAMILIES = {
 
 def agent_variable(environ: Mapping[str, str]) -> str | None:
     """The variable that shows this to be an agent's shell, if there is one."""
-    return next((name for name in (*_HARNESS_BY_VARIABLE, "AI_AGENT") if environ.get(name)), None)
+    names = (*_harness_by_variable(), *_NAMING_VARIABLES)
+    return next((name for name in names if environ.get(name)), None)
 
 
 def shell_context(environ: Mapping[str, str], harness: str | None, model: str | None) -> Context:
@@ -41,7 +37,7 @@ def shell_context(environ: Mapping[str, str], harness: str | None, model: str | 
     if harness:
         return _context(_slug(harness), "env", model, "env")
     if variable := agent_variable(environ):
-        detected = _HARNESS_BY_VARIABLE.get(variable) or _slug(environ[variable])
+        detected = _harness_by_variable().get(variable) or _slug(environ[variable])
         return _context(detected, "auto", model, "env")
     return _context(UNKNOWN, UNKNOWN, model, "env")
 
@@ -59,6 +55,11 @@ def capability_label(context: Context | None) -> str:
     if not context:
         return UNKNOWN
     return f"{context.get('harness', UNKNOWN)}/{context.get('model_family', UNKNOWN)}"
+
+
+def _harness_by_variable() -> dict[str, str]:
+    ours = {name: harness.name for harness in all_harnesses() for name in harness.shell_variables}
+    return ours | _OTHER_SHELLS
 
 
 def _context(harness: str, harness_source: str, model: str | None, model_source: str) -> Context:

@@ -1,0 +1,32 @@
+"""The agents that the hook runs in.
+
+Each module here, but for those with a leading underscore, holds all that is known of one harness,
+as its `HARNESS`. To support another, add a module.
+"""
+
+import os
+from functools import cache
+from importlib import import_module
+
+from core.errors import OutcomeError
+from core.harnesses._model import Harness
+
+__all__ = ["Harness", "all_harnesses", "harness_keys", "harness_named"]
+
+
+@cache
+def harness_keys() -> tuple[str, ...]:
+    """What `--harness` takes. Nothing is imported for this, as a worker needs only its own."""
+    names = (name.removesuffix(".py") for name in os.listdir(os.path.dirname(__file__)))
+    return tuple(sorted(name for name in names if name.isidentifier() and name[0] != "_"))
+
+
+def harness_named(key: str) -> Harness:
+    if key not in harness_keys():
+        raise OutcomeError(f"Unknown harness {key!r}. Use one of: {', '.join(harness_keys())}.")
+    harness: Harness = import_module(f"{__name__}.{key}").HARNESS
+    return harness
+
+
+def all_harnesses() -> list[Harness]:
+    return [harness_named(key) for key in harness_keys()]
