@@ -33,7 +33,7 @@ def add(db: sa.Connection, counted: Iterable[Signal], sign: int = 1) -> None:
 
 
 def load(db: sa.Connection, artifact_ids: Collection[int] | None = None) -> dict[int, list[Tally]]:
-    query = tallies.select()
+    query = sa.select(*tallies.c[_GROUP + _SUMS])
     if artifact_ids is not None:
         query = query.where(tallies.c.artifact_id.in_(artifact_ids))
     found: dict[int, list[Tally]] = defaultdict(list)
