@@ -6,6 +6,8 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
+from core.artifacts.usage import SkillUse
+from core.messages.model import DraftId
 from core.stakes.surfaces import Surface
 
 Json = Mapping[str, Any]
@@ -49,9 +51,27 @@ class NewEntry:
     context: Json | None = None
     extra: Json = field(default_factory=dict)  # Imported fields that have no column.
     recipient: str | None = None
-    batch: str | None = None
-    probability: float | None = None
+    batch: str | None = None  # Shared by the entries that one turn started, if it started several.
+    probability: float | None = None  # Of the prediction coming true.
     owner: int | None = None
+
+
+@dataclass(frozen=True)
+class NewDraft:
+    """What an agent wrote in one turn for one message."""
+
+    id: DraftId
+    entry: NewEntry  # What it becomes, unless it rewords an open entry.
+    rewords: DraftId | None = None
+    follows: DraftId | None = None  # The draft whose entry's credit carries on to a new entry.
+
+
+@dataclass(frozen=True)
+class Credit:
+    """A skill that was loaded for a piece of work."""
+
+    skill: SkillUse
+    given: str | None = None  # The text that the model was given, if its folder holds another.
 
 
 @dataclass(frozen=True, kw_only=True)

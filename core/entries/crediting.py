@@ -1,0 +1,109 @@
+"""Which skills an entry credits, and with which of their texts."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from core.app import App
+from core.artifacts import catalog, clock
+from core.artifacts.model import Artifact
+from core.artifacts.publish import Workplace
+from core.entries import queries
+from core.entries._signalling import UNKNOWN_TEXT as UNKNOWN_TEXT
+from core.entries._signalling import Texts, credited, signal_texts
+from core.entries.model import Entry
+from core.store.tables import entries, entry_skills, revisions
+
+
+@dataclass(frozen=True)
+class Choice:
+    artifact_id: int
+    name: str
+    credited: bool
+
+
+def choices(app: App, entry_id: int) -> list[Choice]:
+    """The skills that an entry could credit: its own, then the most used on its surface."""
+    with app.ledger.read() as db:
+        entry = queries.get(db, entry_id)
+        own, scope_id = credited(db, entry.id), _scope_of(db, entry)
+        uses = _uses_like(db, entry)
+        skills = [skill for skill in catalog.in_scopes(db, None) if skill.has_files or skill.id in own]
+    skills.sort(key=lambda s: (s.id not in own, s.scope_id != scope_id, -uses.get(s.id, 0)))
+    return [Choice(skill.id, skill.name, skill.id in own) for skill in skills]
+
+
+def assign(app: App, entry_id: int, artifact_ids: Collection[int]) -> Entry:
+    """Credit these skills and no others. An answer's signals move with the credit."""
+    with app.ledger.write() as db:
+        entry = queries.get(db, entry_id)
+        own = credited(db, entry.id)
+        added = [catalog.get(db, one) for one in artifact_ids if one not in own]
+        kept = {one: own[one] for one in artifact_ids if one in own}
+        return _replace(db, app, entry, kept, added)
+
+
+def assign_named(app: App, entry_id: int, names: Sequence[str], place: Workplace) -> Entry:
+    """The same by name. To name a skill whose text was not known is to vouch for its text."""
+    with app.ledger.write() as db:
+        entry = queries.get(db, entry_id)
+        scope_ids = [_scope_of(db, entry) or place.checkout.scope_id, *place.scope_ids[1:]]
+        own = credited(db, entry.id)
+        by_name = {skill.name: skill for skill in catalog.with_ids(db, own)}
+        named = [by_name.get(name) or catalog.named(db, name, scope_ids)[0] for name in names]
+        kept = {s.id: own[s.id] for s in named if own.get(s.id, UNKNOWN_TEXT) != UNKNOWN_TEXT}
+        return _replace(db, app, entry, kept, [skill for skill in named if skill.id not in kept])
+
+
+def link(db: sa.Connection, entry_id: int, texts: Texts) -> None:
+    """Credit these too. A skill that the entry credits already moves to the given text."""
+    if texts:
+        _unlink(db, entry_id, texts)
+        rows = [{"artifact_id": one, "fingerprint": text} for one, text in texts.items()]
+        db.execute(entry_skills.insert().values(entry_id=entry_id), rows)
+
+
+def _replace(
+    db: sa.Connection, app: App, entry: Entry, kept: Texts, added: Sequence[Artifact]
+) -> Entry:
+    dropped = {one: text for one, text in credited(db, entry.id).items() if one not in kept}
+    texts = {skill.id: _text_behind(db, skill, entry) for skill in added}
+    signal_texts(db, entry, dropped, None, app.now())
+    _unlink(db, entry.id, dropped)
+    link(db, entry.id, texts)
+    signal_texts(db, entry, texts, entry.outcome, app.now())
+    if "skills" in entry.extra:  # Names from an import, which would show in place of none.
+        extra = {name: value for name, value in entry.extra.items() if name != "skills"}
+        db.execute(entries.update().filter_by(id=entry.id).values(extra=extra))
+    return queries.get(db, entry.id)
+
+
+def _text_behind(db: sa.Connection, skill: Artifact, entry: Entry) -> str | None:
+    """The text that the skill had when the entry was written, or else the first that it had."""
+    query = sa.select(*revisions.c["fingerprint", "seen"]).filter_by(artifact_id=skill.id)
+    texts = db.execute(query.where(revisions.c.seen > 0).order_by(revisions.c.seen)).all()
+    written = clock.microseconds(entry.timestamp.timestamp())
+    before = [text for text in texts if text.seen <= written] or texts[:1]
+    if not before or before[-1].fingerprint == skill.fingerprint:
+        return skill.stamp
+    return str(before[-1].fingerprint)
+
+
+def _unlink(db: sa.Connection, entry_id: int, artifact_ids: Collection[int]) -> None:
+    links = entry_skills.delete().filter_by(entry_id=entry_id)
+    db.execute(links.where(entry_skills.c.artifact_id.in_(list(artifact_ids))))
+
+
+def _scope_of(db: sa.Connection, entry: Entry) -> int | None:
+    scope_id: int | None = db.scalar(sa.select(entries.c.scope_id).filter_by(id=entry.id))
+    return scope_id
+
+
+def _uses_like(db: sa.Connection, entry: Entry) -> dict[int, int]:
+    """How often each skill is credited among the latest entries of this one's surface."""
+    alike = sa.select(entries.c.id).filter_by(surface=entry.surface)
+    recent = alike.order_by(entries.c.id.desc()).limit(200)
+    uses = sa.select(entry_skills.c.artifact_id, sa.func.count().label("uses"))
+    query = uses.where(entry_skills.c.entry_id.in_(recent)).group_by(entry_skills.c.artifact_id)
+    return {row.artifact_id: row.uses for row in db.execute(query)}
