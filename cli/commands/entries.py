@@ -1,4 +1,4 @@
-"""`add`, `list`, `label` and `windows`."""
+"""`add`, `list`, `label`, `credit` and `windows`."""
 
 import os
 from datetime import datetime, tzinfo
@@ -8,7 +8,7 @@ import click
 from cli import shell
 from cli.output import json_option, print_json, say, table
 from core.app import App
-from core.entries import intake, queries, review, windows
+from core.entries import crediting, intake, queries, review, windows
 from core.entries.composing import by_hand
 from core.entries.history import Act
 from core.entries.model import Entry, Outcome, Void
@@ -83,11 +83,7 @@ def label(name: str, answer: str, as_json: bool) -> None:
     ID is the entry's number or its ref. OUTCOME is positive, negative, neutral, unknown,
     never-sent, not-high-stakes or undo. An agent's shell is refused.
     """
-    if variable := agent_variable(os.environ):
-        raise OutcomeError(
-            f"An agent cannot label its own work ({variable} is set)."
-            " Tap in Telegram, or use a terminal of your own."
-        )
+    _refuse_agent("label")
     app = shell.open_app()
     entry = queries.look_up(app, name)
     said = _ANSWERS.get(answer, "")
@@ -98,6 +94,28 @@ def label(name: str, answer: str, as_json: bool) -> None:
         print_json(entry_json(entry))
     else:
         say(f"#{entry.id} is {'now' if changed else 'still'} {_state(app, entry)}.")
+
+
+@click.command()
+@click.argument("name", metavar="ID")
+@click.argument("skills", nargs=-1, metavar="[SKILL]...")
+@json_option
+def credit(name: str, skills: tuple[str, ...], as_json: bool) -> None:
+    """Say which skills wrote an entry.
+
+    They replace those that it credits, and its answer moves to them. With no SKILL it credits
+    none. An agent's shell is refused.
+    """
+    _refuse_agent("credit")
+    app = shell.open_app()
+    before = queries.look_up(app, name)
+    entry = crediting.assign_named(app, before.id, skills, shell.here(app))
+    if as_json:
+        print_json(entry_json(entry))
+    elif set(entry.skills) == set(before.skills):
+        say(f"#{entry.id} credits {_skills(entry)}.")
+    else:
+        say(f"#{entry.id} now credits {_skills(entry)}, in place of {_skills(before)}.")
 
 
 @click.command("windows")
@@ -118,6 +136,18 @@ def show_windows(surface: Surface | None, days: int | None, as_json: bool) -> No
         return
     hints = {name: f"your reviews suggest {wait}" for name, wait in proposed.items()}
     say(*table((name, counted(wait, "day"), hints.get(name, "")) for name, wait in current.items()))
+
+
+def _refuse_agent(verb: str) -> None:
+    if variable := agent_variable(os.environ):
+        raise OutcomeError(
+            f"An agent cannot {verb} its own work ({variable} is set)."
+            " Tap in Telegram, or use a terminal of your own."
+        )
+
+
+def _skills(entry: Entry) -> str:
+    return ", ".join(entry.skills) or "no skill"
 
 
 def _moment(text: str, zone: tzinfo) -> datetime:

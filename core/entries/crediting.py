@@ -29,7 +29,9 @@ def choices(app: App, entry_id: int) -> list[Choice]:
         entry = queries.get(db, entry_id)
         own, scope_id = credited(db, entry.id), _scope_of(db, entry)
         uses = _uses_like(db, entry)
-        skills = [skill for skill in catalog.in_scopes(db, None) if skill.has_files or skill.id in own]
+        skills = [
+            skill for skill in catalog.in_scopes(db, None) if skill.has_files or skill.id in own
+        ]
     skills.sort(key=lambda s: (s.id not in own, s.scope_id != scope_id, -uses.get(s.id, 0)))
     return [Choice(skill.id, skill.name, skill.id in own) for skill in skills]
 
