@@ -26,6 +26,7 @@ SECTIONS = {
         "add": "entries",
         "list": "entries",
         "label": "entries",
+        "credit": "entries",
         "windows": "entries",
         "sync": "sync",
     },

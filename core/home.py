@@ -18,12 +18,15 @@ class Home:
         self.spool = path / "spool"
         self.awaiting_verdict = path / "awaiting-verdict"
         self.snapshots = path / "snapshots"
+        self.sessions = path / "sessions"
+        self.overflow = path / "overflow.json"
         self.backups = path / "backups"
         self.errors = path / "errors.jsonl"
         self.projects = path / "projects.json"
         self.model = path / "model.json"
         self.last_fired = path / "last-fired"
         self.last_sync = path / "last-sync"
+        self.invitation = path / "invitation"
         self.heartbeat = path / "heartbeat"
 
     @classmethod
@@ -45,7 +48,8 @@ class Home:
 
     def create(self) -> "Home":
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        for folder in (self.path, self.spool, self.awaiting_verdict, self.snapshots, self._locks):
+        inside = (self.spool, self.awaiting_verdict, self.snapshots, self.sessions, self._locks)
+        for folder in (self.path, *inside):
             folder.mkdir(mode=0o700, exist_ok=True)
         return self
 

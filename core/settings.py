@@ -11,12 +11,12 @@ from zoneinfo import ZoneInfo
 import dotenv.parser
 import tzlocal
 from cronsim import CronSim, CronSimError
-from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic import AfterValidator, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from core.errors import OutcomeError
 from core.home import Home
-from core.thresholds import Thresholds
+from core.thresholds import COUNT_RULE_FIELDS, LabelRule, Thresholds, check_confidence
 
 PREFIX = "OUTCOME_"
 TOKEN_SHAPE = re.compile(r"\d+:[\w-]+", re.ASCII)
@@ -43,6 +43,7 @@ class Settings(BaseSettings):
     allowed_users: Annotated[tuple[TelegramId, ...], NoDecode] = ()
     chat_id: TelegramId | None = None
     owner: Annotated[int, Field(gt=0, lt=2**63)] | None = None
+    topic_id: int | None = Field(default=None, ge=1, lt=2**31)
     digest_cron: str = "0 9 * * 0"
     timezone: str | None = None
     tap_guard_seconds: float = Field(default=0.4, ge=0, le=5)
@@ -58,6 +59,8 @@ class Settings(BaseSettings):
     revert_min_hurt: int = Field(default=_DEFAULT.revert_min_hurt, ge=1)
     bad_label_margin: int = Field(default=_DEFAULT.bad_label_margin, ge=1)
     label_window: int = Field(default=_DEFAULT.label_window, ge=1, le=1000)
+    confidence: Annotated[float, AfterValidator(check_confidence)] = _DEFAULT.confidence
+    label_rule: LabelRule | None = None
 
     @property
     def zone(self) -> tzinfo:
@@ -71,7 +74,9 @@ class Settings(BaseSettings):
 
     @property
     def thresholds(self) -> Thresholds:
-        return Thresholds(**{name: getattr(self, name) for name in vars(_DEFAULT)})
+        usual = LabelRule.COUNT if COUNT_RULE_FIELDS & self.model_fields_set else LabelRule.COMPARE
+        given = {name: getattr(self, name) for name in vars(_DEFAULT)}
+        return Thresholds(**given | {"label_rule": self.label_rule or usual})
 
     @field_validator("allowed_users", mode="before")
     @classmethod

@@ -1,6 +1,15 @@
 """How much evidence each decision takes."""
 
 from dataclasses import dataclass
+from enum import StrEnum
+
+# Whoever tunes one of these means the count rule, and keeps it unless they name the other.
+COUNT_RULE_FIELDS = frozenset({"bad_label_margin", "label_window"})
+
+
+class LabelRule(StrEnum):
+    COMPARE = "compare"  # A version against its baseline. Without one, labels are counted.
+    COUNT = "count"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -12,3 +21,11 @@ class Thresholds:
     bad_label_margin: int = 2
     label_window: int = 10
     cooldown_seconds: int = 86_400
+    confidence: float = 0.95  # The chance of being better, or worse, that makes a verdict.
+    label_rule: LabelRule = LabelRule.COMPARE
+
+
+def check_confidence(confidence: float) -> float:
+    if not 0.5 < confidence < 1:
+        raise ValueError("give a number above 0.5 and below 1, such as 0.9 or 0.95")
+    return confidence

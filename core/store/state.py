@@ -15,6 +15,8 @@ class Name(StrEnum):
     PAIRED_USER = "paired_user"
     MOVED_CHATS = "moved_chats"
     AWAITED_BATCHES = "awaited_batches"
+    RESTORED_AT = "restored_at"
+    BOT_NAME = "bot_name"
 
 
 def get(db: sa.Connection, name: Name, default: Any = None) -> Any:

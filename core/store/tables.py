@@ -5,6 +5,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from core.store.columns import Id, Json, UtcTime
+from core.store.fulltext import Terms
 
 metadata = sa.MetaData(
     naming_convention={
@@ -120,8 +121,7 @@ entries = sa.Table(
     sa.Index(None, "outcome", "timestamp"),
     sa.Index(None, "surface"),
     sa.Index(None, "origin", "timestamp"),
-    sa.Index(None, "outcome", "void", "due_at"),
-    sa.Index(None, "session_id"),
+    sa.Index(None, "outcome", "void", "due_at", "owner", "surface"),
     sa.Index(None, "batch"),
 )
 
@@ -136,6 +136,8 @@ drafts = sa.Table(
     _required("at", UtcTime),
     _required("request"),
     _required("output"),
+    sa.Column("prediction", sa.Text),  # The agent's own, which a critic's may outrank.
+    sa.Column("probability", sa.Double),
     sa.UniqueConstraint("turn", "position"),
     sa.Index(None, "entry_id"),
 )
@@ -158,6 +160,44 @@ rounds = sa.Table(
     _required("started_at", UtcTime),
     _required("entry_ids", Json),
     _required("due_total", sa.Integer),
+    sa.Column("owner", sa.BigInteger),  # Set if any of its entries has one.
+    sa.Column("usual", Json),  # Wins and results by surface, when it began.
+    sa.Column("chat_id", sa.BigInteger),  # With the next, where its summary stands.
+    sa.Column("message_id", sa.BigInteger),
+    sa.Index(None, "owner", "id"),
+)
+
+# Texts that people sent the bot, kept for the buttons that refer to them.
+inbox = sa.Table(
+    "inbox",
+    metadata,
+    _id(),
+    _required("key"),
+    sa.Column("owner", sa.BigInteger),
+    _required("at", UtcTime),
+    _required("sender"),
+    _required("text"),
+    sa.UniqueConstraint("key"),
+)
+
+# The search index, derived from the entries. See core.store.fulltext.
+search_terms = sa.Table(
+    "search_terms",
+    metadata,
+    sa.Column("entry_id", Id, sa.ForeignKey("entries.id"), primary_key=True, autoincrement=False),
+    _required("terms", Terms),
+)
+
+# Each word of the index. A misspelt word is looked up by its first or its last letters.
+search_words = sa.Table(
+    "search_words",
+    metadata,
+    sa.Column("word", sa.Text, primary_key=True),
+    _required("entries", sa.BigInteger),
+    _required("head"),
+    _required("tail"),
+    sa.Index(None, "head"),
+    sa.Index(None, "tail"),
 )
 
 # Append-only: everything that a person has said about an entry.
@@ -205,7 +245,7 @@ signals = sa.Table(
     sa.UniqueConstraint("key", "artifact_id"),
     sa.Index(None, "evidence_key"),
     sa.Index(None, "artifact_id", "kind", "written"),
-    # Covers the recency sums, which read every signal.
+    # Covers the recency sums for a half-life other than the usual one.
     sa.Index(
         "ix_signals_recency",
         *("artifact_id", "fingerprint", "capability", "value", "counts", "kind", "unix_time"),
@@ -225,6 +265,10 @@ tallies = sa.Table(
     _required("neutral", sa.BigInteger),
     _required("hit_sum", sa.Double),
     _required("hit_count", sa.BigInteger),
+    # For ranking with recency: see core.scoring.recency.
+    sa.Column("faded_helped", sa.Double),
+    sa.Column("faded_hurt", sa.Double),
+    sa.Column("latest", sa.Double),
     sa.PrimaryKeyConstraint("artifact_id", "fingerprint", "capability", "kind"),
 )
 
@@ -284,7 +328,42 @@ digests = sa.Table(
     sa.Column("retry_at", UtcTime),
     _link("round_id", "rounds", required=False),
     _required("detail"),
+    sa.Column("owner", sa.BigInteger),  # Absent for the digest of the shared chat.
     sa.Index(None, "at"),
+)
+
+# Whoever has joined, been removed or paused a digest of their own.
+owners = sa.Table(
+    "owners",
+    metadata,
+    sa.Column("user_id", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("name", sa.Text),
+    sa.Column("joined_at", UtcTime),
+    sa.Column("removed_at", UtcTime),
+    sa.Column("paused_until", UtcTime),
+)
+
+# The links of `outcome join`, by the hash of their code.
+invitations = sa.Table(
+    "invitations",
+    metadata,
+    sa.Column("code_hash", sa.Text, primary_key=True),
+    _required("expires_at", UtcTime),
+    sa.Column("used_by", sa.BigInteger),
+)
+
+# The bot's messages as they were last drawn. It holds none of their text.
+chat_messages = sa.Table(
+    "chat_messages",
+    metadata,
+    _required("chat_id", sa.BigInteger),
+    _required("message_id", sa.BigInteger),
+    _required("at", UtcTime),
+    _required("buttons", Json),
+    sa.Column("on_reply", sa.Text),  # What a reply to it means, in the form of a button's data.
+    sa.Column("asked", sa.BigInteger),  # The user whose next text answers it.
+    sa.PrimaryKeyConstraint("chat_id", "message_id"),
+    sa.Index(None, "chat_id", "at"),
 )
 
 # Single values: the pause, the windows, who paired.

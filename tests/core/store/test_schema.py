@@ -11,7 +11,7 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
 from core.app import App
-from core.store import schema, tables
+from core.store import fulltext, schema, tables
 
 NEXT_MIGRATION = """
 from alembic import op
@@ -58,8 +58,10 @@ def release(tmp_path, monkeypatch):
 def test_the_migrations_build_what_the_models_describe(app):
     with app.ledger.write() as db:
         scripts = ScriptDirectory.from_config(schema.alembic_config(db))
+        described = {"include_name": lambda name, *_: not str(name).startswith(fulltext.NAME_START)}
+        context = MigrationContext.configure(db, opts=described)
 
-        assert compare_metadata(MigrationContext.configure(db), tables.metadata) == []
+        assert compare_metadata(context, tables.metadata) == []
         assert scripts.get_current_head() == schema.HEAD
 
 
