@@ -13,6 +13,7 @@ from bot.screens import card, decisions, summary
 from bot.screens.screen import Screen
 from core.app import App
 from core.digest import audience, delivery
+from core.digest.audience import Chat
 from core.digest.delivery import Delivery, Digest
 from core.ratchet import approvals
 from core.ratchet.model import Execution
@@ -23,13 +24,13 @@ log = logging.getLogger(__name__)
 async def send_if_owed(app: App, outbox: Outbox, sync: Callable[[], Awaitable[None]]) -> None:
     if not await to_thread(delivery.is_owed, app):
         return
-    if (chat_id := await to_thread(audience.digest_chat, app)) is None:
+    if (chat := await to_thread(audience.shared_chat, app)) is None:
         return
     await sync()
     if (digest := await to_thread(delivery.claim, app)) is None:
         return
     try:
-        await _send(app, outbox, chat_id, digest)
+        await _send(app, outbox, chat, digest)
     except TelegramError as error:
         log.warning("The digest was not confirmed: %s", error)
         if not may_have_arrived(error):
@@ -45,9 +46,9 @@ async def report_decisions(app: App, outbox: Outbox) -> None:
         chat_id, message_id, seal = followup.preview
         news = decisions.results(receipts, seal)
         try:
-            await outbox.edit(chat_id, message_id, news)
+            await outbox.edit(Chat(chat_id), message_id, news)
             if any(receipt.record.execution is Execution.REFUSED for receipt in receipts):
-                await outbox.send(chat_id, news)  # An edit far up the chat goes unseen.
+                await outbox.send(Chat(chat_id), news)  # An edit far up the chat goes unseen.
         except TelegramError as error:
             log.warning("A decision could not be reported: %s", error)
             if is_temporary(error):
@@ -55,14 +56,14 @@ async def report_decisions(app: App, outbox: Outbox) -> None:
         await to_thread(approvals.forget, app, followup)
 
 
-async def _send(app: App, outbox: Outbox, chat_id: int, digest: Digest) -> None:
+async def _send(app: App, outbox: Outbox, chat: Chat, digest: Digest) -> None:
     """The ledger keeps the retries, so that they outlive the process."""
     send = partial(outbox.send, what=_first_screen(app, digest), silent=digest.silent, once=True)
     try:
-        await send(chat_id)
+        await send(chat)
     except ChatMigrated as moved:
-        await to_thread(audience.follow_chat, app, chat_id, moved.new_chat_id)
-        await send(moved.new_chat_id)
+        await to_thread(audience.follow_chat, app, chat.id, moved.new_chat_id)
+        await send(Chat(moved.new_chat_id))
 
 
 def _first_screen(app: App, digest: Digest) -> Screen:

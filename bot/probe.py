@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable
 from telegram import Bot
 from telegram.error import BadRequest, ChatMigrated, Forbidden, InvalidToken, TelegramError
 
+from bot.connection import ProxySettingError, connect
 from core.errors import OutcomeError
 from core.settings import Settings
 
@@ -53,7 +54,7 @@ def _run(settings: Settings, ask: Callable[[Bot], Awaitable[str]]) -> str:
     token = settings.telegram_token.get_secret_value()
 
     async def connected() -> str:
-        async with Bot(token, base_url=f"{settings.telegram_api_url}/bot") as bot:
+        async with connect(token, settings.telegram_api_url, retrying=False) as bot:
             return await ask(bot)
 
     logging.disable()
@@ -64,6 +65,8 @@ def _run(settings: Settings, ask: Callable[[Bot], Awaitable[str]]) -> str:
     except TelegramError as error:
         cause = error.message.replace(token, "[token]").partition("\n")[0][:120].rstrip(" :.")
         raise NoAnswerError(f"Telegram did not answer ({cause}).") from None
+    except ProxySettingError as error:
+        raise NoAnswerError(str(error)) from None
     except (KeyError, TypeError):  # How the library takes JSON of another shape.
         raise NoAnswerError("OUTCOME_TELEGRAM_API_URL does not answer as Telegram does.") from None
     finally:

@@ -12,7 +12,6 @@ from telegram.ext import BaseRateLimiter
 
 _BACKOFF_SECONDS = (0.5, 2, 5)
 _LONGEST_WAIT_SECONDS = 60  # Updates queue behind a wait, and Telegram drops a tap after 150 s.
-_NEVER_LEFT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
 
 log = logging.getLogger(__name__)
 
@@ -23,9 +22,9 @@ def is_temporary(error: TelegramError) -> bool:
 
 
 def may_have_arrived(error: TelegramError) -> bool:
-    """The request went out and no answer came."""
+    """The request went out and no answer came. One that never left is always a `ConnectError`."""
     cause = error.__cause__
-    return isinstance(cause, httpx.HTTPError) and not isinstance(cause, _NEVER_LEFT)
+    return isinstance(cause, httpx.HTTPError) and not isinstance(cause, httpx.ConnectError)
 
 
 def flood_wait(error: TelegramError) -> float | None:

@@ -5,16 +5,14 @@ import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 
-from telegram import LinkPreviewOptions
-from telegram.constants import ParseMode
 from telegram.error import InvalidToken, TelegramError
-from telegram.ext import ApplicationBuilder, Defaults
 
 from bot import digest, polling, webhook
-from bot.dispatch import Dispatcher, Telegram
+from bot.connection import connect
+from bot.dispatch import Dispatcher
 from bot.logs import FaultLog
 from bot.outbox import Outbox
-from bot.retries import Retries, flood_wait
+from bot.retries import flood_wait
 from bot.scheduler import Scheduler
 from bot.screens.guidance import MENU
 from core.app import App
@@ -37,9 +35,9 @@ class Service:
 
     def __init__(self, app: App, sync: Callable[[App], object]) -> None:
         self._app, self._sync = app, sync
-        self._telegram = _connect(app.settings)
-        self._outbox = Outbox(self._telegram.bot, app.settings.tap_guard_seconds)
-        self._dispatcher = Dispatcher(app, self._telegram, self._outbox)
+        self._bot = connect(_token(app.settings), app.settings.telegram_api_url)
+        self._outbox = Outbox(app, self._bot)
+        self._dispatcher = Dispatcher(app, self._outbox)
         self._leadership = Leadership(app.ledger)
         self._leading, self._started = asyncio.Event(), asyncio.Event()
         self._contending, self._working = asyncio.Lock(), asyncio.Lock()
@@ -72,19 +70,18 @@ class Service:
         try:
             await self._greet_telegram()
             if code := await asyncio.to_thread(audience.pairing_code, self._app):
-                link = f"https://t.me/{self._telegram.bot.username}?start={code}"
+                link = f"https://t.me/{self._bot.username}?start={code}"
                 log.warning("To become this bot’s user, open %s (it works once).", link)
             await asyncio.to_thread(delivery.retry_refused, self._app)  # Settings may be mended.
             yield
         finally:
-            await self._telegram.shutdown()
-            await self._telegram.bot.shutdown()  # The line above skips it after a failed start.
+            await self._bot.shutdown()
 
     async def _greet_telegram(self) -> None:
         """A laptop may start the bot before it has a network."""
         while True:
             try:
-                await self._telegram.initialize()
+                await self._bot.initialize()
             except InvalidToken:
                 raise
             except TelegramError as error:
@@ -115,7 +112,7 @@ class Service:
             self._leadership.release()
 
     async def _receive(self) -> None:
-        parts = (self._telegram.bot, self._dispatcher, self._leading, self._beat)
+        parts = (self._bot, self._dispatcher, self._leading, self._beat)
         if self._app.settings.webhook_url:
             await webhook.listen(*parts, self._app.settings)
         else:
@@ -133,7 +130,7 @@ class Service:
             self._leading.set()
         if leads not in {None, self._was_leading}:
             self._was_leading = leads
-            name = self._telegram.bot.username
+            name = self._bot.username
             log.info(f"@{name} is listening." if leads else "Standing by: another bot leads.")
 
     async def _synchronise(self) -> None:
@@ -142,29 +139,17 @@ class Service:
 
     async def _publish_menu(self) -> None:
         with self._surviving():
-            await self._telegram.bot.set_my_commands(list(MENU.items()))
+            await self._bot.set_my_commands(list(MENU.items()))
 
     def _beat(self) -> None:
         with self._surviving():
             self._app.home.heartbeat.touch()
 
 
-def _connect(settings: Settings) -> Telegram:
+def _token(settings: Settings) -> str:
     if settings.telegram_token is None:
         raise OutcomeError(
             "OUTCOME_TELEGRAM_TOKEN is not set. Send /newbot to @BotFather in Telegram, then run"
             " `outcome init`. To look around first, run `outcome demo`."
         )
-    no_previews = LinkPreviewOptions(is_disabled=True)  # Telegram would fetch a draft's links.
-    return (
-        ApplicationBuilder()
-        .token(settings.telegram_token.get_secret_value())
-        .base_url(f"{settings.telegram_api_url}/bot")
-        .defaults(Defaults(parse_mode=ParseMode.HTML, link_preview_options=no_previews))
-        .rate_limiter(Retries())
-        .connection_pool_size(8)
-        .read_timeout(15)
-        .job_queue(None)
-        .updater(None)
-        .build()
-    )
+    return settings.telegram_token.get_secret_value()

@@ -26,18 +26,24 @@ Row = Sequence[Key | None]  # None is a key that does not apply.
 class Screen:
     html: str
     keys: tuple[tuple[Key, ...], ...] = ()
-    reply_hint: str | None = None  # If set, the phone opens its keyboard on a reply.
+    reply_hint: str | None = None  # Makes it a prompt, which the person's next text answers.
+    on_reply: Button | None = None  # What a reply to it means. It arrives as `Request.answering`.
 
 
-def screen(*blocks: str | None, keys: Iterable[Row] = ()) -> Screen:
+def screen(
+    *blocks: str | None,
+    keys: Iterable[Row] = (),
+    reply_hint: str | None = None,
+    on_reply: Button | None = None,
+) -> Screen:
     """Paragraphs of HTML. One that has no room is left out whole, as a cut could split a tag."""
     room, kept = MAX_LENGTH, []
     for block in filter(None, blocks):
-        if (size := length(html.unescape(_TAG.sub("", block))) + 2) <= room:
+        if (size := visible_length(block) + 2) <= room:
             room -= size
             kept.append(block)
     rows = (tuple(filter(None, row)) for row in keys)
-    return Screen("\n\n".join(kept), tuple(filter(None, rows)))
+    return Screen("\n\n".join(kept), tuple(filter(None, rows)), reply_hint, on_reply)
 
 
 def lines(*parts: str | None) -> str:
@@ -59,6 +65,10 @@ def in_rows(keys: Sequence[Key], width: int) -> list[Row]:
 def length(text: str) -> int:
     """In UTF-16 units, the stricter of the two ways in which Telegram is said to count."""
     return len(text.encode("utf-16-le")) // 2
+
+
+def visible_length(markup: str) -> int:
+    return length(html.unescape(_TAG.sub("", markup)))
 
 
 def cut(text: str, limit: int) -> str:

@@ -38,6 +38,9 @@ def _run(state: State, call: Call) -> Response | None:
     state.calls.append(call)
     pending = state.faults[call.method]
     fault = pending.popleft() if pending else None
+    if fault and fault.hangs:
+        state.announce()
+        state.lock.wait_for(lambda: state.closed)
     if fault and not fault.after_delivery:
         raise ApiError(fault)
     result = METHODS[call.method](state, call)

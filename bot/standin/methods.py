@@ -1,5 +1,6 @@
 """The Bot API's methods. Each runs under the state's lock and returns the call's result."""
 
+import re
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -32,6 +33,7 @@ _OTHER_POLLER = Fault(
     "Conflict: terminated by other getUpdates request; "
     "make sure that only one bot instance is running",
 )
+_NO_SUCH_TOPIC = Fault(400, "Bad Request: message thread not found")
 _NOT_MODIFIED = Fault(
     400,
     "Bad Request: message is not modified: specified new message content and reply markup "
@@ -70,7 +72,7 @@ def get_webhook_info(state: State, call: Call) -> Json:
         "url": state.webhook,
         "has_custom_certificate": False,
         "pending_update_count": len(state.updates),
-    }
+    } | state.webhook_error
 
 
 def set_my_commands(state: State, call: Call) -> bool:
@@ -129,7 +131,7 @@ def get_chat(state: State, call: Call) -> Json:
 
 
 def send_chat_action(state: State, call: Call) -> bool:
-    _known_chat(state, call)
+    state.actions[_known_chat(state, call)] = call.params.get("action", "")
     return True
 
 
@@ -190,9 +192,24 @@ def _send(
         file=upload.content if upload else None,
         file_name=upload.name if upload else None,
         reply_to=quoted.id if quoted else None,
+        topic=_topic(state, call, chat_id),
+        prompted=_mentioned(body, quoted) if reply_markup.get("selective") else None,
     )
+    state.actions.pop(chat_id, None)
     state.messages[message.id] = message
     return wire.message(message, quoted)
+
+
+def _topic(state: State, call: Call, chat_id: int) -> int | None:
+    topic = limits.integer(call, "message_thread_id")
+    if topic and (chat_id, topic) not in state.topics:
+        raise ApiError(_NO_SUCH_TOPIC)
+    return topic or None
+
+
+def _mentioned(body: limits.Body, quoted: Message | None) -> tuple[int, ...]:
+    linked = map(int, re.findall(r'href="tg://user\?id=(\d+)"', body.html))
+    return (*linked, quoted.sender) if quoted else tuple(linked)
 
 
 def _quoted(state: State, call: Call, chat_id: int) -> Message | None:
@@ -207,6 +224,8 @@ def _quoted(state: State, call: Call, chat_id: int) -> Message | None:
 
 def _known_chat(state: State, call: Call) -> int:
     chat_id = limits.integer(call, "chat_id")
+    if fault := state.closed_chats.get(chat_id):
+        raise ApiError(fault)
     if chat_id not in state.chats:
         raise BadRequestError("chat not found")
     return chat_id

@@ -1,17 +1,18 @@
 """The stand-in as its users see it: read the chat, write, tap, wait and break things."""
 
+import re
 import secrets
 import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from html import escape
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from bot.standin import endpoint, limits, wire
 from bot.standin.loopback import LoopbackServer
 from bot.standin.methods import METHODS
-from bot.standin.model import OWNER, Button, Call, Fault, Message
+from bot.standin.model import BOT_USERNAME, OWNER, Button, Call, Fault, Kind, Message
 from bot.standin.state import State
 
 T = TypeVar("T")
@@ -86,10 +87,32 @@ class StandIn:
         """The message with any edits made since."""
         return self._state.messages[message.id]
 
-    def open_chat(self, chat: int) -> None:
+    def action(self, chat: int = OWNER) -> str | None:
+        """What the chat says that the bot is doing, such as upload_photo, until it next writes."""
+        return self._state.actions.get(chat)
+
+    def open_chat(self, chat: int, topic: int | None = None) -> None:
         """Let the bot write first. It knows only the owner's chat and those written in."""
         with self._state.changing():
             self._state.chats.add(chat)
+            self._state.closed_chats.pop(chat, None)
+            if topic:
+                self._state.topics.add((chat, topic))
+
+    def close_chat(self, chat: int, fault: Fault) -> None:
+        """Refuse whatever the bot sends there, until someone writes in it."""
+        with self._state.changing():
+            self._state.closed_chats[chat] = fault
+
+    def turn_on_privacy_mode(self) -> None:
+        """In groups the bot then hears only replies to itself, and commands that name it."""
+        self._state.privacy_mode = True
+
+    def fail_webhook(self, message: str) -> None:
+        """As in Telegram, a later success does not clear it."""
+        with self._state.changing():
+            error = {"last_error_date": int(time.time()), "last_error_message": message}
+            self._state.webhook_error = error
 
     def say(
         self,
@@ -98,23 +121,33 @@ class StandIn:
         chat: int | None = None,
         reply_to: Message | None = None,
         edited: bool = False,
+        *,
+        forwarded_from: str | None = None,
+        topic: int | None = None,
+        kind: Kind = "text",
     ) -> Message:
-        """Write in `chat`, by default the user's own. With `edited`, it arrives as an edit."""
+        """Write in `chat`, by default the user's own. With `edited`, it arrives as an edit.
+
+        With another `kind`, the text is its caption.
+        """
         with self._state.changing():
             blank = self._state.blank_message(chat or user, user)
             message = replace(
                 blank,
+                kind=kind,
                 text=text,
                 html=escape(text, quote=False),
                 reply_to=reply_to.id if reply_to else None,
                 edit_date=blank.date if edited else None,
+                forwarded_from=forwarded_from,
+                topic=topic,
             )
-            return self._deliver(message, reply_to)
+            return self._deliver(
+                message, reply_to and self._state.messages.get(reply_to.id, reply_to)
+            )
 
     def send_sticker(self, user: int = OWNER, chat: int | None = None) -> Message:
-        with self._state.changing():
-            blank = self._state.blank_message(chat or user, user)
-            return self._deliver(replace(blank, kind="sticker"))
+        return self.say("", user, chat, kind="sticker")
 
     def tap(self, message: Message, button: str | Button, user: int = OWNER) -> str:
         """Tap a button and return the query's id.
@@ -139,9 +172,9 @@ class StandIn:
             self._state.queue_update("callback_query", query)
         return query_id
 
-    def ask(self, text: str, user: int = OWNER, chat: int | None = None) -> Message:
+    def ask(self, text: str, user: int = OWNER, chat: int | None = None, **how: Any) -> Message:
         """Say something, let the bot finish with it, and return its first new message there."""
-        said = self.say(text, user, chat)
+        said = self.say(text, user, chat, **how)
         self.settle()
         return self.wait(
             lambda: next(
@@ -173,9 +206,12 @@ class StandIn:
         with self._state.changing():
             self._state.faults[method].extend([fault] * times)
 
-    def _deliver(self, message: Message, quoted: Message | None = None) -> Message:
-        self._state.chats.add(message.chat_id)
+    def _deliver(self, message: Message, quoted: Message | None) -> Message:
+        self.open_chat(message.chat_id, message.topic)
         self._state.messages[message.id] = message
-        kind = "edited_message" if message.edit_date else "message"
-        self._state.queue_update(kind, wire.message(message, quoted))
+        names_the_bot = re.match(rf"/\w+@{BOT_USERNAME}\b", message.text)
+        is_for_the_bot = message.chat_id > 0 or names_the_bot or (quoted and quoted.from_bot)
+        if is_for_the_bot or not self._state.privacy_mode:
+            kind = "edited_message" if message.edit_date else "message"
+            self._state.queue_update(kind, wire.message(message, quoted))
         return message

@@ -21,7 +21,12 @@ class State:
         self.token = f"{BOT_ID}:{secrets.token_urlsafe(26)}"
         self.webhook = ""
         self.commands: dict[str, str] = {}
+        self.webhook_error: Json = {}
         self.chats = {OWNER}
+        self.closed_chats: dict[int, Fault] = {}
+        self.topics: set[tuple[int, int]] = set()
+        self.actions: dict[int, str] = {}
+        self.privacy_mode = False
         self.messages: dict[int, Message] = {}
         self.updates: list[Json] = []
         self.allowed_updates: list[str] = []

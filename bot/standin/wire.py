@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl
 
 from bot.standin import limits
 from bot.standin.model import (
+    ANONYMOUS_ADMIN,
     BOT_ID,
     BOT_USERNAME,
     BadRequestError,
@@ -44,6 +45,8 @@ def error(fault: Fault) -> Json:
 def user(user_id: int) -> Json:
     if user_id == BOT_ID:
         return _present(id=BOT_ID, is_bot=True, first_name="Outcome Review", username=BOT_USERNAME)
+    if user_id == ANONYMOUS_ADMIN:
+        return {"id": user_id, "is_bot": True, "first_name": "Group"}
     return {"id": user_id, "is_bot": False, "first_name": f"User {user_id}"}
 
 
@@ -61,9 +64,28 @@ def message(shown: Message, quoted: Message | None = None) -> Json:
         edit_date=shown.edit_date,
         chat=chat(shown.chat_id),
         reply_markup={"inline_keyboard": rows} if rows else None,
-        reply_to_message=message(quoted) if quoted else None,
+        reply_to_message=message(quoted) if quoted else _topic_creation(shown),
+        message_thread_id=shown.topic,
+        is_topic_message=True if shown.topic else None,
+        sender_chat=chat(shown.chat_id) if shown.sender == ANONYMOUS_ADMIN else None,
+        forward_origin=_origin(shown),
     )
     return envelope | {"from": user(shown.sender)} | _content(shown)
+
+
+def _topic_creation(shown: Message) -> Json | None:
+    """In a topic, a message that replies to nothing is delivered as a reply to this."""
+    if shown.topic is None:
+        return None
+    created = {"name": f"Topic {shown.topic}", "icon_color": 0}
+    envelope = {"message_id": shown.topic, "date": shown.date, "chat": chat(shown.chat_id)}
+    return envelope | {"from": user(BOT_ID), "forum_topic_created": created}
+
+
+def _origin(shown: Message) -> Json | None:
+    if shown.forwarded_from is None:
+        return None
+    return {"type": "hidden_user", "sender_user_name": shown.forwarded_from, "date": shown.date}
 
 
 def _content(shown: Message) -> Json:
@@ -74,7 +96,7 @@ def _content(shown: Message) -> Json:
             entities = command and [{"type": "bot_command", "offset": 0, "length": command.end()}]
             return _present(text=shown.text, entities=entities)
         case "photo":
-            width, height = limits.photo_size(shown.file or b"")
+            width, height = limits.photo_size(shown.file) if shown.file else (512, 512)
             sizes = [file | {"width": width, "height": height}]
             return _present(photo=sizes, caption=shown.text or None)
         case "document":
@@ -83,6 +105,8 @@ def _content(shown: Message) -> Json:
         case "sticker":
             still = {"type": "regular", "is_animated": False, "is_video": False}
             return {"sticker": file | still | {"width": 512, "height": 512}}
+        case "voice":
+            return _present(voice=file | {"duration": 3}, caption=shown.text or None)
 
 
 def _button(button: Button) -> Json:

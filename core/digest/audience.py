@@ -1,12 +1,42 @@
 """Who may use the bot, and where the digest goes."""
 
 import secrets
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from core.app import App
 from core.store import state
 from core.store.state import Name
+
+
+class Chat(NamedTuple):
+    id: int
+    topic: int | None = None  # In a forum.
+
+    @property
+    def is_group(self) -> bool:
+        return self.id < 0
+
+
+class Standing(NamedTuple):
+    """What the bot must know before it acts on a message or a tap."""
+
+    is_admitted: bool
+    was_restored: bool  # The ledger was, at some time.
+
+
+def standing(app: App, user_id: int) -> Standing:
+    with app.ledger.read() as db:
+        was_restored = bool(state.get(db, Name.RESTORED_AT))
+    return Standing(user_id in allowed_users(app), was_restored)
+
+
+def shared_chat(app: App) -> Chat | None:
+    """Where news for everyone goes, and the digest of the entries that have no owner."""
+    chat_id, topic = digest_chat(app), app.settings.topic_id
+    # Telegram refuses the number of a forum's General topic, which is where no number leads.
+    return Chat(chat_id, None if topic == 1 else topic) if chat_id else None
 
 
 def allowed_users(app: App) -> tuple[int, ...]:

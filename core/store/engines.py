@@ -4,6 +4,8 @@ import math
 import sqlite3
 import time
 from contextlib import closing, suppress
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +40,16 @@ def is_temporary(error: DBAPIError) -> bool:
 
 def is_corruption(error: DBAPIError) -> bool:
     return getattr(error.orig, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_CORRUPT
+
+
+@cache
+def upsert(table: sa.Table, dialect: str) -> sa.Insert:
+    insert = import_module(f"sqlalchemy.dialects.{dialect}").insert(table)  # Only the one in use.
+    others = {c.name: insert.excluded[c.name] for c in table.c if not c.primary_key}
+    statement: sa.Insert = insert.on_conflict_do_update(
+        index_elements=table.primary_key, set_=others
+    )
+    return statement
 
 
 def copy_sqlite(file: Path, copy: Path) -> None:

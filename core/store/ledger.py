@@ -1,6 +1,6 @@
 """Transactions on the ledger, the same on SQLite and Postgres."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from core.errors import LedgerUnavailableError, OutcomeError
 from core.store import schema
-from core.store.engines import create_engine, is_corruption, is_temporary
+from core.store.engines import create_engine, is_corruption, is_temporary, upsert
 
 WRITE_LOCK = 0x6F7574636F6D6501  # Postgres advisory locks: "outcome", then a number.
 BOT_LOCK = WRITE_LOCK + 1
@@ -80,6 +80,11 @@ class Ledger:
         with self.reaching(), self.engine.begin() as db:
             db.exec_driver_sql(lock)
             yield db
+
+    def put(self, table: sa.Table, row: Mapping[str, object]) -> None:
+        """Write one whole row over any that has its key."""
+        with self.write() as db:
+            db.execute(upsert(table, db.dialect.name), row)
 
     @contextmanager
     def reaching(self) -> Iterator[None]:

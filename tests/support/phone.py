@@ -50,7 +50,7 @@ class Phone:
         return self.telegram.ask(text, **who)
 
     def tell(self, text, **who):
-        """The bot's replies, which may be none."""
+        """The bot's replies, which may be none. `who` is as for `StandIn.say`."""
         seen = len(self.telegram.sent)
         self.telegram.say(text, **who)
         self.telegram.settle()
@@ -60,12 +60,13 @@ class Phone:
         """Taps the message as it was when it was read, and returns the toast."""
         query = self.telegram.tap(message, button, **who)
         self.telegram.settle(timeout=30)
+        self.telegram.wait(lambda: any(query in c.params.values() for c in self.telegram.calls))
         return self.telegram.answers.get(query)
 
-    def press(self, message, *buttons):
+    def press(self, message, *buttons, **who):
         """Reads and taps each in turn, and returns the message as it then is."""
         for button in buttons:
-            self.tap(self.telegram.current(message), button)
+            self.tap(self.telegram.current(message), button, **who)
         return self.telegram.current(message)
 
     def file(self):
