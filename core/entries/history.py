@@ -1,6 +1,6 @@
-"""What a person has said about an entry, and the state that follows from it."""
+"""What has been said about an entry, and the state that follows from it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -16,7 +16,10 @@ class Act(StrEnum):
     LATER = "later"  # Its value is the new due time.
     SKIP = "skip"
     NOTE = "note"
-    UNDO = "undo"  # Cancels the latest act that still stands, other than a note.
+    UNDO = "undo"  # Cancels the latest of the first four that still stands.
+    UNNOTE = "unnote"  # Its value is the id of the note that it removes.
+    WINDOW = "window"  # Its value is the days that were chosen, or none if a surface brought them.
+    REWORDED = "reworded"  # By the agent, so the window has started again.
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,8 @@ class Review:
     at: datetime
     reviewer: str
     round_id: int | None
+    step: str | None = None  # Shared by all that one tap or message wrote.
+    revision: int = 0  # The entry's, once this was written.
 
 
 @dataclass(frozen=True)
@@ -38,14 +43,22 @@ class State:
 
 
 def standing(reviews: Iterable[Review]) -> list[Review]:
-    """The acts that have not been undone, oldest first."""
+    """The answers that have not been undone, oldest first. A new window overrides Later."""
     acts: list[Review] = []
     for review in reviews:
-        if review.action is Act.UNDO:
-            del acts[-1:]
-        elif review.action is not Act.NOTE:
-            acts.append(review)
+        match review.action:
+            case Act.LABEL | Act.VOID | Act.LATER | Act.SKIP:
+                acts.append(review)
+            case Act.UNDO:
+                del acts[-1:]
+            case Act.WINDOW | Act.REWORDED:
+                acts = [act for act in acts if act.action is not Act.LATER]
     return acts
+
+
+def standing_notes(reviews: Sequence[Review]) -> list[Review]:
+    removed = {int(review.value) for review in reviews if review.action is Act.UNNOTE}
+    return [r for r in reviews if r.action is Act.NOTE and r.id not in removed]
 
 
 def state_after(reviews: Iterable[Review], first_due: datetime) -> State:

@@ -7,10 +7,11 @@ from datetime import timedelta
 
 import sqlalchemy as sa
 
-from core.app import App
-from core.entries import queries
-from core.entries.history import SIGNAL_VALUES, state_after
+from core.app import App, Viewer
+from core.entries import _index, queries, review
+from core.entries.history import SIGNAL_VALUES, Act
 from core.entries.model import Entry, Origin
+from core.entries.visibility import visible
 from core.stakes.surfaces import DEFAULT_WINDOW_DAYS, MAX_WINDOW_DAYS, Surface, check_window
 from core.store import state
 from core.store.tables import entries
@@ -42,25 +43,30 @@ def choose(app: App, surface: Surface, days: int) -> None:
 
 def overview(app: App) -> tuple[dict[Surface, int], list[Proposal]]:
     with app.ledger.read() as db:
-        return current(db), proposals(db)
+        return current(db), proposals(db, app.viewer)
 
 
-def retune(app: App, entry_id: int, surface: Surface | None, days: int | None) -> Entry:
-    """Change one entry's surface or window. A new surface brings its own window."""
+def retune(
+    app: App, entry_id: int, surface: Surface | None, days: int | None, reviewer: str = ""
+) -> Entry:
+    """Change one entry's surface or window. A surface brings its own, unless one was chosen."""
     with app.ledger.write() as db:
-        entry = queries.get(db, entry_id)
-        surface = surface or entry.surface
-        days = current(db)[surface] if days is None else check_window(days)
-        history = queries.reviews_of(db, [entry_id])[entry_id]
-        due_at = state_after(history, entry.timestamp + days * _DAY).due_at
+        entry, usual = queries.get(db, entry_id, app.viewer), current(db)
+        surface, chosen = surface or entry.surface, "" if days is None else str(check_window(days))
+        if days is None:
+            keeps = surface is entry.surface or _has_own_window(db, entry, usual)
+            days = entry.window_days if keeps else usual[surface]
         this = entries.update().filter_by(id=entry_id)
-        db.execute(this.values(surface=surface, expected_outcome_window_days=days, due_at=due_at))
+        db.execute(this.values(surface=surface, expected_outcome_window_days=days))
+        if chosen or days != entry.window_days:
+            review.apply(db, review.Answer(entry_id, Act.WINDOW, chosen), reviewer, app.now())
+        _index.refresh(db, [entry_id])
         return queries.get(db, entry_id)
 
 
-def proposals(db: sa.Connection) -> list[Proposal]:
+def proposals(db: sa.Connection, viewer: Viewer | None = None) -> list[Proposal]:
     reviewed = sa.select(entries.c.id).where(
-        entries.c.revision > 0, entries.c.origin != Origin.IMPORT
+        entries.c.revision > 0, entries.c.origin != Origin.IMPORT, visible(viewer)
     )
     found = []
     for surface, days in current(db).items():
@@ -85,3 +91,11 @@ def _days_until_known(entry: Entry) -> float | None:
         return (min(entry.outcome_marked_at, entry.due_at) - entry.timestamp) / _DAY
     put_off = (entry.due_at - entry.timestamp) / _DAY
     return put_off if entry.is_open and put_off > entry.window_days else None
+
+
+def _has_own_window(db: sa.Connection, entry: Entry, usual: dict[Surface, int]) -> bool:
+    """It was chosen on the card, or came with the entry and is not its surface's."""
+    history = queries.reviews_of(db, [entry.id])[entry.id]
+    was_tapped = any(act.action is Act.WINDOW and act.value for act in history)
+    ordinary = {usual[entry.surface], DEFAULT_WINDOW_DAYS[entry.surface]}
+    return was_tapped or entry.window_days not in ordinary
