@@ -100,7 +100,7 @@ def _store(db: sa.Connection, ids: Sequence[int], counts: Counter[str]) -> None:
 
 
 def _drafts(db: sa.Connection, ids: Sequence[int]) -> dict[int, list[str]]:
-    texts = defaultdict(list)
+    texts: dict[int, list[str]] = defaultdict(list)
     query = sa.select(*drafts.c["entry_id", "request", "output"]).where(drafts.c.entry_id.in_(ids))
     for entry_id, *text in db.execute(query) if ids else ():
         texts[entry_id] += text

@@ -47,7 +47,7 @@ def with_any(
 def frequencies(db: sa.Connection, wanted: Collection[str]) -> dict[str, int]:
     """How many entries hold each word, for those that any holds."""
     query = sa.select(*search_words.c["word", "entries"]).where(search_words.c.word.in_(wanted))
-    return {word: number for word, number in db.execute(query)}
+    return {row.word: row.entries for row in db.execute(query)}
 
 
 def near_spellings(db: sa.Connection, word: str) -> set[str]:

@@ -19,7 +19,7 @@ from core.entries._words import words
 from core.entries.history import Review
 from core.entries.model import Entry, Origin, Outcome, Void
 from core.entries.visibility import visible
-from core.store.tables import entries
+from core.store.tables import drafts, entries
 from core.text import clean
 
 OLD_AFTER = timedelta(days=30)  # How long an entry must be overdue to count as old.
@@ -33,7 +33,7 @@ _PAGE = 500
 _ID = re.compile(r"#?(\d{1,15})")
 _REF = re.compile(r"rfb-\d{4}-\d\d-\d\d-\d+")
 _IS_VOID = entries.c.outcome.is_(None) & entries.c.void.in_(list(Void))
-_BY_ANSWER = {
+_BY_ANSWER: dict[str, sa.ColumnElement[bool]] = {
     VOIDED: _IS_VOID,
     "void": _IS_VOID,
     **{" ".join(words(void)): _IS_VOID & (entries.c.void == void) for void in Void},
@@ -45,6 +45,13 @@ _BY_ANSWER = {
 class Selection:
     entries: list[Entry]
     total: int
+
+
+@dataclass(frozen=True)
+class Draft:
+    at: datetime
+    request: str
+    output: str
 
 
 @dataclass(frozen=True)
@@ -95,6 +102,13 @@ def look_up(app: App, name: str | int) -> Entry:
 def history_of(app: App, entry: Entry) -> list[Review]:
     with app.ledger.read() as db:
         return reviews_of(db, [entry.id])[entry.id]
+
+
+def earlier_drafts(app: App, entry: Entry) -> list[Draft]:
+    """Oldest first, without the one that the entry shows."""
+    query = sa.select(*drafts.c["at", "request", "output"]).filter_by(entry_id=entry.id)
+    with app.ledger.read() as db:
+        return [Draft(*row) for row in db.execute(query.order_by(drafts.c.at, drafts.c.id))][:-1]
 
 
 def every(app: App, *, due_only: bool = False) -> Iterator[Entry]:

@@ -90,7 +90,7 @@ def note(app: App, entry_id: int, text: str, reviewer: str, key: str) -> Review:
     text = redact(text.strip(), MAX_NOTE)
     with app.ledger.write() as db:
         queries.get(db, entry_id, app.viewer)
-        if not _has_batch(db, key):
+        if not _size(db, key, None):
             add_note(db, entry_id, text, reviewer, app.now(), key)
         history = queries.reviews_of(db, [entry_id])[entry_id]
         return next((said for said in history if said.step == key), history[-1])
@@ -116,24 +116,24 @@ def mark_old_unknown(app: App, reviewer: str, batch: str, as_of: datetime) -> in
     """Clear a backlog. Unknown gives no signal, so no score moves. Returns how many it marked."""
     now = app.now()
     with app.ledger.write() as db:
-        if not _has_batch(db, batch):
+        if not _size(db, batch, app.viewer):
             old = queries.is_old(min(as_of, now)) & visible(app.viewer)
             _review_all(db, old, Review(0, Act.LABEL, Outcome.UNKNOWN, now, reviewer, None, batch))
-            _update_batch(db, batch, outcome=Outcome.UNKNOWN, outcome_marked_at=now)
-        return _size(db, batch)
+            _update_batch(db, batch, app.viewer, outcome=Outcome.UNKNOWN, outcome_marked_at=now)
+        return _size(db, batch, app.viewer)
 
 
 def undo_marking(app: App, reviewer: str, marked: str) -> int:
     """Reopen what `mark_old_unknown` closed, except entries that were reviewed since."""
     batch = f"undo:{marked}"
     with app.ledger.write() as db:
-        if not _has_batch(db, batch):
+        if not _size(db, batch, app.viewer):
             as_marked = sa.select(reviews.c.entry_id, reviews.c.revision).filter_by(batch=marked)
             untouched = sa.tuple_(entries.c.id, entries.c.revision).in_(as_marked)
             undone = Review(0, Act.UNDO, "", app.now(), reviewer, None, batch)
             _review_all(db, untouched & visible(app.viewer), undone)
-            _update_batch(db, batch, outcome=None, outcome_marked_at=None)
-        return _size(db, batch)
+            _update_batch(db, batch, app.viewer, outcome=None, outcome_marked_at=None)
+        return _size(db, batch, app.viewer)
 
 
 @cache
@@ -187,14 +187,14 @@ def _review_all(db: sa.Connection, which: sa.ColumnElement[bool], said: Review) 
     db.execute(reviews.insert().from_select(columns, rows.where(which)))
 
 
-def _update_batch(db: sa.Connection, batch: str, **values: object) -> None:
-    reviewed = entries.c.id.in_(sa.select(reviews.c.entry_id).filter_by(batch=batch))
-    db.execute(entries.update().where(reviewed).values(revision=entries.c.revision + 1, **values))
+def _update_batch(db: sa.Connection, batch: str, viewer: Viewer | None, **values: object) -> None:
+    reviewed = entries.update().where(_is_in(batch), visible(viewer))
+    db.execute(reviewed.values(revision=entries.c.revision + 1, **values))
 
 
-def _has_batch(db: sa.Connection, batch: str) -> bool:
-    return _size(db, batch) > 0
+def _size(db: sa.Connection, batch: str, viewer: Viewer | None) -> int:
+    return queries.count(db, _is_in(batch) & visible(viewer))
 
 
-def _size(db: sa.Connection, batch: str) -> int:
-    return db.execute(sa.select(sa.func.count()).where(reviews.c.batch == batch)).scalar_one()
+def _is_in(batch: str) -> sa.ColumnElement[bool]:
+    return entries.c.id.in_(sa.select(reviews.c.entry_id).filter_by(batch=batch))

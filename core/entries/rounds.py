@@ -25,6 +25,7 @@ from core.store.tables import entries, reviews, rounds
 
 ROUND_SIZE = 10
 _ENOUGH_ENTRIES = 500  # Each tap reads a round's entries, so no card is added past this many.
+_SUMMARIES_KEPT_TRUE = 20
 _SITTING = timedelta(hours=12)  # A skipped entry waits this long behind the others.
 
 _ROUND = rounds.select().where(rounds.c.id == sa.bindparam("round"))
@@ -160,13 +161,15 @@ def keep_place(app: App, round_id: int, chat_id: int, message_id: int) -> None:
         db.execute(this.values(chat_id=chat_id, message_id=message_id))
 
 
-def summarised(app: App, entry_id: int, chat_id: int) -> Shown | None:
-    """The latest round whose summary, in this chat, counts an answer for the entry."""
-    answered_in = sa.select(reviews.c.round_id).filter_by(entry_id=entry_id)
-    query = rounds.select().where(rounds.c.id.in_(answered_in)).filter_by(chat_id=chat_id)
+def summarised(app: App, entry_id: int, chat_id: int) -> list[Shown]:
+    """The recent rounds whose summaries, in this chat, count the entry."""
+    recent = rounds.select().filter_by(chat_id=chat_id).order_by(rounds.c.id.desc())
     with app.ledger.read() as db:
-        row = db.execute(query.order_by(rounds.c.id.desc()).limit(1)).one_or_none()
-        return row and Shown(row.message_id, _as_it_stands(db, row, app.now(), app.viewer))
+        return [
+            Shown(row.message_id, _as_it_stands(db, row, app.now(), app.viewer))
+            for row in db.execute(recent.limit(_SUMMARIES_KEPT_TRUE)).all()
+            if entry_id in row.entry_ids
+        ]
 
 
 def _first_cards(db: sa.Connection, which: sa.ColumnElement[bool]) -> list[Row]:

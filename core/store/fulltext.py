@@ -14,7 +14,7 @@ PREFIX = "*"  # After a term, it stands for any ending.
 # Migrations make these by hand, as no table's description can hold them.
 NAME_START = "fulltext"
 
-_FTS = sa.table("fulltext", sa.column("rowid"), sa.column("terms"))
+_FTS = sa.table("fulltext", sa.column("rowid"), sa.column("fulltext"))
 
 Query = Sequence[Collection[str]]  # Matches a row that has a term of each group.
 
@@ -37,7 +37,9 @@ def matching(db: sa.Connection, table: sa.Table, query: Query) -> sa.Subquery:
     if db.dialect.name == "sqlite":
         spelled = _spell(query, " AND ", " OR ", '"{}"', "*")
         return (
-            sa.select(_FTS.c.rowid.label("entry_id")).where(_FTS.c.terms.match(spelled)).subquery()
+            sa.select(_FTS.c.rowid.label("entry_id"))
+            .where(_FTS.c.fulltext.match(spelled))
+            .subquery()
         )
     wanted = sa.text("CAST(:query AS tsquery)").bindparams(
         query=_spell(query, " & ", " | ", "'{}'", ":*")
