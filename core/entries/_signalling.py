@@ -60,7 +60,7 @@ def signal_texts(
             task_id=task_id,
             evidence_key=evidence,
             fingerprint=fingerprint,
-            capability=entry.context and capability_fingerprint(entry.context),
+            capability=capability_fingerprint(entry.context) if entry.context else None,
             context=entry.context,
         )
         signals.append(db, [signal], at)
