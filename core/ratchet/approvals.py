@@ -33,15 +33,22 @@ class Followup(NamedTuple):
 
 
 def apply(app: App, preview: Preview, query: Query, by: str) -> list[Receipt]:
-    """Empty if the evidence has changed since. A second tap finds the first one's decisions."""
+    """Empty if the preview is out of date, and a fresh one should take its place.
+
+    A second tap, also on a twin of the preview, finds the first one's decisions while they stand.
+    """
     if not reconcile.receipts(app, preview.batch):
         reconcile.approve_as_shown(app, query, preview.batch, by, preview.seal)
+    elif not reconcile.still_stands(app, preview.batch):
+        return []
     return _follow(app, Followup(preview, preview.batch))
 
 
 def revert(app: App, preview: Preview, by: str) -> list[Receipt]:
     """Empty if later decisions have built on all that the preview applied."""
     batch = f"{preview.batch}:undo"
+    if not reconcile.still_stands(app, batch):  # It was undone before, and has moved on since.
+        return []
     reconcile.undo_batch(app, preview.batch, batch, by)
     applied = reconcile.receipts(app, preview.batch)
     cancelled = [receipt for receipt in applied if receipt.record.execution is Execution.CANCELLED]
@@ -53,6 +60,11 @@ def finished(app: App) -> list[tuple[Followup, list[Receipt]]]:
         watched = _watched(db)
     batches = ((followup, reconcile.receipts(app, followup.batch)) for followup in watched)
     return [(followup, found) for followup, found in batches if not _is_waiting(found)]
+
+
+def any_awaited(app: App) -> bool:
+    with app.ledger.read() as db:
+        return bool(_watched(db))
 
 
 def forget(app: App, followup: Followup) -> None:

@@ -14,6 +14,7 @@ class Action(StrEnum):
     INSTALL = "install"
     ROLLBACK = "rollback"
     UNDO = "undo"
+    REVERT = "revert"  # Going back to a version by choice. It passes no judgement on the one left.
 
 
 class Execution(StrEnum):
@@ -45,6 +46,14 @@ class Decision:
     restored: str | None = None  # The text that a rollback brings back.
     changes: tuple[Change, ...] = ()
     still_needed: int = 0  # Good results until a promotion.
+    restored_version: int | None = None  # The number of the version that `restored` is in.
+    is_thin: bool = False  # It rests on labels that were counted, and not compared.
+    undone: Action | None = None  # What it would be, had the user not taken that back.
+
+    @property
+    def leaves_failing_text(self) -> bool:
+        """A rollback with nothing to restore, or of a card, is little more than a status."""
+        return self.action is Action.ROLLBACK and not any(c.after for c in self.changes)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,6 +78,12 @@ class Record:
     execution: Execution
     detail: str = ""
 
+    @property
+    def restored_version(self) -> int | None:
+        """As it was numbered then."""
+        number = self.audit.get("restored_version")
+        return number if isinstance(number, int) else None
+
 
 @dataclass
 class History:
@@ -83,6 +98,7 @@ class History:
     last_install: datetime | None = None
     # When the user took an action on a text back, unless it was taken again since.
     taken_back: dict[tuple[Action, str | None], int] = field(default_factory=dict)
+    promoted_at: dict[str, int] = field(default_factory=dict)  # When each text last was.
 
     def status(self, fingerprint: str | None) -> str:
         return "promoted" if fingerprint and fingerprint == self.promoted else "candidate"
@@ -130,7 +146,13 @@ def replay(records: Iterable[Record]) -> History:
 
 def _take_effect(history: History, record: Record) -> None:
     history.in_force.append(record)
-    if record.action is Action.INSTALL:
+    if record.action is Action.REVERT:
+        # Reconcile does not overrule the choice until it knows more than the person did.
+        history.taken_back[Action.ROLLBACK, record.restored] = record.written
+        if record.restored not in history.once_promoted - history.rolled_back:
+            return
+        history.promoted = record.restored
+    elif record.action is Action.INSTALL:
         history.last_install = record.at
         if record.fingerprint == history.promoted:  # Another ledger's: it forgives no failure.
             return
@@ -140,6 +162,6 @@ def _take_effect(history: History, record: Record) -> None:
         history.fresh_start[record.fingerprint] = record.written
         history.promoted = record.restored
     if history.promoted:
-        history.promoted_since = record.written
+        history.promoted_since = history.promoted_at[history.promoted] = record.written
         history.once_promoted.add(history.promoted)
         history.rolled_back.discard(history.promoted)

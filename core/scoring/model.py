@@ -89,6 +89,10 @@ class Tally:
     counts: Counts
     hit_sum: float = 0.0
     hit_count: int = 0
+    # See core.scoring.recency.
+    faded_helped: float = 0.0
+    faded_hurt: float = 0.0
+    latest: float = 0.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,3 +103,4 @@ class Weight:
     capability: str | None
     helped: float
     hurt: float
+    kind: str = SignalKind.CHECK

@@ -96,18 +96,26 @@ def page_after(
     return [(row[0], _signal(row[1:])) for row in db.execute(query)]
 
 
-def weights(db: sa.Connection, now: datetime, half_life_days: float) -> dict[int, list[Weight]]:
-    """A signal from the future, or with an unreadable time, weighs 1."""
+def weights(
+    db: sa.Connection,
+    now: datetime,
+    half_life_days: float,
+    artifact_ids: Collection[int] | None = None,
+) -> dict[int, list[Weight]]:
+    """Reads every signal. One from the future, or with an unreadable time, weighs 1."""
     halvings = (now.timestamp() - signals.c.unix_time) / (half_life_days * 86_400.0)
     weight = sa.case(
         (halvings > _MAX_HALVINGS, 0.0), (halvings > 0, sa.func.power(0.5, halvings)), else_=1.0
     )
-    group = (signals.c.artifact_id, signals.c.fingerprint, signals.c.capability, signals.c.value)
+    group = signals.c["artifact_id", "fingerprint", "capability", "value", "counts", "kind"]
     scored = signals.c.counts & (signals.c.kind != SignalKind.ASSERTED)
+    if artifact_ids is not None:
+        scored &= signals.c.artifact_id.in_(artifact_ids)
     query = sa.select(*group, sa.func.sum(weight)).where(scored).group_by(*group)
     found: dict[int, list[Weight]] = defaultdict(list)
-    for artifact, text, capability, value, total in db.execute(query):
-        found[artifact].append(Weight(text, capability, total * (value > 0), total * (value < 0)))
+    for artifact, text, capability, value, _, kind, total in db.execute(query):
+        helped, hurt = total * (value > 0), total * (value < 0)
+        found[artifact].append(Weight(text, capability, helped, hurt, kind))
     return found
 
 
