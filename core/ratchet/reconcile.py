@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 import sqlalchemy as sa
@@ -17,6 +17,8 @@ from core.ratchet.cases import Verdict, judge
 from core.ratchet.model import Action, Execution, Record
 from core.scoring.score import Score
 from core.thresholds import Thresholds
+
+_RECORDED = {field.name for field in fields(Record)}
 
 
 @dataclass(frozen=True)
@@ -114,6 +116,18 @@ def receipts(app: App, batch: str) -> list[Receipt]:
         ]
 
 
+def still_stands(app: App, batch: str) -> bool:
+    """Whether each of its decisions is the last word on its skill, so that its receipt is true."""
+    with app.ledger.read() as db:
+        records = journal.in_batch(db, batch)
+        histories = journal.histories(db, [record.artifact_id for record in records])
+    return all(
+        record.execution is not Execution.CANCELLED
+        and record.key == histories[record.artifact_id].records[-1].key
+        for record in records
+    )
+
+
 def audit_fields(score: Score) -> dict[str, Any]:
     """What a decision counted, and which earlier texts' signals it left out."""
     return {
@@ -162,7 +176,7 @@ def _store_plan(db: sa.Connection, app: App, plan: Plan, batch: str, by: str) ->
             decided_by=by,
             checkout_id=verdict.artifact.checkout_id,
             audit=audit_fields(verdict.score),
-            **{name: value for name, value in vars(decision).items() if name != "still_needed"},
+            **{name: value for name, value in vars(decision).items() if name in _RECORDED},
         )
 
 

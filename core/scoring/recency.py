@@ -1,6 +1,6 @@
 """Weights that halve with a signal's age.
 
-A signal's weight is 2^((then − now) / half-life), which splits into a part fixed when it is written
+A signal's weight is 2^((then - now) / half-life), which splits into a part fixed when it is written
 and a part common to all. For the usual half-life the tallies keep the sums of the first.
 """
 

@@ -111,11 +111,12 @@ def weights(
     scored = signals.c.counts & (signals.c.kind != SignalKind.ASSERTED)
     if artifact_ids is not None:
         scored &= signals.c.artifact_id.in_(artifact_ids)
-    query = sa.select(*group, sa.func.sum(weight)).where(scored).group_by(*group)
+    query = sa.select(*group, sa.func.sum(weight).label("total")).where(scored).group_by(*group)
     found: dict[int, list[Weight]] = defaultdict(list)
-    for artifact, text, capability, value, _, kind, total in db.execute(query):
-        helped, hurt = total * (value > 0), total * (value < 0)
-        found[artifact].append(Weight(text, capability, helped, hurt, kind))
+    for row in db.execute(query):
+        helped, hurt = row.total * (row.value > 0), row.total * (row.value < 0)
+        weighed = Weight(row.fingerprint, row.capability, helped, hurt, row.kind)
+        found[row.artifact_id].append(weighed)
     return found
 
 
