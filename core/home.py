@@ -20,6 +20,7 @@ class Home:
         self.snapshots = path / "snapshots"
         self.sessions = path / "sessions"
         self.overflow = path / "overflow.json"
+        self.moves = path / "moves.json"
         self.backups = path / "backups"
         self.errors = path / "errors.jsonl"
         self.projects = path / "projects.json"

@@ -16,6 +16,8 @@ def upgrade() -> None:
     _reviews()
     _search()
     _recency()
+    _texts()
+    _standings()
 
 
 def _messages() -> None:
@@ -158,3 +160,47 @@ def _recency() -> None:
         " FROM signals WHERE counts) AS counted"
         " GROUP BY 1, 2, 3, 4"
     )
+
+
+def _texts() -> None:
+    op.add_column("revisions", sa.Column("first_seen", UtcTime))
+    op.add_column("revisions", sa.Column("paths", Json))
+    for name in ("same_as", "parent"):
+        op.add_column("revisions", sa.Column(name, sa.Text()))
+    for name in ("minor", "announced"):
+        flag = sa.Column(name, sa.Boolean(), nullable=False, server_default=sa.false())
+        op.add_column("revisions", flag)
+    op.execute("UPDATE revisions SET announced = true")
+    op.add_column("artifacts", sa.Column("standing", Json))
+    op.add_column("decisions", sa.Column("duties", Json))
+    op.create_table(
+        "holdings",
+        sa.Column("artifact_id", Id, nullable=False),
+        sa.Column("checkout_id", Id, nullable=False),
+        sa.Column("placement", Json, nullable=False),
+        sa.Column("modified", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["artifact_id"], ["artifacts.id"], name="fk_holdings_artifact_id"),
+        sa.ForeignKeyConstraint(["checkout_id"], ["checkouts.id"], name="fk_holdings_checkout_id"),
+        sa.PrimaryKeyConstraint("artifact_id", "checkout_id", name="pk_holdings"),
+    )
+
+
+def _standings() -> None:
+    """What the decisions in force have promoted, and written where."""
+    in_force = sa.text(
+        "SELECT * FROM decisions AS made WHERE execution = 'applied' AND action != 'undo'"
+        " AND NOT EXISTS (SELECT 1 FROM decisions WHERE execution = 'applied'"
+        " AND artifact_id = made.artifact_id AND undoes = made.key) ORDER BY written"
+    )
+    db = op.get_bind()
+    promoted: dict[int, str | None] = {}
+    written: dict[int, dict[int, dict[str, str | None]]] = {}
+    for row in db.execute(in_force.columns(changes=Json)):
+        promoted[row.artifact_id] = row.fingerprint if row.action == "install" else row.restored
+        if row.checkout_id and row.batch != "import":
+            folders = written.setdefault(row.artifact_id, {}).setdefault(row.checkout_id, {})
+            folders.update((folder, after) for folder, _, after in row.changes)
+    artifacts = sa.table("artifacts", sa.column("id"), sa.column("standing", Json))
+    for artifact, text in promoted.items():
+        standing = {"promoted": text, "written": written.get(artifact, {}), "withdrawn": {}}
+        db.execute(artifacts.update().filter_by(id=artifact).values(standing=standing))

@@ -64,6 +64,7 @@ artifacts = sa.Table(
     _link("checkout_id", "checkouts", required=False),  # Who reported the above.
     _required("placement", Json),
     _required("clock", sa.BigInteger),  # See core.artifacts.clock.
+    sa.Column("standing", Json),  # Follows from `decisions`. See core.artifacts.standing.
     sa.UniqueConstraint("scope_id", "name"),
 )
 
@@ -77,7 +78,24 @@ revisions = sa.Table(
     _required("seen", sa.BigInteger),  # The artifact's clock when it last became current.
     _required("kept_by", Json),  # The machines that hold a snapshot.
     sa.Column("snapshot", sa.LargeBinary),  # Absent if it holds a secret.
+    sa.Column("first_seen", UtcTime),
+    sa.Column("paths", Json),  # Of its files. Absent until a snapshot of it has been examined.
+    sa.Column("same_as", sa.Text),  # The text of which this fingerprint is only another name.
+    sa.Column("parent", sa.Text),  # The text that it was edited from.
+    sa.Column("minor", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("announced", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.UniqueConstraint("artifact_id", "fingerprint"),
+)
+
+# What each clone last reported of an artifact.
+holdings = sa.Table(
+    "holdings",
+    metadata,
+    _link("artifact_id", "artifacts"),
+    _link("checkout_id", "checkouts"),
+    _required("placement", Json),
+    _required("modified", sa.Double),  # When its files were written, as Unix time.
+    sa.PrimaryKeyConstraint("artifact_id", "checkout_id"),
 )
 
 entries = sa.Table(
@@ -289,7 +307,7 @@ runs = sa.Table(
     sa.Index(None, "scope_id", "started_at"),
 )
 
-# Append-only, but for `execution` and `detail`, which are set once when it is carried out.
+# Append-only, but for `execution`, `detail` and `duties`, which say how it was carried out.
 decisions = sa.Table(
     "decisions",
     metadata,
@@ -311,6 +329,7 @@ decisions = sa.Table(
     _link("checkout_id", "checkouts", required=False),
     _required("execution"),
     _required("detail"),
+    sa.Column("duties", Json),  # Each clone's part in it.
     sa.UniqueConstraint("artifact_id", "key"),
     sa.Index(None, "batch"),
     sa.Index(None, "execution"),
