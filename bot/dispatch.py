@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections.abc import Callable, Coroutine
 from typing import Any
 
 from telegram import CallbackQuery, Update
@@ -20,6 +21,8 @@ from core.errors import LedgerUnavailableError, OutcomeError
 UPDATE_KINDS = (Update.MESSAGE, Update.CALLBACK_QUERY)  # Editing a command does not run it again.
 PATIENCE_SECONDS = 3600  # Other updates wait behind the one that waits for the ledger.
 _LEDGER_RETRY_SECONDS = 1
+
+Handle = Callable[[dict[str, Any]], Coroutine[None, None, None]]
 
 log = logging.getLogger(__name__)
 

@@ -3,7 +3,7 @@
 import logging
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
@@ -26,7 +26,7 @@ class FaultLog:
         self._logged_at: dict[str, float] = {}
 
     @contextmanager
-    def catching(self) -> Iterator[None]:
+    def catching(self, then: Callable[[], None] = lambda: None) -> Iterator[None]:
         try:
             yield
         except Exception as error:
@@ -36,6 +36,7 @@ class FaultLog:
                 is_foreseen = isinstance(error, OutcomeError | OSError | TelegramError)
                 log.error("%s", error, exc_info=not is_foreseen)
             self._logged_at = {repr(error): now} | recent
+            then()
 
 
 class _Redacting(logging.Formatter):

@@ -6,13 +6,13 @@ The library's own poller confirms first, so a crash would lose the tap that it w
 import asyncio
 import logging
 import warnings
-from collections.abc import Callable
 from typing import Any
 
 from telegram import Bot
 from telegram.error import Conflict, EndPointNotFound, InvalidToken, TelegramError
 
-from bot.dispatch import UPDATE_KINDS, Dispatcher
+from bot.dispatch import UPDATE_KINDS, Handle
+from bot.leading import Lead
 from bot.retries import flood_wait
 
 _POLL_SECONDS = 25
@@ -21,30 +21,30 @@ _LONGEST_PAUSE_SECONDS = 30
 log = logging.getLogger(__name__)
 
 
-async def poll(
-    bot: Bot, dispatcher: Dispatcher, leading: asyncio.Event, heard: Callable[[], None]
-) -> None:
+async def poll(bot: Bot, handle: Handle, lead: Lead) -> None:
     """Ends only if the token is refused."""
     # The updates are fetched raw, so that one which the library cannot parse spoils no others.
     warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'")
     offset, pause, webhook_is_gone = None, 0.5, False
-    while await leading.wait():
+    while await lead.is_ours.wait():
         try:
             webhook_is_gone = webhook_is_gone or await bot.delete_webhook()
             updates = await _fetch(bot, offset)
         except (InvalidToken, EndPointNotFound):  # A raw call's 401 comes as the second.
             raise InvalidToken from None
         except TelegramError as error:
-            webhook_is_gone = webhook_is_gone and not isinstance(error, Conflict)
+            if isinstance(error, Conflict):  # Another bot polls, or has set a webhook.
+                webhook_is_gone = False
+                lead.note_rival()
             log.warning("Polling failed: %s", error)
             await asyncio.sleep(flood_wait(error) or pause)
             pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)
             continue
-        heard()
+        lead.beat()
         # After a quiet week Telegram numbers updates afresh, so an offset is used only once.
         offset, pause = None, 0.5
         for update in updates:
-            await dispatcher.handle(update)
+            await handle(update)
             offset = update["update_id"] + 1
 
 

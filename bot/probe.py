@@ -8,6 +8,7 @@ from telegram import Bot
 from telegram.error import BadRequest, ChatMigrated, Forbidden, InvalidToken, TelegramError
 
 from bot.connection import ProxySettingError, connect
+from bot.webhook import delivery_fault
 from core.errors import OutcomeError
 from core.settings import Settings
 
@@ -45,6 +46,15 @@ def chat_name(settings: Settings, chat_id: int) -> str:
         return chat.effective_name or str(chat.id)
 
     return _run(settings, ask)
+
+
+def webhook_fault(settings: Settings) -> str | None:
+    """Why Telegram cannot deliver the updates that wait for the webhook, if any do."""
+
+    async def ask(bot: Bot) -> str:
+        return delivery_fault(await bot.get_webhook_info()) or ""
+
+    return _run(settings, ask) or None
 
 
 def _run(settings: Settings, ask: Callable[[Bot], Awaitable[str]]) -> str:

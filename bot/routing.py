@@ -20,7 +20,11 @@ def respond(app: App, incoming: Incoming) -> Reply:
     if incoming.is_anonymous:
         return say(refusals.anonymous()) if is_for_us else Reply()
     if incoming.command == "start" and incoming.text and incoming.is_private:
-        audience.admit(app, incoming.user_id, incoming.text)
+        flaw = audience.open_link(app, incoming.user_id, incoming.text, incoming.user_name)
+        if flaw:
+            return say(
+                refusals.bad_link(flaw, incoming.user_id, _standing(app, incoming).is_admitted)
+            )
     standing = _standing(app, incoming)
     if not standing.is_admitted:
         return _turn_away(incoming)

@@ -1,15 +1,21 @@
-"""The running bot: its wiring, its scheduler, and who leads when two share a ledger."""
+"""The running bot: its wiring, and the work that it does unasked."""
 
 import asyncio
 import logging
+import math
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
+from typing import Any
 
 from telegram.error import InvalidToken, TelegramError
 
-from bot import digest, polling, webhook
+from bot import polling, webhook
+from bot.alarm import LONGEST_SLEEP, Alarm
 from bot.connection import connect
+from bot.digest import Courier
 from bot.dispatch import Dispatcher
+from bot.leading import Lead
 from bot.logs import FaultLog
 from bot.outbox import Outbox
 from bot.retries import flood_wait
@@ -17,9 +23,9 @@ from bot.scheduler import Scheduler
 from bot.screens.guidance import MENU
 from core.app import App
 from core.digest import audience, delivery
+from core.entries import queries
 from core.errors import OutcomeError
 from core.settings import Settings
-from core.store.leadership import Leadership
 
 TICK_SECONDS = 3
 SYNC_SECONDS = 600
@@ -36,13 +42,13 @@ class Service:
     def __init__(self, app: App, sync: Callable[[App], object]) -> None:
         self._app, self._sync = app, sync
         self._bot = connect(_token(app.settings), app.settings.telegram_api_url)
-        self._outbox = Outbox(app, self._bot)
-        self._dispatcher = Dispatcher(app, self._outbox)
-        self._leadership = Leadership(app.ledger)
-        self._leading, self._started = asyncio.Event(), asyncio.Event()
-        self._contending, self._working = asyncio.Lock(), asyncio.Lock()
-        self._was_leading: bool | None = None
-        self._surviving = FaultLog().catching
+        self._faults, self._alarm = FaultLog(), Alarm(app)
+        self._lead = Lead(app, self._faults)
+        outbox = Outbox(app, self._bot)
+        self._dispatcher = Dispatcher(app, outbox)
+        self._courier = Courier(app, outbox, self._alarm, self._synchronise)
+        self._started, self._working = asyncio.Event(), asyncio.Lock()
+        self._synced_at = -math.inf
 
     async def run(self) -> None:
         """Until it is cancelled. It raises rather than live on unable to hear."""
@@ -59,18 +65,22 @@ class Service:
         """Send what is owed. The scheduler only knocks: the ledger and the wall clock decide."""
         await self._started.wait()
         async with self._working:
-            if self._leading.is_set():
-                with self._surviving():
-                    await digest.send_if_owed(self._app, self._outbox, self._synchronise)
-                with self._surviving():
-                    await digest.report_decisions(self._app, self._outbox)
+            await self._lead.contend()
+            if not self._lead.is_ours.is_set():
+                return
+            self._alarm.reset()
+            for errand in self._courier.errands:
+                with self._faults.catching(then=self._alarm.stir):
+                    await errand()
 
     @asynccontextmanager
     async def _online(self) -> AsyncIterator[None]:
         try:
             await self._greet_telegram()
+            log.info("Connected to Telegram as @%s.", self._bot.username)
+            await asyncio.to_thread(audience.introduce_bot, self._app, self._bot.username)
             if code := await asyncio.to_thread(audience.pairing_code, self._app):
-                link = f"https://t.me/{self._bot.username}?start={code}"
+                link = audience.link(self._bot.username, code)
                 log.warning("To become this bot’s user, open %s (it works once).", link)
             await asyncio.to_thread(delivery.retry_refused, self._app)  # Settings may be mended.
             yield
@@ -93,11 +103,11 @@ class Service:
     @asynccontextmanager
     async def _scheduled(self) -> AsyncIterator[None]:
         scheduler = Scheduler()
-        scheduler.every(TICK_SECONDS, self._contend)
-        scheduler.every(TICK_SECONDS, self.tick)
-        scheduler.every(SYNC_SECONDS, self._synchronise)
+        scheduler.every(TICK_SECONDS, self._lead.maintain)
+        scheduler.every(TICK_SECONDS, self._tick_if_due)
+        scheduler.every(SYNC_SECONDS, self._synchronise_if_due)
         scheduler.every(_MENU_SECONDS, self._publish_menu)
-        await self._contend()
+        await self._lead.contend()
         scheduler.start()
         self._started.set()
         try:
@@ -107,43 +117,39 @@ class Service:
             with suppress(TimeoutError):  # A digest cut off in mid-air would be sent again.
                 async with asyncio.timeout(_GRACE_SECONDS):
                     await self._working.acquire()
-                    await self._contending.acquire()
+            await self._lead.release()
             scheduler.stop()
-            self._leadership.release()
 
     async def _receive(self) -> None:
-        parts = (self._bot, self._dispatcher, self._leading, self._beat)
         if self._app.settings.webhook_url:
-            await webhook.listen(*parts, self._app.settings)
+            await webhook.listen(self._bot, self._handle, self._lead, self._app.settings)
         else:
-            await polling.poll(*parts)
+            await polling.poll(self._bot, self._handle, self._lead)
 
-    async def _contend(self) -> None:
-        leads = None  # Not known, while the ledger is away.
-        async with self._contending:
-            with self._surviving():
-                leads = await asyncio.to_thread(self._leadership.hold)
-        if leads is False:
-            self._leading.clear()
-            self._beat()
-        elif leads:
-            self._leading.set()
-        if leads not in {None, self._was_leading}:
-            self._was_leading = leads
-            name = self._bot.username
-            log.info(f"@{name} is listening." if leads else "Standing by: another bot leads.")
+    async def _handle(self, update: dict[str, Any]) -> None:
+        await self._dispatcher.handle(update)
+        self._alarm.stir()
+
+    async def _tick_if_due(self) -> None:
+        if self._alarm.is_ringing:
+            await self.tick()
+
+    async def _synchronise_if_due(self) -> None:
+        """Turns that wait in the spool are worth waking a database for."""
+        is_stale = time.monotonic() - self._synced_at > LONGEST_SLEEP.total_seconds()
+        if self._app.ledger.file or is_stale or any(self._app.home.spool.glob("[!.]*")):
+            await self._synchronise()
 
     async def _synchronise(self) -> None:
-        with self._surviving():
+        with self._faults.catching():
             await asyncio.to_thread(self._sync, self._app)
+            await asyncio.to_thread(queries.catch_up, self._app)  # So that no search has to.
+            self._synced_at = time.monotonic()
+            self._alarm.ring_by(self._app.now())
 
     async def _publish_menu(self) -> None:
-        with self._surviving():
+        with self._faults.catching():
             await self._bot.set_my_commands(list(MENU.items()))
-
-    def _beat(self) -> None:
-        with self._surviving():
-            self._app.home.heartbeat.touch()
 
 
 def _token(settings: Settings) -> str:

@@ -1,13 +1,16 @@
 """Backing up and restoring: where the files go, and that a restore never loses history."""
 
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
 from core.app import App
 from core.errors import OutcomeError
-from core.store import backup
+from core.store import backup, state
 from core.store.backup import RowCounts
+from core.store.engines import upsert
+from core.store.tables import invitations, owners
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,15 @@ def restore(app: App, file: Path, *, replace: bool = False) -> Restored:
                 )
             replaced = _dated(app, app.home.backups, "before-restore")
             backup.write(db, replaced)
-        return Restored(backup.replace_all(db, source), replaced)
+        people = db.execute(owners.select()).mappings().all()
+        rows = backup.replace_all(db, source)
+        # Access does not go back in time: who was removed stays out, and no used link works again.
+        for person in people:
+            upsert(db, owners, dict(person))
+        db.execute(invitations.update().values(expires_at=datetime.fromtimestamp(0, UTC)))
+        # From now on the bot trusts only the buttons that this ledger has drawn.
+        state.put(db, state.Name.RESTORED_AT, app.now().isoformat())
+        return Restored(rows, replaced)
 
 
 def _dated(app: App, folder: Path, prefix: str) -> Path:

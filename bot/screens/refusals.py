@@ -4,12 +4,19 @@ import re
 
 from bot.buttons import Button
 from bot.buttons.entries import Review
+from bot.screens.guidance import stranger
 from bot.screens.screen import Key, Screen, inline, screen
+from core.invitations import Flaw
 
 OUT_OF_DATE = "That card is out of date, so nothing changed."
 
 _NAMES_A_COMMAND = re.compile(r"(?<!\S)/[a-z]+\b")
 _HELP = "/help lists what I can do."
+_FLAWS = {
+    Flaw.USED: "has been used",
+    Flaw.EXPIRED: "has expired",
+    Flaw.WRONG: "is wrong or no longer valid",
+}
 _REVIEW = [[Key("Review what is due", Review())]]
 
 
@@ -23,6 +30,15 @@ def out_of_date() -> Screen:
         " backup, and its numbers may now mean other entries.",
         "/pending and /find give fresh cards.",
         keys=_REVIEW,
+    )
+
+
+def bad_link(flaw: Flaw, user_id: int, is_admitted: bool) -> Screen:
+    return screen(
+        f"That link {_FLAWS[flaw]}, so it admits nobody.",
+        "You are in already." if is_admitted else stranger(user_id).html,
+        "For a new link, run <code>outcome join</code> again where you got this one.",
+        keys=_REVIEW if is_admitted else (),
     )
 
 

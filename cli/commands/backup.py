@@ -42,6 +42,7 @@ def restore(file: Path, replace: bool, as_json: bool) -> None:
         )
         return
     say(f"Restored {_contents(restored.rows)}.")
+    say("In the chat, cards newer than the backup are now out of date. /review gives fresh ones.")
     if restored.replaced:
         say(f"What the ledger held before is in {restored.replaced}")
 

@@ -11,7 +11,10 @@ from core.home import Home
 @click.command()
 def health() -> None:
     """Exit with 0 if a bot is alive on this machine."""
-    if not heartbeat.is_beating(Home.locate()):
+    home = Home.locate()
+    if fault := heartbeat.fault(home):
+        raise OutcomeError(fault)
+    if not heartbeat.is_beating(home):
         raise OutcomeError(
             f"No bot has shown life here in the last {heartbeat.SILENCE_SECONDS} seconds."
             " Start one with: outcome serve"

@@ -1,4 +1,4 @@
-"""One digest for the latest slot that has passed. The ledger, not a timer, says if it is owed."""
+"""A digest each for the latest slot now past. The ledger, not a timer, says who is owed."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -6,19 +6,24 @@ from enum import StrEnum
 
 import sqlalchemy as sa
 
-from core.app import App
+from core.app import App, Viewer
+from core.digest import audience
+from core.digest.audience import Chat, Recipient
 from core.digest.schedule import latest_slot, next_slot
 from core.entries import queries, rounds
 from core.entries.rounds import Round
+from core.errors import OutcomeError
 from core.store import state
 from core.store.columns import Row
-from core.store.tables import digests
+from core.store.engines import upsert
+from core.store.tables import digests, owners
 
 # A row dated further ahead than this was written by a wrong clock, and must not mute the bot.
 _CLOCK_SLACK = timedelta(days=8)
 _LONGEST_BACKOFF_SECONDS = 1800
 # After each send that may have arrived, the user has this long to show it by a tap.
 _TIME_TO_TAP = (timedelta(minutes=10), timedelta(hours=6))
+_SHARED = Recipient(Chat(0), Viewer(None))  # For a caller that knows the chat itself.
 
 
 class Delivery(StrEnum):
@@ -27,6 +32,7 @@ class Delivery(StrEnum):
     SENT = "sent"
     REFUSED = "refused"  # Trying again cannot help until the user acts.
     PAUSED = "paused"
+    NEEDLESS = "needless"  # A group with nothing due, whose members have digests of their own.
 
 
 @dataclass(frozen=True)
@@ -38,42 +44,47 @@ class Digest:
     silent: bool  # A repeat of one that may have arrived must not ring the phone again.
 
 
-def is_owed(app: App) -> bool:
+@dataclass(frozen=True)
+class Agenda:
+    owed: list[Recipient]
+    next_at: datetime  # When a digest or a retry is next owed. It is now, if one is owed already.
+
+
+def agenda(app: App) -> Agenda:
+    now = app.now()
     with app.ledger.read() as db:
-        return _is_owed(_covering(db, app), app.now())
+        covering = _covering(db, app)
+        rows = {to: covering.get(to.owner) for to in audience.recipients(db, app)}
+    retries = [row.retry_at for row in rows.values() if row and row.retry_at]
+    owed = [to for to, row in rows.items() if _is_owed(row, now)]
+    slot = next_slot(app.settings.digest_cron, app.settings.zone, now)
+    return Agenda(owed, now if owed else min([slot, *retries]))
 
 
-def claim(app: App) -> Digest | None:
-    """Begin an attempt at the digest that is owed, if one is.
+def is_owed(app: App) -> bool:
+    """Whether the shared digest is. A running bot would have sent it."""
+    with app.ledger.read() as db:
+        return _is_owed(_covering(db, app).get(None), app.now())
+
+
+def claim(app: App, to: Recipient = _SHARED) -> Digest | None:
+    """Begin an attempt at a digest, by default the shared one, if it is owed.
 
     The attempt is unconfirmed until it is settled, so a crash cannot make the phone ring twice.
     """
     now = app.now()
     with app.ledger.write() as db:
-        row = _covering(db, app)
+        row = _covering(db, app).get(to.owner)
         if not _is_owed(row, now):
             return None
-        row = row or _open(db, app)
-        this = digests.update().filter_by(id=row.id)
-        begun = rounds.load(db, row.round_id, now) if row.round_id else None
-        is_tapped = bool(begun and begun.last)  # Then it did arrive.
-        if is_tapped or paused_until(db, now):
-            ending = Delivery.SENT if is_tapped else Delivery.PAUSED
-            db.execute(this.values(state=ending, retry_at=None))
+        row = row or _open(db, app, to.owner)
+        first, ending = _opening(db, app, row, to)
+        if ending:
+            db.execute(digests.update().filter_by(id=row.id).values(state=ending, retry_at=None))
             return None
-        first = begun if begun and begun.card else rounds.start(db, now)
-        db.execute(
-            this.values(
-                state=Delivery.UNCONFIRMED,
-                at=now,
-                attempts=row.attempts + 1,
-                unconfirmed=row.unconfirmed + 1,
-                retry_at=next((now + wait for wait in _TIME_TO_TAP[row.unconfirmed :]), None),
-                round_id=first and first.id,
-            )
-        )
+        _attempt(db, row, first, now)
         silent = row.unconfirmed > 0 or not first
-        return Digest(row.id, row.attempts + 1, first, queries.last_capture(db), silent)
+        return Digest(row.id, row.attempts + 1, first, queries.last_capture(db, to.viewer), silent)
 
 
 def settle(
@@ -92,33 +103,56 @@ def settle(
 
 
 def retry_refused(app: App) -> None:
-    """The user has started or unblocked the bot, so a digest that was refused can now arrive."""
+    """The user has started or unblocked the bot, so a digest that was refused can now arrive.
+
+    With no viewer, the bot has started, and tries everyone again.
+    """
     with app.ledger.write() as db:
-        if (row := _covering(db, app)) and row.state == Delivery.REFUSED:
-            this = digests.update().filter_by(id=row.id)
-            db.execute(this.values(state=Delivery.UNSENT, retry_at=app.now(), detail=""))
+        for owner, row in _covering(db, app).items():
+            is_theirs = app.viewer is None or owner in {None, app.viewer.owner}
+            if is_theirs and row.state == Delivery.REFUSED:
+                this = digests.update().filter_by(id=row.id)
+                db.execute(this.values(state=Delivery.UNSENT, retry_at=app.now(), detail=""))
 
 
-def last_refusal(db: sa.Connection) -> str | None:
-    row = db.execute(digests.select().order_by(digests.c.id.desc()).limit(1)).one_or_none()
-    return row.detail if row and row.state == Delivery.REFUSED else None
+def refusals(db: sa.Connection) -> dict[int | None, str]:
+    """Telegram's reason for each latest digest that it refused, by owner."""
+    latest = sa.select(sa.func.max(digests.c.id)).group_by(digests.c.owner)
+    refused = digests.select().where(digests.c.id.in_(latest), digests.c.state == Delivery.REFUSED)
+    return {row.owner: row.detail for row in db.execute(refused)}
+
+
+def last_refusal(db: sa.Connection, owner: int | None = None) -> str | None:
+    return refusals(db).get(owner)
+
+
+def whose(db: sa.Connection, app: App) -> int | None:
+    """The owner of the digest that this chat or terminal means. None is the shared digest."""
+    person = app.viewer.owner if app.viewer else app.settings.owner
+    return person if person and audience.has_own_digest(db, app, person) else None
 
 
 def pause(app: App, until: datetime | None) -> datetime:
-    """None resumes. Returns the time of the next digest."""
+    """Of one's own digest only. None resumes. Returns the time of the next digest."""
     with app.ledger.write() as db:
-        state.put(db, state.Name.PAUSED_UNTIL, until and until.astimezone(UTC).isoformat())
+        if owner := whose(db, app):
+            upsert(db, owners, {"user_id": owner, "paused_until": until})
+        else:
+            state.put(db, state.Name.PAUSED_UNTIL, until and until.astimezone(UTC).isoformat())
         return next_digest(db, app)
 
 
-def paused_until(db: sa.Connection, now: datetime) -> datetime | None:
-    stored = state.get(db, state.Name.PAUSED_UNTIL)
-    until = datetime.fromisoformat(stored) if stored else now
-    return until if until > now else None
+def paused_until(db: sa.Connection, now: datetime, owner: int | None = None) -> datetime | None:
+    if owner:
+        until = db.scalar(sa.select(owners.c.paused_until).filter_by(user_id=owner))
+    else:
+        stored = state.get(db, state.Name.PAUSED_UNTIL)
+        until = stored and datetime.fromisoformat(stored)
+    return until if until and until > now else None
 
 
 def next_digest(db: sa.Connection, app: App) -> datetime:
-    until = paused_until(db, app.now())
+    until = paused_until(db, app.now(), whose(db, app))
     start = until - timedelta(seconds=1) if until else app.now()
     return next_slot(app.settings.digest_cron, app.settings.zone, start)
 
@@ -127,18 +161,55 @@ def _slot(app: App) -> datetime:
     return latest_slot(app.settings.digest_cron, app.settings.zone, app.now())
 
 
-def _covering(db: sa.Connection, app: App) -> Row | None:
+def _covering(db: sa.Connection, app: App) -> dict[int | None, Row]:
     """Any digest since the slot covers it, so a new time zone or a clock set back adds none."""
     since_slot = digests.c.at.between(_slot(app), app.now() + _CLOCK_SLACK)
-    query = digests.select().where(since_slot).order_by(digests.c.id.desc()).limit(1)
-    return db.execute(query).one_or_none()
+    rows = db.execute(digests.select().where(since_slot).order_by(digests.c.id))
+    return {row.owner: row for row in rows}
 
 
 def _is_owed(row: Row | None, now: datetime) -> bool:
     return row is None or (row.retry_at is not None and row.retry_at <= now)
 
 
-def _open(db: sa.Connection, app: App) -> Row:
+def _open(db: sa.Connection, app: App, owner: int | None) -> Row:
     blank = {"state": Delivery.UNSENT, "attempts": 0, "unconfirmed": 0, "detail": ""}
-    insert = digests.insert().values(slot=_slot(app), at=app.now(), **blank)
+    insert = digests.insert().values(slot=_slot(app), at=app.now(), owner=owner, **blank)
     return db.execute(insert.returning(digests)).one()
+
+
+def _opening(
+    db: sa.Connection, app: App, row: Row, to: Recipient
+) -> tuple[Round | None, Delivery | None]:
+    """The round to show, if anything is due, or else why this digest is not to be sent."""
+    now = app.now()
+    begun = _begun(db, row, now, to.viewer)
+    if begun and begun.last:  # It has been tapped, so it did arrive.
+        return None, Delivery.SENT
+    if paused_until(db, now, to.owner):
+        return None, Delivery.PAUSED
+    if begun and begun.card:
+        return begun, None
+    first = rounds.start(db, now, to.viewer, only_own=to.owner is not None)
+    is_needless = not first and to.chat.is_group and audience.recipients(db, app) != [to]
+    return first, Delivery.NEEDLESS if is_needless else None
+
+
+def _begun(db: sa.Connection, row: Row, now: datetime, viewer: Viewer) -> Round | None:
+    """The round of an earlier attempt, unless the digest has since moved to another's chat."""
+    try:
+        return rounds.load(db, row.round_id, now, viewer) if row.round_id else None
+    except OutcomeError:
+        return None
+
+
+def _attempt(db: sa.Connection, row: Row, first: Round | None, now: datetime) -> None:
+    attempt = {
+        "state": Delivery.UNCONFIRMED,
+        "at": now,
+        "attempts": row.attempts + 1,
+        "unconfirmed": row.unconfirmed + 1,
+        "retry_at": next((now + wait for wait in _TIME_TO_TAP[row.unconfirmed :]), None),
+        "round_id": first and first.id,
+    }
+    db.execute(digests.update().filter_by(id=row.id).values(attempt))

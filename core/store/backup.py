@@ -78,7 +78,8 @@ def _copy_if_ledger(file: Path, copy: Path) -> None:
 def _copy_tables(source: sa.Connection, target: sa.Connection) -> RowCounts:
     copied = dict.fromkeys(tables.metadata.tables, 0)
     for table in tables.metadata.sorted_tables:
-        at_once = 1 if table is tables.revisions else _ROWS_AT_ONCE  # Snapshots can be large.
+        holds_files = any(isinstance(column.type, sa.LargeBinary) for column in table.c)
+        at_once = 1 if holds_files else _ROWS_AT_ONCE
         query = table.select().order_by(*table.primary_key)
         with source.execute(query, execution_options={"yield_per": at_once}) as rows:
             for batch in rows.mappings().partitions(at_once):
@@ -88,7 +89,7 @@ def _copy_tables(source: sa.Connection, target: sa.Connection) -> RowCounts:
 
 
 def _resume_numbering(db: sa.Connection) -> None:
-    """Only ever forwards: a rollback does not undo `setval`, and old buttons name old ids."""
+    """Only ever forwards, as a rollback does not undo `setval`."""
     for table in tables.metadata.sorted_tables:
         if "id" in table.c:
             sequence = sa.func.pg_get_serial_sequence(table.name, "id")

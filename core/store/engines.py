@@ -3,6 +3,7 @@
 import math
 import sqlite3
 import time
+from collections.abc import Mapping
 from contextlib import closing, suppress
 from functools import cache
 from importlib import import_module
@@ -24,6 +25,8 @@ _TEMPORARY_IN_SQLITE = {
 }
 # Connection, read-only or idle too long, deadlock, resources, lock wait, shutdown, disk.
 _TEMPORARY_IN_POSTGRES = ("08", "25006", "25P03", "40", "53", "55P03", "57", "58")
+# Hosts add these to the addresses that they show, and libpq refuses them.
+_FOR_OTHER_CLIENTS = ("pgbouncer", "supa", "connection_limit", "pool_timeout")
 
 
 def create_engine(url: sa.URL) -> sa.Engine:
@@ -42,14 +45,9 @@ def is_corruption(error: DBAPIError) -> bool:
     return getattr(error.orig, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_CORRUPT
 
 
-@cache
-def upsert(table: sa.Table, dialect: str) -> sa.Insert:
-    insert = import_module(f"sqlalchemy.dialects.{dialect}").insert(table)  # Only the one in use.
-    others = {c.name: insert.excluded[c.name] for c in table.c if not c.primary_key}
-    statement: sa.Insert = insert.on_conflict_do_update(
-        index_elements=table.primary_key, set_=others
-    )
-    return statement
+def upsert(db: sa.Connection, table: sa.Table, row: Mapping[str, object]) -> None:
+    """Insert the row or, if its key is taken, set the columns that it names."""
+    db.execute(_upsert(db.dialect.name, table, tuple(row)), row)
 
 
 def copy_sqlite(file: Path, copy: Path) -> None:
@@ -61,6 +59,16 @@ def copy_sqlite(file: Path, copy: Path) -> None:
         closing(sqlite3.connect(copy)) as target,
     ):
         source.backup(target)
+
+
+@cache
+def _upsert(dialect: str, table: sa.Table, names: tuple[str, ...]) -> sa.Insert:
+    insert = import_module(f"sqlalchemy.dialects.{dialect}").insert(table)  # Only the one in use.
+    given = {name: insert.excluded[name] for name in names if not table.c[name].primary_key}
+    statement: sa.Insert = insert.on_conflict_do_update(
+        index_elements=table.primary_key, set_=given
+    )
+    return statement
 
 
 def _sqlite(url: sa.URL) -> sa.Engine:
@@ -105,16 +113,19 @@ def _postgres(url: sa.URL) -> sa.Engine:
         "tcp_user_timeout": "30000",
         "client_encoding": "utf8",
     }
-    url = url.set(query=defaults | dict(url.query))
-    engine = sa.create_engine(url, hide_parameters=True, pool_pre_ping=True)
+    url = url.set(query=defaults | dict(url.query)).difference_update_query(_FOR_OTHER_CLIENTS)
+    # As with SQLite, `Ledger` opens the transactions, and so spends no round trip on a bare BEGIN.
+    options = {"autocommit": True}
+    engine = sa.create_engine(url, hide_parameters=True, pool_pre_ping=True, connect_args=options)
     sa.event.listen(engine, "connect", _prepare_postgres)
     return engine
 
 
 def _prepare_postgres(connection: Any, _: object) -> None:
-    # A laptop that is suspended in mid-transaction must not keep the write lock.
-    connection.execute(
-        f"SET idle_in_transaction_session_timeout = '{LOCK_WAIT_SECONDS}s';"
-        f"SET lock_timeout = '{2 * LOCK_WAIT_SECONDS}s'"
-    )
-    connection.commit()
+    """Behind a pooler each transaction may meet another server, which has prepared nothing.
+
+    A pooler shows itself by greeting us with a process number that is not the server's.
+    """
+    [server] = connection.execute("SELECT pg_backend_pid()").fetchone()
+    if server != connection.info.backend_pid:
+        connection.prepare_threshold = None

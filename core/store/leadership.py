@@ -45,8 +45,10 @@ class Leadership:
         if file := self._ledger.file:
             lock = locked(file.with_name(f"{file.name}.bot-lock"), wait=False)
             return self._resources.enter_context(lock)
-        session = self._resources.enter_context(self._ledger.engine.connect())
-        self._session = session.execution_options(isolation_level="AUTOCOMMIT")
-        self._resources.callback(session.invalidate)  # Back in the pool, it would keep the lock.
-        session.exec_driver_sql(f"SET idle_session_timeout = '{SILENCE_SECONDS}s'")
-        return bool(session.scalar(sa.select(sa.func.pg_try_advisory_lock(BOT_LOCK))))
+        # The lock lasts as long as a transaction, for which even a pooler keeps to one server.
+        self._session = self._resources.enter_context(self._ledger.engine.connect())
+        self._session.exec_driver_sql(
+            f"BEGIN; SET LOCAL idle_in_transaction_session_timeout = '{SILENCE_SECONDS}s'"
+        )
+        taken = self._session.exec_driver_sql(f"SELECT pg_try_advisory_xact_lock({BOT_LOCK})")
+        return bool(taken.scalar())

@@ -8,11 +8,19 @@ import sqlalchemy as sa
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from core.errors import LedgerUnavailableError, OutcomeError
-from core.store import schema
-from core.store.engines import create_engine, is_corruption, is_temporary, upsert
+from core.store import exposure, schema
+from core.store.engines import LOCK_WAIT_SECONDS, create_engine, is_corruption, is_temporary, upsert
 
 WRITE_LOCK = 0x6F7574636F6D6501  # Postgres advisory locks: "outcome", then a number.
 BOT_LOCK = WRITE_LOCK + 1
+
+# Nothing here outlives the transaction, as behind a pooler nothing may. The first limit is for a
+# laptop that is suspended in mid-transaction, which must not keep the lock.
+_TAKE_TURN = (
+    f"BEGIN; SET LOCAL idle_in_transaction_session_timeout = '{LOCK_WAIT_SECONDS}s';"
+    f" SET LOCAL lock_timeout = '{2 * LOCK_WAIT_SECONDS}s';"
+    f" SELECT pg_advisory_xact_lock({WRITE_LOCK})"
+)
 
 
 class LedgerDamagedError(OutcomeError):
@@ -60,6 +68,7 @@ class Ledger:
 
     @contextmanager
     def read(self) -> Iterator[sa.Connection]:
+        """On Postgres each statement stands alone. To stream rows, take a `snapshot`."""
         with self.reaching(), self.engine.connect() as db:
             if self.file:
                 db.exec_driver_sql("BEGIN")
@@ -70,21 +79,20 @@ class Ledger:
         """A read whose statements all see one moment, as every read on SQLite does."""
         with self.read() as db:
             if not self.file:
-                db.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+                db.exec_driver_sql("BEGIN ISOLATION LEVEL REPEATABLE READ")
             yield db
 
     @contextmanager
     def write(self) -> Iterator[sa.Connection]:
         """Commits if the block ends normally."""
-        lock = "BEGIN IMMEDIATE" if self.file else f"SELECT pg_advisory_xact_lock({WRITE_LOCK})"
         with self.reaching(), self.engine.begin() as db:
-            db.exec_driver_sql(lock)
+            db.exec_driver_sql("BEGIN IMMEDIATE" if self.file else _TAKE_TURN)
             yield db
 
     def put(self, table: sa.Table, row: Mapping[str, object]) -> None:
-        """Write one whole row over any that has its key."""
-        with self.write() as db:
-            db.execute(upsert(table, db.dialect.name), row)
+        """Write one row that depends on no other, and so need not take its turn."""
+        with self.reaching(), self.engine.connect() as db:
+            upsert(db, table, row)
 
     @contextmanager
     def reaching(self) -> Iterator[None]:
@@ -105,10 +113,12 @@ class Ledger:
     def _migrate(self) -> None:
         try:
             with self.read() as db:
-                up_to_date = schema.version(db) == schema.HEAD
-            if not up_to_date:
+                is_ready = schema.version(db) == schema.HEAD
+                is_ready = is_ready and not exposure.open_tables(db, only_ours=True)
+            if not is_ready:
                 with self.write() as db:
                     schema.upgrade(db, self.file)
+                    exposure.close_tables(db)
         except DBAPIError as error:
             raise OutcomeError(self._complaint("cannot be used", error)) from error
 

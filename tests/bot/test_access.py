@@ -14,7 +14,7 @@ def test_a_stranger_changes_and_learns_nothing(app, phone):
     add(app)
     card = phone.start_bot().last
     assert phone.tap(card, "positive", user=STRANGER) == "This bot is private."
-    replies = [reply for name in COMMANDS for reply in phone.tell(f"/{name} 1", user=STRANGER)]
+    replies = [reply for name in COMMANDS for reply in phone.tell(f"/{name}", user=STRANGER)]
     assert [reply.text for reply in replies] == [
         "This bot is private. Its owner can admit you by your id, 666."
     ]

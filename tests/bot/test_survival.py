@@ -5,6 +5,7 @@ import sqlite3
 from datetime import timedelta
 
 import httpx
+import psycopg
 import pytest
 import time_machine
 from pydantic import SecretStr
@@ -169,3 +170,60 @@ def test_a_webhook_refuses_a_wrong_secret_and_survives_nonsense(app, deliver):
     assert deliver(content=b"{not json") == 400
     assert deliver(json={"update_id": 2, "message": {"date": "soon"}}) == 200
     assert outcomes(app) == []
+
+
+@on_sqlite
+def test_a_webhook_answers_in_time_and_a_slow_update_is_handled_once(
+    app, phone, deliver, monkeypatch
+):
+    other_writer = sqlite3.connect(app.home.ledger, isolation_level=None)
+    other_writer.execute("BEGIN IMMEDIATE")
+    with monkeypatch.context() as patch:
+        patch.setattr("bot.webhook.ANSWER_SECONDS", 0.05)
+        assert [deliver(json=command("/track Asked for a rise")) for _ in range(2)] == [503, 503]
+    other_writer.close()
+    assert deliver(json=command("/track Asked for a rise")) == 200
+    assert sum("for a rise" in message.text for message in phone.telegram.sent) == 1
+
+
+@on_sqlite
+def test_a_webhook_that_telegram_cannot_reach_is_not_healthy(app, phone, monkeypatch, request):
+    monkeypatch.setattr("bot.webhook.CHECK_SECONDS", 0.02)
+    request.getfixturevalue("deliver")
+    telegram = phone.telegram
+    telegram.fail_webhook("Connection refused")
+    telegram.wait(lambda: heartbeat.is_beating(app.home))  # An old error, with nothing waiting.
+    telegram.say("/status")
+    assert "Connection refused" in telegram.wait(lambda: heartbeat.fault(app.home))
+
+
+@on_sqlite
+def test_an_answer_that_hangs_holds_up_no_later_tap(app, phone):
+    add_many(app, 2)
+    card = phone.start_bot().last
+    phone.telegram.fail("answerCallbackQuery", Fault(hangs=True))
+    phone.telegram.tap(card, "positive")
+    phone.telegram.settle(timeout=10)  # The hung call itself ends after 15 seconds.
+    phone.press(card, "negative")
+    assert outcomes(app) == ["positive", "negative"]
+
+
+@on_postgres
+def test_an_idle_bot_leaves_postgres_alone_until_something_is_due(app, phone, clock, monkeypatch):
+    monkeypatch.setattr("bot.service.TICK_SECONDS", 0.02)
+    monkeypatch.setattr("bot.leading.LINGER_SECONDS", 0.1)
+    add_many(app, 2)
+    card, telegram = phone.start_bot().last, phone.telegram
+    sessions = "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()"
+    with psycopg.connect(app.settings.database_url.get_secret_value(), autocommit=True) as watcher:
+
+        def is_alone():
+            return watcher.execute(sessions).fetchone() == (1,)
+
+        telegram.wait(is_alone, timeout=30)
+        with pytest.raises(TimeoutError):
+            telegram.wait(lambda: not is_alone(), timeout=0.5)
+        assert "#1" in phone.tap(card, "positive")
+        telegram.wait(is_alone, timeout=30)
+    clock.advance(days=4)
+    assert telegram.wait(lambda: len(telegram.sent) == 2)

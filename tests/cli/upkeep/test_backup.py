@@ -8,8 +8,10 @@ import pytest
 
 from core import backups, integrity
 from core.artifacts.publish import visit
+from core.entries import queries
 from core.scoring import evidence
 from core.store import tables
+from core.store.state import Name
 from tests.support.files import write_skill
 
 
@@ -29,10 +31,11 @@ def make_history(outcome, project):
 
 def contents(app):
     with app.ledger.read() as db:
-        return {
+        rows = {
             table.name: db.execute(table.select().order_by(*table.primary_key)).all()
             for table in tables.metadata.sorted_tables
         }
+    return rows | {"state": [row for row in rows["state"] if row.name != Name.RESTORED_AT]}
 
 
 def summaries(outcome):
@@ -43,6 +46,7 @@ def test_a_ledger_moves_to_postgres_and_back_unchanged(
     make_history, outcome, open_app, postgres, monkeypatch, tmp_path
 ):
     make_history()
+    assert queries.find(open_app(), "Grüße", 1).total == 1
     original = contents(open_app())
     assert all(original[name] for name in ("reviews", "revisions", "runs", "decisions", "state"))
 
@@ -51,6 +55,7 @@ def test_a_ledger_moves_to_postgres_and_back_unchanged(
         monkeypatch.setenv("OUTCOME_DATABASE_URL", url)
         assert outcome("restore", file, "--json").json["replaced"] is None
         assert contents(open_app()) == original
+        assert queries.find(open_app(), "Grüße", 1).total == 1
 
 
 def test_numbering_goes_on_after_a_restore(outcome, postgres, monkeypatch):
