@@ -20,6 +20,8 @@ SECTIONS = {
         "hook": "hook",
         "project": "project",
         "serve": "serve",
+        "join": "people",
+        "owners": "people",
         "demo": "demo",
     },
     "Entries": {

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from core.home import Home
+from core.invitations import adopt_owner
 from core.settings import Settings, load_settings
 from core.store.ledger import Ledger, database_url
 
@@ -35,7 +36,10 @@ class App:
         """Connect to the ledger, creating or migrating it if need be."""
         settings = settings or load_settings(home)
         configured = settings.database_url.get_secret_value() if settings.database_url else None
-        return cls(home, settings, Ledger.open(database_url(configured, home.ledger)), now)
+        ledger = Ledger.open(database_url(configured, home.ledger))
+        if owner := adopt_owner(home, ledger, now()):  # The link of `outcome join` was opened.
+            settings = settings.model_copy(update={"owner": owner})
+        return cls(home, settings, ledger, now)
 
     def local_now(self) -> datetime:
         return self.now().astimezone(self.settings.zone)

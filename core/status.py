@@ -1,5 +1,6 @@
 """The state of the whole loop, at a glance."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -7,7 +8,7 @@ import sqlalchemy as sa
 
 from core import heartbeat
 from core.app import App
-from core.digest import delivery
+from core.digest import delivery, people
 from core.entries import queries
 from core.ratchet import journal
 from core.stakes.model import load_model
@@ -33,6 +34,8 @@ class Status:
     database: str
     classifier: str
     classifier_problem: str | None
+    unreached: Sequence[people.Person] = ()  # Those who get no digest, each with the obstacle.
+    bot_fault: str | None = None  # Why a bot that runs here hears nothing.
 
 
 def status(app: App) -> Status:
@@ -40,6 +43,7 @@ def status(app: App) -> Status:
     _, problem = load_model(app.home.model)
     signals = sa.func.sum(tallies.c.helped + tallies.c.hurt + tallies.c.neutral)
     with app.ledger.read() as db:
+        owner = delivery.whose(db, app)
         return Status(
             entries=queries.count(db, sa.true()),
             due=queries.count(db, queries.is_due(now)),
@@ -52,9 +56,11 @@ def status(app: App) -> Status:
             spooled=len(list(app.home.spool.glob("[!.]*"))),
             last_capture=queries.last_capture(db),
             next_digest=delivery.next_digest(db, app),
-            paused_until=delivery.paused_until(db, now),
-            digest_refusal=delivery.last_refusal(db),
+            paused_until=delivery.paused_until(db, now, owner),
+            digest_refusal=delivery.last_refusal(db, owner),
+            unreached=people.unreached(db, app),
             bot_running=heartbeat.is_beating(app.home),
+            bot_fault=heartbeat.fault(app.home),
             database="SQLite" if app.ledger.file else "Postgres",
             classifier="trained" if app.home.model.exists() and not problem else "shipped",
             classifier_problem=problem,

@@ -7,6 +7,7 @@ has() { command -v "$1" > /dev/null; }
 
 missing=""
 has initdb || ls /usr/lib/postgresql/*/bin/initdb > /dev/null 2>&1 || missing="$missing postgresql"
+has pgbouncer || [ -x /usr/sbin/pgbouncer ] || missing="$missing pgbouncer"
 has chromium || missing="$missing chromium"
 has ps || missing="$missing procps"
 if [ "$(uname)" = Linux ]; then

@@ -49,6 +49,8 @@ def _messages() -> None:
 
 
 def _people() -> None:
+    by_owner = ["owner", "outcome", "void", "due_at"]
+    op.create_index("ix_entries_owner_outcome_void_due_at", "entries", by_owner)
     op.add_column("digests", sa.Column("owner", sa.BigInteger()))
     op.create_table(
         "owners",

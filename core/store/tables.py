@@ -141,6 +141,7 @@ entries = sa.Table(
     sa.Index(None, "origin", "timestamp"),
     sa.Index(None, "outcome", "void", "due_at", "owner", "surface"),
     sa.Index(None, "batch"),
+    sa.Index(None, "owner", "outcome", "void", "due_at"),
 )
 
 # Append-only: what the agent wrote in one turn for one message.
