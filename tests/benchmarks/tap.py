@@ -1,6 +1,8 @@
 """From a tap to the next card on 100,000 entries, beside a bot that only answers and edits.
 
-Run it with `python -m tests.benchmarks.tap`. Both bots are processes, and take turns.
+Run it with `python -m tests.benchmarks.tap [sqlite|postgres]`. Three bots are processes, and take
+turns: the bare one, ours with one owner, and ours with the entries shared out among 50 owners.
+The 50 get their digests first, and the most that were sent in any one second is reported.
 """
 
 import subprocess
@@ -13,7 +15,7 @@ from telegram.ext import Application, CallbackQueryHandler, CommandHandler
 from bot.standin import OWNER, StandIn
 from core.app import App
 from core.artifacts.publish import visit
-from core.entries import intake
+from core.entries import intake, queries
 from core.store.tables import entry_skills
 from tests.benchmarks.measuring import medians, scratch_machine, seconds
 from tests.support.agent import EMAIL, EMAIL_REQUEST
@@ -22,7 +24,7 @@ from tests.support.entries import draft
 from tests.support.files import write_skill
 from tests.support.postgres import Postgres, find_binaries
 
-ENTRIES, BATCH, TAPS = 100_000, 5_000, 200
+ENTRIES, BATCH, TAPS, OWNERS = 100_000, 5_000, 200, 50
 
 
 def bare_bot(url, token):
@@ -41,12 +43,15 @@ def bare_bot(url, token):
 
 
 @contextmanager
-def serving(**settings):
+def serving(owners=1, **settings):
     """A scratch machine that is set up for a stand-in of its own."""
     with ExitStack() as stack:
         telegram = stack.enter_context(StandIn())
         connected = {"telegram_token": telegram.token, "telegram_api_url": telegram.url}
-        connected |= {"allowed_users": OWNER, "tap_guard_seconds": 0}
+        users = range(OWNER, OWNER + owners)
+        for user in users:
+            telegram.open_chat(user)
+        connected |= {"allowed_users": ",".join(map(str, users)), "tap_guard_seconds": 0}
         yield telegram, stack.enter_context(scratch_machine(**connected, **settings))
 
 
@@ -59,17 +64,21 @@ def process(command, environment=None):
             child.terminate()
 
 
-def fill(machine):
+def fill(machine, owners):
     """All are due and each credits a skill: the most work that a tap can have."""
     write_skill(machine.project, "cold-email")
     with closing(App.open(machine.home)) as app:
         scope = visit(app, machine.project).checkout.scope_id
         for _ in range(ENTRIES // BATCH):
             texts = {"summary": "Our June booking", "request": EMAIL_REQUEST}
-            drafts = [draft(app, EMAIL, **texts) for _ in range(BATCH)]
+            drafts = [draft(app, EMAIL, owner=OWNER + n % owners, **texts) for n in range(BATCH)]
             with app.ledger.write() as db:
                 ids = intake.insert(db, drafts, scope).values()
                 db.execute(entry_skills.insert(), [{"entry_id": i, "artifact_id": 1} for i in ids])
+        queries.catch_up(app)
+        with app.ledger.write() as db:
+            if not app.ledger.file:
+                db.exec_driver_sql("ANALYZE")  # Postgres does this by itself within a minute.
 
 
 def tapper(telegram):
@@ -88,23 +97,41 @@ def tapper(telegram):
         return taken
 
     telegram.say("/review")
-    telegram.wait(lambda: telegram.sent, timeout=120)
+    telegram.settle(timeout=120)
+    telegram.wait(lambda: telegram.sent)
     return tap_to_next_card
 
 
-def compare(name, **settings):
-    with serving(**settings) as (telegram, machine), StandIn() as other:
-        fill(machine)
-        bare = [sys.executable, "-m", __spec__.name, other.url, other.token]
-        with process([OUTCOME, "serve"], machine.environment), process(bare):
-            ours, theirs = medians(tapper(telegram), tapper(other), rounds=TAPS)
-    print(f"{name}: {ours * 1e3:.1f} ms, bare {theirs * 1e3:.1f} ms: {ours / theirs:.2f}x")
+@contextmanager
+def our_bot(owners, postgres):
+    settings = {"database_url": postgres.create_database()} if postgres else {}
+    with serving(owners, **settings) as (telegram, machine):
+        fill(machine, owners)
+        with process([OUTCOME, "serve"], machine.environment):
+            telegram.wait(lambda: len(telegram.sent) == owners, timeout=120)
+            yield telegram
+
+
+def busiest_second(telegram):
+    times = [call.at for call in telegram.calls if call.method == "sendMessage"]
+    return max(sum(start <= other < start + 1 for other in times) for start in times)
+
+
+def compare(name, postgres=None):
+    with our_bot(1, postgres) as one, our_bot(OWNERS, postgres) as many, StandIn() as other:
+        print(f"{name}: {OWNERS} digests, at most {busiest_second(many)} in a second")
+        with process([sys.executable, "-m", __spec__.name, other.url, other.token]):
+            alone, shared, bare = medians(tapper(one), tapper(many), tapper(other), rounds=TAPS)
+    print(f"  one owner {alone * 1e3:.1f} ms, bare {bare * 1e3:.1f} ms: {alone / bare:.2f}x")
+    print(f"  {OWNERS} owners {shared * 1e3:.1f} ms: {shared / alone:.2f}x one owner")
 
 
 if __name__ == "__main__":
-    if sys.argv[1:]:
-        bare_bot(*sys.argv[1:])
-    else:
+    chosen = sys.argv[1:] or ["sqlite", "postgres"]
+    if "sqlite" in chosen:
         compare("SQLite")
-        with Postgres(find_binaries()) as postgres:
-            compare("Postgres", database_url=postgres.create_database())
+    if "postgres" in chosen:
+        with Postgres(find_binaries()) as server:
+            compare("Postgres", server)
+    if chosen[0].startswith("http"):
+        bare_bot(*chosen)

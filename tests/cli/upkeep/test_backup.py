@@ -34,6 +34,7 @@ def contents(app):
         rows = {
             table.name: db.execute(table.select().order_by(*table.primary_key)).all()
             for table in tables.metadata.sorted_tables
+            if table is not tables.search_terms  # Postgres sorts the terms.
         }
     return rows | {"state": [row for row in rows["state"] if row.name != Name.RESTORED_AT]}
 
