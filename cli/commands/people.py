@@ -12,19 +12,12 @@ from cli.output import json_option, print_json, say, table, warn
 from core import invitations
 from core.app import App
 from core.digest import audience, people
-from core.digest.people import Obstacle, Person
+from core.digest.people import Person
 from core.errors import OutcomeError
 from core.settings import variable
 from core.text import counted
 
 _LOOK_SECONDS = 1
-_OBSTACLES = {
-    None: "",
-    Obstacle.BLOCKED: "has blocked the bot",
-    Obstacle.NEVER_OPENED: "has never opened the bot",
-    Obstacle.NOT_ADMITTED: "not admitted: run `outcome join` on their machine",
-    Obstacle.REMOVED: "removed",
-}
 
 
 @click.command()
@@ -40,7 +33,7 @@ def join(wait: bool | None) -> None:
     bot = _bot_name(app)
     code = invitations.issue(app.home, app.ledger, app.now())
     if app.settings.owner:
-        say(f"This machine is now that of {_person(app, app.settings.owner).title}.")
+        say(f"So far, this machine's drafts go to {_person(app, app.settings.owner).title}.")
     say("Open this link on your own phone, and press Start. It works once, for an hour.")
     say("", f"  {audience.link(bot, code)}", "")
     if os.environ.get(variable("owner")):
@@ -69,7 +62,10 @@ def owners(context: click.Context, as_json: bool) -> None:
         print_json([vars(person) for person in everyone])
         return
     here = {app.settings.owner: "this machine"}
-    rows = [(p.id, p.name or "", here.get(p.id, ""), _OBSTACLES[p.obstacle]) for p in everyone]
+    rows = [
+        (p.id, p.name or "", here.get(p.id, ""), p.obstacle.words if p.obstacle else "")
+        for p in everyone
+    ]
     say(*table(rows) or ["Nobody has joined yet. To be the first, run: outcome join"])
 
 

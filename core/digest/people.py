@@ -21,6 +21,15 @@ class Obstacle(StrEnum):
     NOT_ADMITTED = "not_admitted"  # OUTCOME_OWNER names someone whom nothing has let in.
     REMOVED = "removed"
 
+    @property
+    def words(self) -> str:
+        return {
+            Obstacle.BLOCKED: "has blocked the bot",
+            Obstacle.NEVER_OPENED: "has never opened the bot",
+            Obstacle.NOT_ADMITTED: "has not joined",
+            Obstacle.REMOVED: "was removed",
+        }[self]
+
 
 @dataclass(frozen=True)
 class Person:
@@ -30,7 +39,12 @@ class Person:
 
     @property
     def title(self) -> str:
-        return f"{self.name} ({self.id})" if self.name else f"user {self.id}"
+        return f"{self.name} ({self.id})" if self.name else f"User {self.id}"
+
+    @property
+    def trouble(self) -> str:
+        """As in "Dana (12) has blocked the bot". Empty if nothing is in the way."""
+        return f"{self.title} {self.obstacle.words}" if self.obstacle else ""
 
 
 def everyone(app: App) -> list[Person]:
