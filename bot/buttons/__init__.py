@@ -1,6 +1,7 @@
 """What a button carries. All of a tap's meaning is in its data, so the bot needs no memory.
 
 Buttons stay in a chat for years: a tag, and the order and meaning of its fields, never change.
+A button may gain fields at its end, with defaults for the data that was sent without them.
 """
 
 from typing import Annotated, ClassVar
@@ -28,9 +29,9 @@ def decode(data: str) -> Button | None:
     """None for data that no button of ours carries."""
     tag, *values = data.split(":")
     kind = next((kind for kind in Button.__subclasses__() if kind.tag == tag), None)
-    if kind is None or len(values) != len(kind.model_fields):
+    if kind is None or len(values) > len(kind.model_fields):
         return None
     try:
-        return kind(**{k: v or None for k, v in zip(kind.model_fields, values, strict=True)})
+        return kind(**{k: v or None for k, v in zip(kind.model_fields, values, strict=False)})
     except ValidationError:
         return None

@@ -29,15 +29,28 @@ class View(StrEnum):
     MORE = "more"
     FULL = "full"
     TUNE = "tune"
+    SKILL = "skill"
+    NOTES = "notes"
 
 
 class Judge(Button):
-    """It counts only while the entry is still at `revision`."""
+    """It counts only while the entry is still at `revision`. Then `reply` becomes a note."""
 
     tag = "judge"
     entry: Id
     revision: Count
     round: Id | None
+    choice: Choice
+    reply: Id | None = None  # Never with a round, as both would not fit.
+
+
+class JudgeBatch(Button):
+    """For all that are left on the card of `entry`, unless they are past `revision`."""
+
+    tag = "all"
+    entry: Id
+    revision: Count
+    round: Id
     choice: Choice
 
 
@@ -46,6 +59,17 @@ class Show(Button):
     entry: Id
     round: Id | None
     view: View
+    reply: Id | None = None
+    page: Count = 0
+
+
+class Resume(Button):
+    """The round's present card. A batch's opens at the page that lists `near`."""
+
+    tag = "resume"
+    round: Id
+    near: Id
+    view: View = View.CARD
 
 
 class Open(Button):
@@ -53,6 +77,7 @@ class Open(Button):
 
     tag = "open"
     entry: Id
+    reply: Id | None = None
 
 
 class Note(Button):
@@ -61,11 +86,64 @@ class Note(Button):
     round: Id | None
 
 
+class Unnote(Button):
+    tag = "unnote"
+    entry: Id
+    round: Id | None
+    note: Id
+    on_card: bool = True  # Or else on the message that confirmed the note.
+
+
 class Tune(Button):
     tag = "tune"
     entry: Id
     surface: Surface | None = None
     days: Days | None = None
+    round: Id | None = None
+
+
+class Credit(Button):
+    """Credits this skill, or none, in place of the entry's skills or `beside` them."""
+
+    tag = "credit"
+    entry: Id
+    round: Id | None
+    skill: Id | None
+    beside: bool = False
+
+
+class Pending(Button):
+    """Without a `page`, it opens in a message of its own."""
+
+    tag = "pending"
+    page: Count | None = None
+
+
+class Find(Button):
+    """Without `words` it asks for some. `reply` is the text whose entry is being looked for."""
+
+    tag = "find"
+    words: Id | None = None
+    page: Count = 0
+    reply: Id | None = None
+
+
+class Voided(Button):
+    tag = "voided"
+
+
+class Track(Button):
+    """Without a `text` it asks for one."""
+
+    tag = "track"
+    text: Id | None = None
+
+
+class Offer(Button):
+    """The entries that a reply may answer."""
+
+    tag = "offer"
+    reply: Id
 
 
 class Review(Button):

@@ -1,14 +1,21 @@
-"""Entries outside a round: /pending, /find, /track and /export."""
+"""Entries outside a round: /pending, /find, /track, /export and replies that arrive."""
 
 import io
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
-from bot.buttons.entries import Tune, View
+from bot.buttons.entries import Find, Offer, Pending, Track, Voided
 from bot.dialogue import Attachment, Reply, Request, say
-from bot.screens import card, guidance, listings
-from core.entries import intake, queries, windows
+from bot.handlers import cards
+from bot.screens import adjusting, card, guidance, listings
+from bot.screens.listings import LIST_LENGTH
+from bot.screens.replies import offers
+from bot.screens.screen import Screen
+from core.digest import audience
+from core.entries import inbox, intake, queries, replies
 from core.entries.composing import by_hand
+from core.entries.inbox import Received
 from core.entries.model import Entry
 from core.errors import OutcomeError
 from core.exchange.entry_export import write_csv
@@ -17,35 +24,92 @@ MAX_EXPORT_BYTES = 49_000_000  # Telegram takes 50 MB.
 
 
 def pending(request: Request) -> Reply:
-    return say(listings.pending(queries.pending(request.app, listings.LIST_LENGTH), request.now))
+    return say(_pending(request, page=0))
 
 
-def find(request: Request) -> Reply:
+def turn_pending(request: Request, button: Pending) -> Reply:
+    if button.page is None:
+        return pending(request)
+    return Reply(edit=_pending(request, button.page))
+
+
+def find(request: Request, reply_id: int | None = None) -> Reply:
     if not request.text:
-        raise OutcomeError(guidance.FIND_HOW)
-    if request.text.startswith("#") and queries.names_an_entry(request.text):
-        return say(card.card(queries.look_up(request.app, request.text), request.now))
-    found = queries.find(request.app, request.text, listings.LIST_LENGTH)
+        return say(listings.find_prompt(reply_id))
+    found = queries.find(request.app, request.text, LIST_LENGTH)
+    if not found.total:
+        return say(listings.no_entry(request.text, reply_id))
     if found.total == 1:
-        return say(card.card(found.entries[0], request.now))
-    return say(listings.matches(found, request.now))
+        return say(card.card(cards.load(request, found.entries[0].id, reply_id=reply_id)))
+    has_pages = found.total > LIST_LENGTH
+    kept = inbox.keep(request.app, request.key, request.text).id if has_pages else None
+    return say(listings.matches(found, Find(words=kept, reply=reply_id), request.now))
+
+
+def turn_matches(request: Request, button: Find) -> Reply:
+    if button.words is None:
+        return say(listings.find_prompt(button.reply))
+    text = _received(request, button.words).text
+    found = queries.find(request.app, text, LIST_LENGTH, button.page * LIST_LENGTH)
+    if found.entries:
+        return Reply(edit=listings.matches(found, button, request.now))
+    if button.page:  # There are fewer than there were.
+        return turn_matches(request, button.model_copy(update={"page": 0}))
+    return Reply(edit=listings.no_entry(text, button.reply))
+
+
+def list_voided(request: Request, _: Voided) -> Reply:
+    return find(replace(request, text=queries.VOIDED))
 
 
 def track(request: Request) -> Reply:
     if not request.text:
-        raise OutcomeError(guidance.TRACK_HOW)
-    app = request.app
-    entry = intake.add(app, by_hand(app.home, request.text, app.now(), key=request.key))
-    return say(card.card(entry, request.now, view=View.TUNE))
+        return say(listings.track_prompt())
+    return say(_track(request, request.text, request.key))
 
 
-def tune(request: Request, button: Tune) -> Reply:
-    entry = windows.retune(request.app, button.entry, button.surface, button.days)
-    return Reply(edit=card.card(entry, request.now, view=View.TUNE))
+def track_received(request: Request, button: Track) -> Reply:
+    if button.text is None:
+        return say(listings.track_prompt())
+    received = _received(request, button.text)
+    return Reply(edit=_track(request, received.text, received.key))
+
+
+def place_reply(request: Request) -> Reply:
+    sender = request.forwarded.sender if request.forwarded else ""
+    reply = inbox.keep(request.app, request.key, request.text, sender)
+    found = replies.match(request.app, reply)
+    if found.is_clear:
+        return say(card.card(cards.load(request, found.entries[0].id, reply_id=reply.id)))
+    return say(offers(reply, found.entries, request.now))
+
+
+def offer_others(request: Request, button: Offer) -> Reply:
+    reply = _received(request, button.reply)
+    return Reply(edit=offers(reply, replies.match(request.app, reply).entries, request.now))
 
 
 def export(request: Request) -> Reply:
     return Reply(attach=partial(_spreadsheet, request))
+
+
+def _pending(request: Request, page: int) -> Screen:
+    found = queries.pending(request.app, LIST_LENGTH, page * LIST_LENGTH)
+    if page and not (found.due.entries or found.waiting.entries):  # There are fewer by now.
+        return _pending(request, page=0)
+    return listings.pending(found, page, request.now)
+
+
+def _track(request: Request, text: str, key: str) -> Screen:
+    app = request.app
+    entry = replace(by_hand(app.home, text, app.now(), key=key), owner=audience.owner_asking(app))
+    return adjusting.tuning(cards.load(request, intake.add(app, entry).id))
+
+
+def _received(request: Request, received_id: int) -> Received:
+    if received := inbox.look_up(request.app, received_id):
+        return received
+    raise OutcomeError(listings.EXPIRED)
 
 
 def _spreadsheet(request: Request) -> Attachment:

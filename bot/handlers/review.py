@@ -1,15 +1,27 @@
-"""Rounds and cards."""
+"""Rounds, answers, and text that is no command."""
 
 from datetime import UTC, datetime
 
-from bot.buttons.entries import Choice, Judge, MarkOld, Note, Open, Review, Show, View
-from bot.dialogue import Attachment, Reply, Request, say
-from bot.screens import card, guidance, summary
-from bot.screens.screen import Screen, screen
+from bot.buttons.entries import (
+    Choice,
+    Find,
+    Judge,
+    JudgeBatch,
+    MarkOld,
+    Note,
+    Resume,
+    Review,
+    Track,
+)
+from bot.dialogue import Reply, Request, say
+from bot.handlers import cards, entries
+from bot.screens import card, notes, summary, toasts
+from bot.screens.rounds import current
+from bot.screens.screen import Screen
 from core.digest.schedule import day_after
-from core.entries import queries, review, rounds
+from core.entries import inbox, queries, replies, review, rounds
 from core.entries.history import Act
-from core.entries.model import Entry
+from core.entries.review import Answer
 from core.entries.rounds import Round
 from core.reports.payoff import payoff
 
@@ -18,44 +30,45 @@ _DELAY_DAYS = {Choice.WEEK: 7, Choice.FORTNIGHT: 14, Choice.MONTH: 30}
 
 def start_round(request: Request, _: Review | None = None) -> Reply:
     if begun := rounds.resume_or_start(request.app):
-        return say(_round(request, begun))
+        return say(current(begun, request.now))
     return say(summary.nothing_due(queries.latest_capture(request.app), request.now))
 
 
+def resume(request: Request, button: Resume) -> Reply:
+    at = rounds.show(request.app, button.round)
+    if at.card:
+        return Reply(edit=current(at, request.now, button.near, button.view))
+    return _go_on(request, "", at, button.near)
+
+
 def judge(request: Request, button: Judge) -> Reply:
-    answer = review.Answer(button.entry, *_meaning(request, button), button.revision, button.round)
-    if review.answer(request.app, answer, request.user):
-        toast = card.saved(button)
-    else:
-        toast = card.not_saved(queries.look_up(request.app, button.entry))
-    if button.round:
-        return Reply(toast, edit=_round(request, rounds.show(request.app, button.round)))
-    return Reply(toast, edit=card.card(queries.look_up(request.app, button.entry), request.now))
+    if button.round is None:
+        toast = _judge_alone(request, button)
+        shown = cards.load(request, button.entry, reply_id=button.reply)
+        return Reply(toast, edit=card.card(shown), redraw=_summaries(request, button.entry))
+    changed, at = rounds.answer(request.app, button.round, _answer(request, button), request.user)
+    toast = toasts.saved(button, changed) if changed else _not_saved(request, button)
+    return _go_on(request, toast, at, button.entry)
 
 
-def show(request: Request, button: Show) -> Reply:
-    entry, at = _place(request, button)
-    if button.view is View.FULL and not card.fits_a_message(entry):
-        file = Attachment(f"{entry.ref}.txt", card.as_file(entry).encode("utf-8-sig"))
-        return Reply(edit=card.card(entry, request.now, at), attach=lambda: file)
-    return Reply(edit=card.card(entry, request.now, at, button.view))
-
-
-def open_card(request: Request, button: Open) -> Reply:
-    return say(card.card(queries.look_up(request.app, button.entry), request.now))
-
-
-def ask_for_note(request: Request, button: Note) -> Reply:
-    entry, at = _place(request, button)
-    return Reply(edit=card.card(entry, request.now, at), send=[card.note_prompt(entry)])
+def judge_batch(request: Request, button: JudgeBatch) -> Reply:
+    given = _answer(request, button)
+    changed, at = rounds.answer_batch(request.app, button.round, given, request.user)
+    toast = toasts.saved(button, changed) if changed else toasts.OUT_OF_DATE
+    return _go_on(request, toast, at, button.entry)
 
 
 def take_text(request: Request) -> Reply:
-    """Text that is no command is a note, if it replies to a card or to the prompt for one."""
-    if entry_id := card.noted_entry(request.quoted):
-        review.note(request.app, entry_id, request.text, request.user, request.key)
-        return say(card.noted(entry_id))
-    return Reply() if request.in_group else say(screen(guidance.PLAIN_TEXT))
+    """It is what the message that it answers has asked for, or else somebody's reply."""
+    match request.answering or notes.meant_by(request.quoted):
+        case Note() as about:
+            return cards.take_note(request, about)
+        case Track():
+            return entries.track(request)
+        case Find(reply=reply_id) if not request.forwarded:
+            return entries.find(request, reply_id)
+        case _:
+            return entries.place_reply(request)
 
 
 def mark_old(request: Request, button: MarkOld) -> Reply:
@@ -68,22 +81,54 @@ def mark_old(request: Request, button: MarkOld) -> Reply:
     return Reply(edit=summary.marked_old(number, button))
 
 
-def _place(request: Request, button: Show | Note) -> tuple[Entry, Round | None]:
-    at = rounds.show(request.app, button.round) if button.round else None
-    return queries.look_up(request.app, button.entry), at
+def _judge_alone(request: Request, button: Judge) -> str:
+    app, given = request.app, _answer(request, button)
+    if given.action is Act.UNDO:
+        undone = review.undo(app, button.entry, button.revision, request.user)
+        if undone is Act.UNNOTE:
+            return toasts.NOTE_REMOVED
+        changed = undone is not None
+    elif button.reply and (reply := inbox.look_up(app, button.reply)):
+        changed = replies.answer(app, given, reply, request.user)
+    else:
+        changed = review.answer(app, given, request.user)
+    return toasts.saved(button) if changed else _not_saved(request, button)
 
 
-def _round(request: Request, at: Round) -> Screen:
+def _not_saved(request: Request, button: Judge) -> str:
+    entry = queries.look_up(request.app, button.entry)
+    return toasts.not_saved(button, entry, queries.history_of(request.app, entry), request.now)
+
+
+def _go_on(request: Request, toast: str, at: Round, near: int) -> Reply:
+    if at.card is None:
+        rounds.keep_place(request.app, at.id, request.chat_id, request.message_id)
+    return Reply(toast, edit=_round(request, at, near))
+
+
+def _summaries(request: Request, entry_id: int) -> list[tuple[int, Screen]]:
+    shown = rounds.summarised(request.app, entry_id, request.chat_id)
+    return [(message_id, _round(request, at, entry_id)) for message_id, at in shown]
+
+
+def _round(request: Request, at: Round, near: int) -> Screen:
     if at.card:
-        return card.card(at.card, request.now, at)
+        return current(at, request.now, near)
     return summary.summary(at, payoff(request.app, at), request.now)
 
 
-def _meaning(request: Request, button: Judge) -> tuple[Act, str]:
+def _answer(request: Request, button: Judge | JudgeBatch) -> Answer:
+    return Answer(button.entry, *_meaning(request, button), button.revision)
+
+
+def _meaning(request: Request, button: Judge | JudgeBatch) -> tuple[Act, str]:
     match choice := button.choice:
         case Choice.WEEK | Choice.FORTNIGHT | Choice.MONTH:
-            due = queries.look_up(request.app, button.entry).due_at.astimezone(request.now.tzinfo)
-            return Act.LATER, day_after(max(request.now, due), _DELAY_DAYS[choice]).isoformat()
+            since = request.now
+            if isinstance(button, Judge):  # It may not be due yet, unlike any on a batch's card.
+                due = queries.look_up(request.app, button.entry).due_at
+                since = max(since, due.astimezone(since.tzinfo))
+            return Act.LATER, day_after(since, _DELAY_DAYS[choice]).isoformat()
         case Choice.NEVER_SENT | Choice.NOT_HIGH_STAKES:
             return Act.VOID, choice
         case Choice.SKIP | Choice.UNDO:

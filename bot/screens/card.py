@@ -1,42 +1,98 @@
-"""The card that asks how one output turned out."""
+"""The card that asks how one message turned out."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from datetime import datetime
 
 from bot.buttons import Button
-from bot.buttons.entries import Choice, Judge, Note, Show, Tune, View
+from bot.buttons.entries import Choice, Judge, Note, Offer, Resume, Show, View
 from bot.screens import markdown, words
-from bot.screens.screen import Key, Row, Screen, dotted, in_rows, inline, length, lines, screen
+from bot.screens.screen import Key, Row, Screen, dotted, inline, label, lines, screen
 from core.entries.critic import SHIP_WITH_FIXES
-from core.entries.history import Act, Review
+from core.entries.inbox import Received
 from core.entries.model import Entry, Outcome, Void
 from core.entries.rounds import Round
-from core.stakes.surfaces import Surface
+from core.entries.usual import Usual
 from core.text import counted
 
+QUESTION = "How did it go?"
 LEGEND = "<i>Neutral: no effect. Unknown: can’t find out.</i>"
 DELAYS = {Choice.WEEK: "1 week", Choice.FORTNIGHT: "2 weeks", Choice.MONTH: "1 month"}
 
-_FULL_LENGTH = 3_400  # For request and output together. More goes in a file.
 _EXCERPT_LENGTH = 1_800
 _FOLD_FROM = 280
-_WINDOWS = (2, 7, 14, 30, 60)
-_QUESTION = "How did it go?"
-_TAKES_A_NOTE = re.compile(rf"(?:📝 Note for|Tracking|{re.escape(_QUESTION)})[^#\n]*#(\d{{1,15}})")
+_NOTE_LENGTH = 200
+_NOTES_SHOWN = 2
 
 
-def card(entry: Entry, now: datetime, at: Round | None = None, view: View = View.CARD) -> Screen:
-    """`at` is the round that it is part of. Without one, the card stays on its entry."""
-    is_first = at is None or at.position == 1
-    return screen(
-        lines(_heading(entry, at, view), _facts(entry, now)),
-        _whole(entry) if view is View.FULL else _excerpt(entry),
-        _expectations(entry),
-        _state(entry, now),
-        LEGEND if is_first and entry.is_open and view is View.CARD else None,
-        keys=_keys(entry, at, view),
+@dataclass(frozen=True)
+class Card:
+    """An entry and where it is shown, which each of its buttons carries on."""
+
+    entry: Entry
+    now: datetime
+    at: Round | None = None  # Without a round, the card stays on its entry.
+    usual: Usual | None = None
+    reply: Received | None = None  # The forwarded text that led here.
+
+    @property
+    def round_id(self) -> int | None:
+        return self.at.id if self.at else None
+
+    @property
+    def reply_id(self) -> int | None:
+        return self.reply.id if self.reply else None
+
+    @property
+    def note(self) -> Note:
+        return Note(entry=self.entry.id, round=self.round_id)
+
+    def judge(self, choice: str) -> Judge:
+        where = {"entry": self.entry.id, "round": self.round_id, "reply": self.reply_id}
+        return Judge(**where, revision=self.entry.revision, choice=Choice(choice))
+
+    def show(self, view: View, page: int = 0) -> Show:
+        where = {"entry": self.entry.id, "round": self.round_id, "reply": self.reply_id}
+        return Show(**where, view=view, page=page)
+
+    def key_to(self, view: View, text: str) -> Key:
+        return Key(text, self.show(view))
+
+    def screen(self, *blocks: str | None, keys: Iterable[Row], title: str = QUESTION) -> Screen:
+        """Under the heading that all its views share. A reply to any of them is a note."""
+        entry, at = self.entry, self.at
+        name, number = f"<b>{title}</b>", f"#{entry.id}"
+        heading = dotted(f"{name} {progress(at)}", number) if at else f"{name} {number}"
+        to = f"<b>To:</b> {inline(entry.recipient, 80)}" if entry.recipient else None
+        top = lines(heading, facts(entry, self.now), to)
+        return screen(top, *blocks, keys=keys, on_reply=self.note)
+
+
+def card(shown: Card, view: View = View.CARD) -> Screen:
+    is_first = shown.at is None or shown.at.position == 1
+    return shown.screen(
+        excerpt(shown.entry),
+        lines(expectation(shown.entry, shown.usual), *_notes(shown.entry)),
+        _reply(shown),
+        state(shown),
+        LEGEND if is_first and shown.entry.is_open and view is View.CARD else None,
+        keys=keys(shown, view),
     )
+
+
+def keys(shown: Card, view: View = View.CARD) -> list[Row]:
+    undo_here = Key("Undo", shown.judge(Choice.UNDO)) if shown.entry.can_undo else None
+    undo = undo_key(shown.at) if shown.at else undo_here
+    back = [shown.key_to(View.CARD, "‹ Back"), undo]
+    if view is View.LATER:
+        return [later_keys(shown.judge), back]
+    if view is View.MORE:
+        return [*_more_keys(shown), back]
+    later = shown.key_to(View.LATER, f"{words.PUT_OFF} Later") if shown.entry.is_open else None
+    # Undo gets no row of its own, which would move the labels away from under the thumb.
+    last = [later, shown.key_to(View.MORE, "More"), undo]
+    return [[_way_out(shown)], *outcome_keys(shown.judge), last]
 
 
 def outcome_keys(button: Callable[[Outcome], Button]) -> list[Row]:
@@ -44,173 +100,127 @@ def outcome_keys(button: Callable[[Outcome], Button]) -> list[Row]:
     return [[positive._replace(style="success"), negative._replace(style="danger")], others]
 
 
+def later_keys(button: Callable[[Choice], Button]) -> Row:
+    return [Key(text, button(delay)) for delay, text in DELAYS.items()]
+
+
+def void_keys(button: Callable[[Void], Button]) -> Row:
+    return [Key(words.answer_name(void), button(void)) for void in Void]
+
+
+def skip_key(button: Callable[[Choice], Button]) -> Key:
+    return Key(f"{words.SKIPPED} Skip", button(Choice.SKIP))
+
+
 def undo_key(at: Round) -> Key | None:
     if at.last is None:
         return None
     entry, revision, review = at.last
+    number = len(at.answered_with(entry))
+    what = f"{number} ×" if number > 1 else f"#{entry}"
     undo = Judge(entry=entry, revision=revision, round=at.id, choice=Choice.UNDO)
-    return Key(f"Undo #{entry} {_sign(review)}", undo)
+    return Key(f"Undo {what} {words.act_sign(review)}", undo)
 
 
-def saved(button: Judge) -> str:
-    """The toast after a tap that counted."""
-    if button.choice in DELAYS:
-        return f"#{button.entry} is put off by {DELAYS[button.choice]}."
-    if button.choice in words.SIGNS:
-        return f"#{button.entry}: {words.answer_name(button.choice)}"
-    return f"#{button.entry}: {'undone' if button.choice is Choice.UNDO else 'skipped for now'}."
+def progress(at: Round) -> str:
+    size = len(at.cards)
+    backlog = f"{at.due_total:,} due" if at.due_total > len(at.entry_ids) else None
+    return dotted(f"{min(at.position, size)} of {size}", backlog)
 
 
-def not_saved(entry: Entry) -> str:
-    if entry.is_open:
-        return "That card was out of date, so nothing changed."
-    return "Already answered. Nothing changed."
-
-
-def fits_a_message(entry: Entry) -> bool:
-    text = _text(entry)
-    return length(entry.request) + max(length(text), markdown.visible_length(text)) < _FULL_LENGTH
-
-
-def as_file(entry: Entry) -> str:
-    asked = f"Asked:\n{entry.request}\n\n" if entry.request else ""
-    return f"{asked}Wrote:\n{_text(entry)}\n"
-
-
-def note_prompt(entry: Entry) -> Screen:
-    text = f"📝 Note for #{entry.id}: {inline(entry.summary, 80)}\nReply with what happened."
-    return Screen(text, reply_hint="Your note")
-
-
-def noted_entry(quoted: str) -> int | None:
-    """The entry that a reply to this message of ours is a note on: a card's, or a prompt's."""
-    match = _TAKES_A_NOTE.match(quoted)
-    return int(match[1]) if match else None
-
-
-def noted(entry_id: int) -> Screen:
-    return screen(f"Noted on #{entry_id}.")
-
-
-def _heading(entry: Entry, at: Round | None, view: View) -> str:
-    if at is None:
-        return f"<b>{'Tracking' if view is View.TUNE else _QUESTION}</b> #{entry.id}"
-    size = len(at.entry_ids)
-    place = f"<b>{_QUESTION}</b> {min(at.position, size)} of {size}"
-    return dotted(place, f"{at.due_total:,} due" if at.due_total > size else None, f"#{entry.id}")
-
-
-def _facts(entry: Entry, now: datetime) -> str:
+def facts(entry: Entry, now: datetime) -> str:
     return dotted(
         inline(entry.project or "", 30),
         entry.surface,
         inline(", ".join(entry.skills), 80),
         words.age(entry.timestamp, now),
+        counted(entry.drafts, "draft") if entry.drafts > 1 else None,
     )
 
 
-def _text(entry: Entry) -> str:
-    return entry.output or entry.summary
-
-
-def _excerpt(entry: Entry) -> str:
-    text = _text(entry)
+def excerpt(entry: Entry) -> str:
+    text = entry.output or entry.summary
     is_long = len(text) > _FOLD_FROM or text.count("\n") > 8
     # A folded quote shows only its first lines, which may be no more than a greeting.
     adds_news = _bare(entry.summary)[:30] not in _bare(text[: 100 if is_long else None])
     return lines(
         f"<b>Asked:</b> {inline(entry.request, 300)}" if entry.request else None,
         f"<b>Wrote:</b> {inline(entry.summary, 300)}" if adds_news else None,
-        _quote(markdown.render(text, _EXCERPT_LENGTH), folded=is_long),
+        quote(markdown.render(text, _EXCERPT_LENGTH), folded=is_long),
     )
+
+
+def quote(html: str, *, folded: bool) -> str:
+    if folded:  # Only three lines show, and none should be blank.
+        html = re.sub(r"\n+", "\n", html)
+    return html and f"<blockquote{' expandable' if folded else ''}>{html}</blockquote>"
+
+
+def expectation(entry: Entry, usual: Usual | None) -> str:
+    chance = "" if entry.probability is None else f" ({entry.probability:.0%})"
+    predicted = entry.prediction and f"<b>Predicted:</b> {inline(entry.prediction, 300)}{chance}"
+    return lines(
+        predicted or usually(entry, usual),
+        "⚠️ The critic said SHIP_WITH_FIXES." if entry.verdict == SHIP_WITH_FIXES else None,
+    )
+
+
+def usually(entry: Entry, usual: Usual | None) -> str | None:
+    if usual is None or not entry.is_open:
+        return None
+    wins, results = usual
+    return f"<b>Usual for {entry.surface}:</b> {wins} of {results} ({wins / results:.0%}) won"
+
+
+def state(shown: Card) -> str | None:
+    entry = shown.entry
+    if answer := entry.outcome or entry.void:
+        return f"Marked <b>{words.answer_name(answer)}</b>. Tap another answer to change it."
+    if entry.due_at > shown.now:
+        return f"{words.PUT_OFF} Due for review on {words.day(entry.due_at, shown.now)}."
+    return None
 
 
 def _bare(text: str) -> str:
     return "".join(filter(str.isalnum, text))
 
 
-def _whole(entry: Entry) -> str:
-    asked = inline(entry.request, _FULL_LENGTH)
-    room = max(_FULL_LENGTH - length(entry.request), 1)
-    return lines(
-        f"<b>Asked:</b> {asked}" if asked else None,
-        _quote(markdown.render(_text(entry), room), folded=False),
-    )
+def _notes(entry: Entry) -> list[str]:
+    latest = entry.notes[-_NOTES_SHOWN:]
+    is_cut = any(label(note, _NOTE_LENGTH) != label(note, 2 * _NOTE_LENGTH) for note in latest)
+    hint = ["<i>More › Notes has the rest.</i>"] if is_cut or latest != entry.notes else []
+    return [*(f"📝 {inline(note, _NOTE_LENGTH)}" for note in latest), *hint]
 
 
-def _quote(html: str, *, folded: bool) -> str:
-    if folded:  # Only three lines show, and none should be blank.
-        html = re.sub(r"\n+", "\n", html)
-    return html and f"<blockquote{' expandable' if folded else ''}>{html}</blockquote>"
+def _reply(shown: Card) -> str | None:
+    if shown.reply is None or not shown.entry.is_open:
+        return None
+    return lines(words.reply(shown.reply), "<i>Your answer keeps it as a note.</i>")
 
 
-def _expectations(entry: Entry) -> str:
-    return lines(
-        f"<b>Predicted:</b> {inline(entry.prediction or 'none recorded', 300)}",
-        "⚠️ The critic said SHIP_WITH_FIXES." if entry.verdict == SHIP_WITH_FIXES else None,
-        *(f"📝 {inline(note, 200)}" for note in entry.notes[-2:]),
-    )
+def _way_out(shown: Card) -> Key | None:
+    """For a card that the person may not want to answer, and that is not the round's turn."""
+    entry, at = shown.entry, shown.at
+    if at is None:
+        is_offered = shown.reply and entry.is_open
+        return Key("Not this one", Offer(reply=shown.reply_id)) if is_offered else None
+    members = at.card_of(entry.id)
+    is_turn = at.card is not None and at.card.id in {member.id for member in members}
+    if is_turn and not members[1:]:
+        return None
+    text = f"‹ All {len(members):,}" if is_turn else "Go on with the round ›"
+    return Key(text, Resume(round=at.id, near=entry.id))
 
 
-def _state(entry: Entry, now: datetime) -> str | None:
-    if answer := entry.outcome or entry.void:
-        return f"Marked <b>{words.answer_name(answer)}</b>. Tap another answer to change it."
-    if entry.due_at > now:
-        return f"{words.PUT_OFF} Due for review on {words.day(entry.due_at, now)}."
-    return None
-
-
-def _keys(entry: Entry, at: Round | None, view: View) -> list[Row]:
-    round_id = at.id if at else None
-
-    def judge(choice: str) -> Judge:
-        return Judge(entry=entry.id, revision=entry.revision, round=round_id, choice=Choice(choice))
-
-    def show(text: str, other: View) -> Key:
-        return Key(text, Show(entry=entry.id, round=round_id, view=other))
-
-    undo_here = Key("Undo", judge(Choice.UNDO)) if entry.can_undo else None
-    undo = undo_key(at) if at else undo_here
-    back = [show("‹ Back", View.CARD), undo]
-    match view:
-        case View.LATER:
-            return [[Key(text, judge(delay)) for delay, text in DELAYS.items()], back]
-        case View.MORE:
-            skip = Key(f"{words.SKIPPED} Skip", judge(Choice.SKIP))
-            note = Key("📝 Note", Note(entry=entry.id, round=round_id))
-            return [
-                [
-                    show("📄 Full text", View.FULL),
-                    note,
-                    skip if at else show("⚙️ Adjust", View.TUNE),
-                ],
-                [Key(words.answer_name(void), judge(void)) for void in Void],
-                back,
-            ]
-        case View.TUNE:
-            return [*_tuning_keys(entry), [show("Open the card", View.CARD)]]
-        case _:
-            later = show(f"{words.PUT_OFF} Later", View.LATER) if entry.is_open else None
-            # Undo gets no row of its own, which would move the labels away from under the thumb.
-            return [*outcome_keys(judge), [later, show("More", View.MORE), undo]]
-
-
-def _tuning_keys(entry: Entry) -> list[Row]:
-    def ticked(text: str, chosen: bool) -> str:
-        return f"✓ {text}" if chosen else text
-
-    surfaces = [
-        Key(ticked(s.capitalize(), s is entry.surface), Tune(entry=entry.id, surface=s))
-        for s in Surface
+def _more_keys(shown: Card) -> list[Row]:
+    notes = len(shown.entry.notes)
+    return [
+        [
+            shown.key_to(View.FULL, "📄 Full text"),
+            shown.key_to(View.NOTES, f"📝 Notes ({notes})")
+            if notes
+            else Key("📝 Note", shown.note),
+        ],
+        [shown.key_to(View.TUNE, "⚙️ Adjust"), skip_key(shown.judge) if shown.at else None],
+        void_keys(shown.judge),
     ]
-    windows = [
-        Key(ticked(counted(n, "day"), n == entry.window_days), Tune(entry=entry.id, days=n))
-        for n in _WINDOWS
-    ]
-    return [*in_rows(surfaces, 2), *in_rows(windows, 3)]
-
-
-def _sign(review: Review) -> str:
-    if review.action in {Act.LABEL, Act.VOID}:
-        return words.SIGNS[review.value]
-    return words.PUT_OFF if review.action is Act.LATER else words.SKIPPED

@@ -3,44 +3,97 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from bot.buttons.entries import Open, Review
+from bot.buttons.entries import Find, Note, Open, Pending, Review, Track, Voided
 from bot.screens import words
 from bot.screens.screen import Key, Row, Screen, dotted, in_rows, inline, lines, screen, section
 from bot.screens.summary import mark_old_key
-from core.entries import history
+from core.entries import history, queries
 from core.entries.history import Act
 from core.entries.model import Entry, Origin
-from core.entries.queries import Pending, Selection
+from core.entries.queries import MAX_MATCHES, Selection
 from core.text import counted
 
 LIST_LENGTH = 8
+EXPIRED = "That text is no longer kept. Send it again."
+
 _MOST_ACTS = 12
 _ORIGINS = {Origin.MANUAL: "Added by hand.", Origin.IMPORT: "Imported."}
+_TRACK = Key("➕ Track", Track())
 
 
-def pending(found: Pending, now: datetime) -> Screen:
+def pending(found: queries.Pending, page: int, now: datetime) -> Screen:
     due, waiting = found.due, found.waiting
-    if not (due.total or waiting.total):
-        return screen("Nothing is waiting. The hook adds your agent’s drafts; /track adds others.")
-    overdue = [_line(entry, words.age(entry.timestamp, now)) for entry in due.entries]
-    upcoming = [_line(entry, f"due {words.day(entry.due_at, now)}") for entry in waiting.entries]
+    overdue = [line(entry, words.age(entry.timestamp, now)) for entry in due.entries]
+    upcoming = [line(entry, f"due {words.day(entry.due_at, now)}") for entry in waiting.entries]
+    is_empty = not (due.total or waiting.total)
+    has_more = max(due.total, waiting.total) > (page + 1) * LIST_LENGTH
     return screen(
-        _section(f"{due.total:,} due now", overdue, due),
-        _section(f"{waiting.total:,} not due yet", upcoming, waiting),
+        "Nothing is waiting. The hook adds your agent’s drafts; /track adds others."
+        if is_empty
+        else None,
+        _section(f"{due.total:,} due now", overdue, due, page),
+        _section(f"{waiting.total:,} not due yet", upcoming, waiting, page),
         keys=[
             [Key("▶️ Review", Review(), "primary") if due.total else None],
             *_openers([*due.entries, *waiting.entries]),
+            words.page_keys(page, has_more, lambda other: Pending(page=other)),
             mark_old_key(found.old, now),
+            [
+                _TRACK if is_empty else None,
+                Key(f"🚫 {found.voided:,} voided", Voided()) if found.voided else None,
+            ],
         ],
     )
 
 
-def matches(found: Selection, now: datetime) -> Screen:
-    if not found.total:
-        return screen("No entry holds all of those words.")
-    rows = [_line(e, f"{words.sign(e, now)} {words.age(e.timestamp, now)}") for e in found.entries]
-    heading = counted(found.total, "match", "matches")
-    return screen(_section(heading, rows, found), keys=_openers(found.entries))
+def find_prompt(reply_id: int | None) -> Screen:
+    return screen(
+        "What shall I look for? Send a name, a word from the draft or an entry’s number.",
+        reply_hint="Words to find",
+        on_reply=Find(reply=reply_id),
+    )
+
+
+def track_prompt() -> Screen:
+    return screen(
+        "What did you send? Paste it, or say it in a line: Asked the landlord for a lower rent",
+        reply_hint="What you sent",
+        on_reply=Track(),
+    )
+
+
+def matches(found: Selection, search: Find, now: datetime) -> Screen:
+    rows = [line(e, f"{words.sign(e, now)} {words.age(e.timestamp, now)}") for e in found.entries]
+    is_capped = found.total == MAX_MATCHES
+    heading = counted(found.total, "match", "matches") + (" or more" if is_capped else "")
+    has_more = found.total > (search.page + 1) * LIST_LENGTH
+    return screen(
+        _section(heading, rows, found, search.page),
+        keys=[
+            *_openers(found.entries, search.reply),
+            words.page_keys(search.page, has_more, lambda n: search.model_copy(update={"page": n})),
+            [Key("🔎 Search again", Find(reply=search.reply))],
+        ],
+    )
+
+
+def no_entry(text: str, reply_id: int | None = None) -> Screen:
+    """For a search, or an entry's number, that finds nothing."""
+    number = text.removeprefix("#")
+    return screen(
+        f"There is no entry #{number}."
+        if number.isdecimal() and queries.names_an_entry(text)
+        else f"No entry matches “{inline(text, 80)}”. Fewer words find more.",
+        keys=[
+            [Key("🔎 Search again", Find(reply=reply_id))],
+            [Key("📋 What is waiting", Pending()), _TRACK],
+        ],
+    )
+
+
+def line(entry: Entry, when: str) -> str:
+    to = f"{inline(entry.recipient, 30)}: " if entry.recipient else ""
+    return f"<b>#{entry.id}</b> {to}{inline(entry.summary, 60)} · <i>{when}</i>"
 
 
 def story(entry: Entry, acts: Sequence[history.Review], now: datetime) -> Screen:
@@ -55,23 +108,27 @@ def story(entry: Entry, acts: Sequence[history.Review], now: datetime) -> Screen
             f"Critic: {inline(entry.verdict, 40)}" if entry.verdict else None,
             f"Predicted: {inline(entry.prediction, 300)}" if entry.prediction else None,
         ),
-        lines(*(_act(act, now) for act in acts[-_MOST_ACTS:]))
+        lines(*(_act(act, now) for act in _worth_telling(acts)[-_MOST_ACTS:]))
         or f"Not reviewed yet. Due on {words.day(entry.due_at, now)}.",
         keys=[[Key("Open the card", Open(entry=entry.id))]],
+        on_reply=Note(entry=entry.id, round=None),
     )
 
 
-def _section(heading: str, rows: list[str], found: Selection) -> str | None:
-    more = found.total - len(rows)
-    return section(heading, [*rows, f"… and {more:,} more"] if more else rows)
+def _section(heading: str, rows: list[str], found: Selection, page: int) -> str | None:
+    first = page * LIST_LENGTH + 1
+    place = f"<i>{first:,}–{first + len(rows) - 1:,} of {found.total:,}</i>"
+    return section(heading, [*rows, place] if 0 < len(rows) < found.total else rows)
 
 
-def _line(entry: Entry, when: str) -> str:
-    return f"<b>#{entry.id}</b> {inline(entry.summary, 60)} · <i>{when}</i>"
+def _openers(entries: Sequence[Entry], reply_id: int | None = None) -> list[Row]:
+    return in_rows([Key(f"#{e.id}", Open(entry=e.id, reply=reply_id)) for e in entries], 4)
 
 
-def _openers(entries: Sequence[Entry]) -> list[Row]:
-    return in_rows([Key(f"#{entry.id}", Open(entry=entry.id)) for entry in entries], 4)
+def _worth_telling(acts: Sequence[history.Review]) -> list[history.Review]:
+    """A note that was removed leaves no trace."""
+    notes = history.standing_notes(acts)
+    return [act for act in acts if act.action not in {Act.NOTE, Act.UNNOTE} or act in notes]
 
 
 def _act(act: history.Review, now: datetime) -> str:
@@ -82,6 +139,8 @@ def _act(act: history.Review, now: datetime) -> str:
             what = f"{words.PUT_OFF} Until {words.day(datetime.fromisoformat(act.value), now)}"
         case Act.NOTE:
             what = f"📝 {inline(act.value, 120)}"
+        case Act.WINDOW:
+            what = f"Window of {counted(int(act.value), 'day')}" if act.value else "Another surface"
         case _:
             what = act.action.capitalize()
     return dotted(words.day(act.at, now), what, f"<i>{inline(act.reviewer, 50)}</i>")

@@ -1,10 +1,13 @@
 """Words and signs that several screens share. Each `now` is in the user's time zone."""
 
+from collections.abc import Callable
 from datetime import datetime
 
-from bot.screens.screen import dotted, inline
+from bot.buttons import Button
+from bot.screens.screen import Key, Row, dotted, inline
 from core.artifacts.model import Artifact
-from core.entries.history import SIGNAL_VALUES
+from core.entries.history import SIGNAL_VALUES, Act, Review
+from core.entries.inbox import Received
 from core.entries.model import Entry, Outcome, Void
 from core.entries.statistics import CriticRecord
 from core.ratchet.model import Action
@@ -41,6 +44,33 @@ def sign(entry: Entry, now: datetime) -> str:
     if answer := entry.outcome or entry.void:
         return SIGNS[answer]
     return PUT_OFF if entry.due_at > now else "❔"
+
+
+def act_sign(review: Review) -> str:
+    if review.action in {Act.LABEL, Act.VOID}:
+        return SIGNS[review.value]
+    return PUT_OFF if review.action is Act.LATER else SKIPPED
+
+
+def name_of(recipient: str | None, summary: str) -> str:
+    """What a button calls an entry: whom it went to, without their address, or its first words."""
+    return (recipient or "").partition(" <")[0] or summary
+
+
+def messages(number: int) -> str:
+    return counted(number, "message")
+
+
+def reply(received: Received) -> str:
+    sender = f"<b>{inline(received.sender, 40)}:</b> " if received.sender else ""
+    return f"💬 {sender}{inline(received.text, 200)}"
+
+
+def page_keys(page: int, has_more: bool, button: Callable[[int], Button]) -> Row:
+    return [
+        Key("‹ Previous", button(page - 1)) if page else None,
+        Key("Next ›", button(page + 1)) if has_more else None,
+    ]
 
 
 def day(moment: datetime, now: datetime) -> str:

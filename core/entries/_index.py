@@ -22,6 +22,7 @@ _SUBJECT = re.compile(
     r"^\W{0,4}(?:subject|betreff|objet|asunto|assunto|oggetto|тема|件名|主题)\W{0,3}[:：](.+)",
     re.IGNORECASE | re.MULTILINE,
 )
+_DOMAIN = re.compile(r"(?<=\w)@\S+")  # It names a firm, not the person.
 _LAST_INDEXED = sa.select(sa.func.coalesce(sa.func.max(search_terms.c.entry_id), 0))
 _NEW = (
     sa.select(entries.c.id)
@@ -115,7 +116,7 @@ def _terms(entry: Entry, earlier: Sequence[str]) -> list[str]:
         owner_term(entry.owner),
         *sent,
         *(Mark.AROUND + word for word in around - sent),
-        *(Mark.RECIPIENT + word for word in set(words(entry.recipient or ""))),
+        *(Mark.RECIPIENT + word for word in set(words(_DOMAIN.sub("", entry.recipient or "")))),
         *(Mark.SUBJECT + word for word in set(words(subject_of(entry.output)))),
     ]
 

@@ -38,9 +38,7 @@ def with_every(
     return []
 
 
-def with_any(
-    db: sa.Connection, wanted: Collection[str], viewer: Viewer | None
-) -> sa.Select[tuple[int]]:
+def with_any(db: sa.Connection, wanted: Collection[str], viewer: Viewer | None) -> sa.Select[int]:
     return sa.select(_matching(db, [wanted], viewer).c.entry_id)
 
 

@@ -2,13 +2,10 @@
 
 import csv
 import io
-import threading
 
-from bot.dialogue import Attachment
 from bot.handlers import entries as entry_handlers
 from bot.handlers.routes import COMMANDS
-from bot.standin.limits import photo_size
-from core.entries import queries, windows
+from core.entries import queries
 from tests.support.entries import add, add_many, outcomes
 from tests.support.files import write_skill
 from tests.support.marks import on_sqlite
@@ -39,7 +36,7 @@ def test_what_is_no_command_gets_a_hint_or_nothing(phone):
     phone.start_bot()
     assert "/help" in phone.ask("/nonsense").text
     assert "/track" in phone.ask("hello").text
-    phone.telegram.send_sticker()
+    assert "only text" in phone.ask("", kind="sticker").text
     assert phone.tell("/track twice", edited=True) == []
     assert phone.tell("lunch?", chat=-5) == []
     assert phone.tell("/rank@another_bot", chat=-5) == []
@@ -63,9 +60,39 @@ def test_find_opens_a_single_match_and_lists_several(app, phone):
     assert queries.look_up(app, 1).outcome == "positive"
     several = phone.ask("/find quote")
     assert "12 matches" in several.text
-    assert "and 4 more" in several.text
-    assert "No entry" in phone.ask("/find _").text
+    assert "9–12 of 12" in phone.press(several, "next").text
+    assert not phone.telegram.current(several).button("next")
+    assert phone.press(several, "previous").text == several.text
     assert "Quote number 2." in phone.ask("/find #3").text
+    assert "Quote number 12." in phone.ask("/find 13").text
+
+
+@on_sqlite
+def test_a_search_without_a_match_offers_another(app, phone):
+    add(app)
+    assert "There is no entry #99." in phone.start_bot().ask("/find 99").text
+    phone.press(phone.ask("/find <nothing>"), "search again")
+    assert phone.ask("contoso").button("positive")
+
+
+@on_sqlite
+def test_find_and_track_without_text_take_the_text_that_follows(app, phone):
+    phone.start_bot().ask("/track")
+    assert phone.ask("Asked the landlord").text.startswith("Tracking #1")
+    prompt = phone.ask("/find")
+    phone.ask("/help")
+    assert phone.ask("landlord", reply_to=prompt).text.startswith("How did it go? #1")
+
+
+def test_pending_is_paged_and_leads_to_what_was_voided(app, phone):
+    add_many(app, 11)
+    add(app, "Green", days_ago=1)
+    phone.press(phone.start_bot().last, "more", "never sent")
+    listing = phone.ask("/pending")
+    assert "1–8 of 10" in listing.text
+    assert keys(phone.press(listing, "next"))[1:4] == ["#10", "#11", "‹ Previous"]
+    phone.press(listing, "1 voided")
+    assert "Marked 🚫 Never sent" in phone.last.text
 
 
 def test_find_knows_projects_and_skills_and_ignores_quotes(app, phone, project):
@@ -74,11 +101,6 @@ def test_find_knows_projects_and_skills_and_ignores_quotes(app, phone, project):
     add(app)
     assert "#1" in phone.start_bot().ask("/find “Contoso” acme PRICING").text.splitlines()[0]
     assert phone.last.button("positive")
-
-
-def test_a_weeks_pause_from_one_digest_skips_the_next(phone, clock):
-    clock.advance(days=4)
-    assert "Next digest: Sunday 22 Mar" in phone.start_bot().ask("/pause 1 week").text
 
 
 def test_pending_shows_what_is_due_and_what_waits(app, phone):
@@ -106,67 +128,3 @@ def test_an_export_past_the_limit_names_the_terminal(app, phone, monkeypatch):
     add_many(app, 50)
     phone.start_bot().tell("/export")
     assert phone.telegram.wait(lambda: "outcome export" in phone.last.text)
-
-
-@on_sqlite
-def test_stats_nudge_below_half_and_come_with_a_chart(app, phone, project):
-    write_skill(project, "$pri$cing")
-    ship = {"critic_verdict": {"verdict": "SHIP"}}
-    add(app, outcome="positive", project=project, skills=["$pri$cing"], **ship)
-    add(app, outcome="negative", days_ago=1, **ship)
-    add_many(app, 2)
-
-    stats = phone.start_bot().ask("/stats")
-
-    assert "Labelled 33%: 1 of 3 due." in stats.text
-    assert "Under half" in stats.text
-    assert "SHIP came true 1 of 2 times" in stats.text
-    assert photo_size(phone.file().file)[0] == 1080
-
-
-def test_a_tap_does_not_wait_for_a_chart(app, phone, monkeypatch):
-    tapped = threading.Event()
-
-    def slow_chart(*_):
-        tapped.wait(30)
-        return Attachment("chart.txt", b"late")
-
-    monkeypatch.setattr("bot.handlers.overview.chart_of", slow_chart)
-    add(app, outcome="positive")
-    add(app)
-    card = phone.start_bot().last
-    phone.ask("/stats")
-    assert "Round done" in phone.press(card, "neutral").text
-    assert not phone.last.file
-    tapped.set()
-    assert phone.file().file == b"late"
-
-
-def test_a_window_learned_from_early_labels_is_accepted_by_one_tap(app, phone):
-    for _ in range(3):
-        add(app, days_ago=4, outcome="positive")
-    offer = phone.start_bot().ask("/windows")
-    assert "about 4 days, not 14" in offer.text
-    phone.press(offer, "use 4 days")
-    assert "post: 5 days" in phone.ask("/windows Post 5 days").text
-    days, proposals = windows.overview(app)
-    assert (days["proposal"], days["post"], proposals) == (4, 5, [])
-    assert "as in" in phone.ask("/windows letter 5").text
-
-
-def test_a_pause_holds_the_digest_until_its_date(app, phone, clock):
-    add(app)
-    reply = phone.start_bot().ask("/pause until 12 March")
-    assert "Next digest: Sunday 15 Mar at 09:00." in reply.text
-    for days, newest in ((4, "Paused"), (7, "Contoso")):
-        clock.advance(days=days)
-        phone.bot.tick()
-        assert newest in phone.last.text
-
-
-def test_a_pause_is_set_and_ended_by_buttons(phone):
-    offer = phone.start_bot().ask("/pause")
-    assert "Paused until 19 Mar" in phone.press(offer, "2 weeks").text
-    assert "Paused until 19 Mar" in phone.ask("/status").text
-    assert phone.press(offer, "resume").text == "Next digest: Sunday 8 Mar at 09:00."
-    assert "either number" in phone.ask("/pause 4/5").text

@@ -5,7 +5,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bot import buttons, options
-from bot.buttons.entries import Judge, MarkOld, Note, Open, Review, Show, Tune
+from bot.buttons.entries import Judge, JudgeBatch, MarkOld, Note, Open, Review, Show, Tune, Unnote
 from bot.buttons.overview import Pause, Practice, Window
 from bot.buttons.skills import Apply, Explain, Preview, Rank, Revert
 from bot.handlers.routes import TAPS
@@ -24,6 +24,9 @@ awkward = st.lists(st.sampled_from([*PIECES, "&amp;", "🚀", "<", "word", " ", 
 ids, counts = st.integers(1, 10**15 - 1), st.integers(0, 10**9 - 1)
 any_button = st.one_of(
     st.builds(Judge, entry=ids, revision=counts, round=st.none() | ids),
+    st.builds(Judge, entry=ids, revision=counts, round=st.none(), reply=ids),
+    st.builds(JudgeBatch, entry=ids, revision=counts, round=ids),
+    st.builds(Unnote, entry=ids, round=ids, note=ids, on_card=st.booleans()),
     st.builds(Show, entry=ids, round=st.none() | ids),
     st.builds(Tune, entry=ids, days=st.none() | st.integers(0, 3650)),
     st.builds(MarkOld, offered=st.integers(0, 10**13 - 1), undo=st.booleans()),

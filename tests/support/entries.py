@@ -9,6 +9,7 @@ from core.entries.composing import made_safe
 from core.entries.history import Act
 from core.entries.model import NewEntry, Origin
 from core.stakes.surfaces import Surface
+from core.store.tables import drafts, entries
 
 
 def draft(app, text="Quote for Contoso", *, days_ago=20, **fields):
@@ -33,9 +34,31 @@ def add(app, *text, project=None, skills=(), outcome=None, **fields):
 
 
 def add_many(app, number, **fields):
-    drafts = [draft(app, summary=f"Quote number {n}.", **fields) for n in range(1, number + 1)]
+    new = [draft(app, summary=f"Quote number {n}.", **fields) for n in range(1, number + 1)]
     with app.ledger.write() as db:
-        intake.insert(db, drafts, None)
+        intake.insert(db, new, None)
+
+
+def add_merge(app, firms=None, **fields):
+    """One turn's emails, from one template."""
+    firms = firms or {"Dana": "Acme", "Lee": "Globex", "Priya": "Initech"}
+    template = "Subject: A short pilot\n\nHi {},\n\nI saw that {} is growing. Thursday?\n\nSam"
+    return [
+        add(app, template.format(name, firm), recipient=name, batch="merge", **fields)
+        for name, firm in firms.items()
+    ]
+
+
+def reword(app, entry, text):
+    """As the hook does, once it has taken a draft for a revision of the entry."""
+    now = app.now()
+    new = {"turn": uuid.uuid4().hex, "position": 0, "at": now, "request": "", "output": text}
+    with app.ledger.write() as db:
+        db.execute(drafts.insert().values(entry_id=entry.id, **new))
+        this = entries.update().filter_by(id=entry.id)
+        db.execute(this.values(timestamp=now, summary=text, output=text))
+        review.reworded(db, entry.id, now)
+    return queries.look_up(app, entry.id)
 
 
 def outcomes(app):

@@ -1,0 +1,69 @@
+"""Correcting an entry's surface, window and skills."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from bot.buttons.entries import Credit, Tune, View
+from bot.screens import card, words
+from bot.screens.card import Card
+from bot.screens.screen import Key, Row, Screen, in_rows, label
+from core.entries.crediting import Choice
+from core.stakes.surfaces import Surface
+from core.text import counted
+
+SKILLS_ON_A_PAGE = 6
+
+_WINDOWS = (2, 7, 14, 30, 60)
+
+
+def tuning(shown: Card) -> Screen:
+    entry = shown.entry
+    where = {"entry": entry.id, "round": shown.round_id}
+    surfaces = [
+        Key(_ticked(s.capitalize(), s is entry.surface), Tune(**where, surface=s)) for s in Surface
+    ]
+    windows = [
+        Key(_ticked(counted(days, "day"), days == entry.window_days), Tune(**where, days=days))
+        for days in sorted({*_WINDOWS, entry.window_days})
+    ]
+    return shown.screen(
+        card.excerpt(entry),
+        "Choose where it went, and how long its result takes to show.",
+        card.state(shown) or "It is due for review now.",
+        keys=[
+            *in_rows(surfaces, 2),
+            *in_rows(windows, 3),
+            [shown.key_to(View.SKILL, "🧩 Skill"), shown.key_to(View.CARD, "Open the card")],
+        ],
+        title="Tracking",
+    )
+
+
+def skills(shown: Card, choices: Sequence[Choice], page: int) -> Screen:
+    start, is_credited = page * SKILLS_ON_A_PAGE, any(choice.credited for choice in choices)
+    none = Credit(entry=shown.entry.id, round=shown.round_id, skill=None)
+
+    def row(choice: Choice) -> Row:
+        name = _ticked(label(choice.name, words.NAME_LENGTH), choice.credited)
+        alone = none.model_copy(update={"skill": choice.artifact_id})
+        too = Key("＋ as well", alone.model_copy(update={"beside": True}))
+        return [Key(name, alone), too if is_credited and not choice.credited else None]
+
+    has_more = bool(choices[start + SKILLS_ON_A_PAGE :])
+    return shown.screen(
+        card.excerpt(shown.entry),
+        "Which skill wrote it? Your answer counts for each one that is ticked."
+        if choices
+        else "I know of no skill yet. A project’s skills appear after its first draft.",
+        keys=[
+            *map(row, choices[start : start + SKILLS_ON_A_PAGE]),
+            [Key(_ticked("No skill", not is_credited), none) if choices else None],
+            words.page_keys(page, has_more, partial(shown.show, View.SKILL)),
+            [shown.key_to(View.TUNE, "‹ Back"), shown.key_to(View.CARD, "Open the card")],
+        ],
+        title="Tracking",
+    )
+
+
+def _ticked(text: str, is_chosen: bool) -> str:
+    return f"✓ {text}" if is_chosen else text

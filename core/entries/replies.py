@@ -1,0 +1,79 @@
+"""A reply has arrived: finding the entry that it answers, and keeping it once that is known."""
+
+import uuid
+from dataclasses import dataclass, replace
+from itertools import accumulate
+
+import sqlalchemy as sa
+
+from core.app import App, Viewer
+from core.entries import _clues, _likeness, _search, queries, review
+from core.entries._clues import Clues
+from core.entries.inbox import Received
+from core.entries.model import Entry
+from core.entries.review import MAX_NOTE, Answer
+from core.entries.visibility import visible
+from core.store.tables import entries, search_terms
+from core.text import clip
+
+MOST_OFFERS = 3
+_LATEST = 250  # Open entries that are always weighed. An older one needs a rare word.
+_MOST_BY_RARE_WORDS = 500
+_MOST_NAMES_RESPELT = 3
+
+
+@dataclass(frozen=True)
+class Offers:
+    entries: list[Entry]  # Best first.
+    is_clear: bool  # The first is so far ahead that its card may open unasked.
+
+
+def match(app: App, reply: Received) -> Offers:
+    clues = _clues.read(reply.text, reply.sender)
+    queries.catch_up(app)
+    with app.ledger.read() as db:
+        holders = _search.frequencies(db, clues.words)
+        clues = _respelt(db, clues, holders)
+        ranked = _likeness.rank(clues, _pool(db, holders, app.viewer))
+        return Offers(queries.load(db, ranked.ids[:MOST_OFFERS]), ranked.is_clear)
+
+
+def answer(app: App, given: Answer, reply: Received, reviewer: str) -> bool:
+    """The answer and the reply, as its note, are one step: Undo takes back both."""
+    now, step = app.now(), f"reply:{uuid.uuid4().hex}"
+    note = clip(f"{reply.sender}: {reply.text}" if reply.sender else reply.text, MAX_NOTE)
+    with app.ledger.write() as db:
+        changed = review.apply(db, replace(given, step=step), reviewer, now, app.viewer)
+        if changed and note not in queries.get(db, given.entry_id).notes:
+            review.add_note(db, given.entry_id, note, reviewer, now, step)
+        return changed
+
+
+def _respelt(db: sa.Connection, clues: Clues, holders: dict[str, int]) -> Clues:
+    """A name that no entry holds may be spelt otherwise there, as Mueller is for Müller."""
+    unknown = sorted((clues.sender | clues.signature) - holders.keys())[:_MOST_NAMES_RESPELT]
+    near = {other for word in unknown for other in _search.near_spellings(db, word)}
+    return replace(clues, respelt=frozenset(near))
+
+
+def _pool(db: sa.Connection, holders: dict[str, int], viewer: Viewer | None) -> dict[int, set[str]]:
+    """The terms of the open entries that are worth weighing."""
+    is_open = sa.select(entries.c.id).where(queries.IS_OPEN, visible(viewer))
+    latest = is_open.order_by(entries.c.due_at.desc(), entries.c.id.desc()).limit(_LATEST)
+    ids = set(db.scalars(latest))
+    if len(ids) == _LATEST and (rare := _rarest(holders)):
+        holding = entries.c.id.in_(_search.with_any(db, rare, viewer))
+        ids |= {row.id for row in db.execute(_states(holding, viewer)) if row.is_open}
+    rows = db.execute(search_terms.select().where(search_terms.c.entry_id.in_(ids)))
+    return {row.entry_id: set(row.terms.split()) for row in rows}
+
+
+def _states(which: sa.ColumnElement[bool], viewer: Viewer | None) -> sa.Select[int, bool]:
+    """As a condition, being open would lead SQLite to walk all open entries instead of these."""
+    return sa.select(entries.c.id, queries.IS_OPEN.label("is_open")).where(which, visible(viewer))
+
+
+def _rarest(holders: dict[str, int]) -> list[str]:
+    words = sorted(holders, key=lambda word: (holders[word], word))
+    totals = accumulate(holders[word] for word in words)
+    return [word for word, total in zip(words, totals, strict=True) if total <= _MOST_BY_RARE_WORDS]
