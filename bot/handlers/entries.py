@@ -12,7 +12,6 @@ from bot.screens import adjusting, card, guidance, listings
 from bot.screens.listings import LIST_LENGTH
 from bot.screens.replies import offers
 from bot.screens.screen import Screen
-from core.digest import audience
 from core.entries import inbox, intake, queries, replies
 from core.entries.composing import by_hand
 from core.entries.inbox import Received
@@ -102,7 +101,7 @@ def _pending(request: Request, page: int) -> Screen:
 
 def _track(request: Request, text: str, key: str) -> Screen:
     app = request.app
-    entry = replace(by_hand(app.home, text, app.now(), key=key), owner=audience.owner_asking(app))
+    entry = by_hand(app.home, text, app.now(), key=key)
     return adjusting.tuning(cards.load(request, intake.add(app, entry).id))
 
 
@@ -124,3 +123,6 @@ def _spreadsheet(request: Request) -> Attachment:
     with io.TextIOWrapper(content, "utf-8", newline="", write_through=True) as text:
         write_csv(while_it_fits(), text)
         return Attachment(f"outcomes-{request.now:%Y-%m-%d}.csv", content.getvalue())
+
+
+tune = cards.tune

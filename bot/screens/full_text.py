@@ -9,7 +9,7 @@ from core.entries.queries import Draft
 
 AS_A_FILE = "That is too long for a message, so it comes as a file."
 
-_ROOM = 3_000  # What the heading, the prediction and the state leave of a message.
+_ROOM = 3_300  # What the heading, the prediction and the state leave of a message.
 _MOST_PARTS = 10  # Each has formatting, of which Telegram takes only so much.
 
 

@@ -8,12 +8,14 @@ from core.entries._words import is_unspaced, spellings, words
 
 _SHORTEST = 4  # Letters, for a word that is no name.
 _LONGEST_SIGNATURE = 16  # Words.
-_FROM = re.compile(r"^\W{0,3}(?:from|von|de|da|от|差出人|发件人)\s?[:：](.+)", re.I | re.M)
-_QUOTED = re.compile(r"^>.*", re.M)
+_FROM = re.compile(
+    r"^\W{0,3}(?:from|von|de|da|от|差出人|发件人)\s?[:：](.+)", re.IGNORECASE | re.MULTILINE
+)
+_QUOTED = re.compile(r"^>.*", re.MULTILINE)
 # It names the user, who has signed every draft.
 _GREETING = re.compile(
     r"^(?:hi|hello|hey|dear|thanks|hallo|hola|olá|ciao|bonjour|merci) \w+(?=\s*[,!:\n])",
-    re.I | re.M,
+    re.IGNORECASE | re.MULTILINE,
 )
 _SENTENCE_END = re.compile(r"(?<=\w\w)[.!?]+(?:\s|$)|[。！？]|\n\n")
 _NAME = re.compile(r"(?<=[\w,;(] )\W?(\w+)|\S*[@\d]\S*")
@@ -23,11 +25,12 @@ _EVERYDAY = frozenset(
         """
         a about after again all also an and any are as at back be been before best but by call can
         could dear did do does don email for from get give good great had happy has have hello here
-        hi how i if in interested into is it just kind know last let like ll look make many me message
-        more much my need next no not note now of ok okay on one only or other our out over please re
-        regards see send sent should so some soon sorry sounds still subject sure take talk than thank
-        thanks that the their them then there these they think this time to too up us ve very want was
-        we well were what when where which who will with work works would write wrote yes you your
+        hi how i if in interested into is it just kind know last let like ll look make many me
+        message more much my need next no not note now of ok okay on one only or other our out over
+        please re regards see send sent should so some soon sorry sounds still subject sure take
+        talk than thank thanks that the their them then there these they think this time to too up
+        us ve very want was we well were what when where which who will with work works would write
+        wrote yes you your
         today tomorrow morning afternoon day days week weeks month months year years minutes
         monday tuesday wednesday thursday friday saturday sunday com net org www http https mail gmail
         aber auch bitte danke dank dass der die das eine einen für gerne grüße guten haben hallo ich

@@ -17,6 +17,7 @@ _ORDINARY = 1.0
 _MOST_FOR_ORDINARY = 3.0  # Or a long reply would fit any long draft.
 _NEVER_SENT = 0.6  # The share left to a word of the request, which the other side has not seen.
 _LEAST_RARITY = 0.25
+_FEWEST_COMPARED = 10  # That all of three entries hold a word hardly shows it to be common.
 
 _WORTH_OFFERING = 0.75
 _CLEAR, _CLEAR_LEAD = 3.0, 2.0
@@ -71,7 +72,7 @@ def _in_any_text(words: Set[str], weight: float) -> dict[str, float]:
 
 
 def _rarity(holders: int, among: int) -> float:
-    return max(_LEAST_RARITY, 1 - math.log(holders, among + 1))
+    return max(_LEAST_RARITY, 1 - math.log(holders, max(among, _FEWEST_COMPARED)))
 
 
 def _is_from_another(clues: Clues, terms: Terms) -> bool:

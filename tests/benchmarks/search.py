@@ -22,9 +22,9 @@ from tests.support.postgres import Postgres, find_binaries
 
 ENTRIES, BATCH, ROUNDS, OWNERS = 100_000, 5_000, 40, 50
 TEMPLATE = (
-    "Subject: A short pilot\n\nHi {name},\n\nI saw that {firm} is opening a second warehouse. We cut"
-    " picking errors by a third, usually within six weeks, for €{price:,} a year. Would you have 20"
-    " minutes on Thursday to talk about a pilot?\n\nBest,\nSam"
+    "Subject: A short pilot\n\nHi {name},\n\nI saw that {firm} is opening a second warehouse. We"
+    " cut picking errors by a third, usually within six weeks, for €{price:,} a year. Would you"
+    " have 20 minutes on Thursday to talk about a pilot?\n\nBest,\nSam"
 )
 
 

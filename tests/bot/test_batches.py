@@ -69,7 +69,7 @@ def test_an_answer_passes_over_what_has_changed_since_the_card(app, phone, clock
 @on_sqlite
 def test_a_mail_merge_is_paged_and_returns_to_the_page(app, phone):
     add_merge(app, {f"{n} <&>" + "🚀" * 200: "Acme" for n in range(150)})
-    card = phone.press(phone.start_bot().last, "Next ›", f"^{PAGE + 1} ", "positive")
+    card = phone.press(phone.start_bot().last, "Next ›", f"{PAGE + 1}", "positive")
     assert f"{PAGE + 1}–{2 * PAGE} of 150" in card.text
     assert "Round done" in phone.press(card, "neutral").text
     assert outcomes(app).count("neutral") == 149

@@ -88,7 +88,7 @@ def test_a_round_goes_on_past_an_entry_whose_window_was_lengthened(app, phone):
 def test_a_surface_keeps_a_window_that_was_chosen(app, phone):
     card = phone.start_bot().ask("/track Asked the landlord for a lower rent")
     assert "✓ 2 days" in keys(phone.press(card, "post"))
-    assert "✓ 2 days" in keys(phone.press(card, "^✓ 2 days", "outreach"))
+    assert "✓ 2 days" in keys(phone.press(card, "✓ 2 days", "outreach"))
     add(app, "Given", window_days=21)
     assert "✓ 21 days" in keys(phone.press(phone.ask("/find given"), "more", "adjust", "post"))
 
@@ -114,7 +114,7 @@ def test_a_note_is_read_whole_and_removed(app, phone):
     phone.tell("First", reply_to=card)
     phone.tell("word " * 500 + "The end.", reply_to=card)
     assert "The end." in phone.press(card, "more", "full text").text
-    assert "The end." in phone.press(card, "more", r"notes \(2\)").text
+    assert "The end." in phone.press(card, "more", "notes (2)").text
 
     assert "First" in phone.press(card, "remove").text
 

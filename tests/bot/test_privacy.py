@@ -52,6 +52,11 @@ FORGED = [
 ]
 
 
+@pytest.fixture(autouse=True)
+def _colleague_has_pressed_start(telegram):
+    telegram.open_chat(COLLEAGUE)
+
+
 @pytest.mark.parametrize("who", [{"user": COLLEAGUE}, {"user": OWNER, "chat": GROUP}])
 def test_no_command_button_or_reply_reaches_anothers_entry(app, phone, who):
     add_merge(app, {"Dana": "Runway", "Lee": "Runway"}, owner=OWNER, days_ago=100)

@@ -39,7 +39,7 @@ SEARCHES = {
     "russian": ["петр", "предложен"],
     "hindi": ["किताब"],
     "compound": ["angebot", "🚀"],
-    None: ["2800", "290", "rfb", "2026", "田物", "cafe northwind", "", "%", '" OR *', "a:* | b"],
+    None: ["2800", "290", "rfb", "2026", "田物", "cafe northwind", "", "%", '" NEAR *', "a:* | b"],
 }
 
 
