@@ -4,11 +4,28 @@ from collections.abc import Callable
 from typing import Any
 
 from bot.buttons import Button
-from bot.buttons.entries import Judge, MarkOld, Note, Open, Review, Show, Tune
+from bot.buttons.entries import (
+    Credit,
+    Find,
+    Judge,
+    JudgeBatch,
+    MarkOld,
+    Note,
+    Offer,
+    Open,
+    Pending,
+    Resume,
+    Review,
+    Show,
+    Track,
+    Tune,
+    Unnote,
+    Voided,
+)
 from bot.buttons.overview import Pause, Practice, Window
 from bot.buttons.skills import Apply, Explain, Preview, Rank, Revert
 from bot.dialogue import Reply, Request
-from bot.handlers import entries, overview, ratchet, review, scores
+from bot.handlers import cards, entries, overview, ratchet, review, scores
 
 COMMANDS: dict[str, Callable[[Request], Reply]] = {
     "start": overview.start,
@@ -29,12 +46,21 @@ COMMANDS: dict[str, Callable[[Request], Reply]] = {
 
 TAPS: dict[type[Button], Callable[[Request, Any], Reply]] = {
     Judge: review.judge,
-    Show: review.show,
-    Open: review.open_card,
-    Note: review.ask_for_note,
+    JudgeBatch: review.judge_batch,
+    Resume: review.resume,
     Review: review.start_round,
     MarkOld: review.mark_old,
-    Tune: entries.tune,
+    Show: cards.show,
+    Open: cards.open_card,
+    Note: cards.ask_for_note,
+    Unnote: cards.remove_note,
+    Tune: cards.tune,
+    Credit: cards.credit,
+    Pending: entries.turn_pending,
+    Find: entries.turn_matches,
+    Voided: entries.list_voided,
+    Track: entries.track_received,
+    Offer: entries.offer_others,
     Rank: scores.turn_ranking,
     Explain: scores.open_explanation,
     Preview: ratchet.preview,

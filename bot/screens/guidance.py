@@ -25,27 +25,27 @@ MENU = {
     "help": "What I can do",
 }
 
-FIND_HOW = "Add a word from the draft, as in: /find northwind"
-TRACK_HOW = "Add what you sent, as in: /track Asked the landlord for a lower rent"
 EXPLAIN_HOW = "Add a skill’s name or an entry’s number, as in: /explain 42. /rank lists the skills."
 RANK_HOW = "/rank takes capability, recency and half-life DAYS, as in: /rank capability recency"
 WINDOWS_HOW = "Give a surface and its days, as in: /windows outreach 21. /windows lists them."
 UNKNOWN_COMMAND = "I don’t know that command. /help lists them."
-PLAIN_TEXT = "To add a note, reply to a card. To track an output, send /track and its text."
 UNKNOWN_BUTTON = "That button no longer works. Send /review."
 DOUBLE_TAP = "Double tap ignored."
 PRIVATE = "This bot is private."
 LEDGER_AWAY = "Not done yet: the ledger is unreachable. I keep trying."
-GAVE_UP = "That was not done: the ledger is still unreachable. Run outcome doctor, then try again."
-FAILED = "Something went wrong. The bot’s log has the cause."
-EXPORT_TOO_LARGE = "The file is over Telegram’s 50 MB. Run outcome export in a terminal."
-CHART_FAILED = "The chart could not be drawn. The bot’s log has the cause."
+GAVE_UP = "That was not done: the ledger is still unreachable. Try again later, or send /status."
+FAILED = "Something went wrong. Try again, or send /status. The bot’s log has the cause."
+EXPORT_TOO_LARGE = (
+    "The file is over Telegram’s 50 MB. /report has the newest entries, and /find the rest."
+)
+CHART_FAILED = "The chart could not be drawn. /report has the same figures."
 
 
 def help_text() -> Screen:
     return screen(
         "Your agent’s drafts come back here once their result is known. "
         "Your tap scores the skill that wrote them.",
+        "Got a reply? Forward or paste it here, and I find its draft.",
         lines(*(f"/{name} – {purpose}" for name, purpose in MENU.items())),
         lines(
             "<b>For example</b>",
