@@ -123,6 +123,3 @@ def _spreadsheet(request: Request) -> Attachment:
     with io.TextIOWrapper(content, "utf-8", newline="", write_through=True) as text:
         write_csv(while_it_fits(), text)
         return Attachment(f"outcomes-{request.now:%Y-%m-%d}.csv", content.getvalue())
-
-
-tune = cards.tune

@@ -135,6 +135,3 @@ def _meaning(request: Request, button: Judge | JudgeBatch) -> tuple[Act, str]:
             return Act(choice), ""
         case _:
             return Act.LABEL, choice
-
-
-show, open_card, ask_for_note = cards.show, cards.open_card, cards.ask_for_note
