@@ -2,7 +2,8 @@
 
 from unicodedata import normalize
 
-from core.stakes.cues import find_cues, words_of
+from core.stakes._words import english
+from core.stakes.cues import find_cues
 
 REQUEST_LIMIT = 1200
 REPLY_LIMIT = 4000
@@ -13,8 +14,8 @@ _REPLY_LENGTH = 3.0
 
 
 def extract_features(request: str, reply: str) -> dict[str, float]:
-    request = normalize("NFC", both_ends(request, REQUEST_LIMIT))
-    reply = normalize("NFC", both_ends(reply, REPLY_LIMIT))
+    request = normalize("NFKC", both_ends(request, REQUEST_LIMIT))
+    reply = normalize("NFKC", both_ends(reply, REPLY_LIMIT))
     return (
         dict.fromkeys(find_cues(request, reply), 1.0)
         | _word_features("q:", request, _REQUEST_LENGTH)
@@ -31,5 +32,5 @@ def both_ends(text: str, limit: int) -> str:
 
 
 def _word_features(prefix: str, text: str, length: float) -> dict[str, float]:
-    words = sorted({word for word in words_of(text) if len(word) <= _LONGEST_WORD})
+    words = sorted({word for word in english(text) if len(word) <= _LONGEST_WORD})
     return {prefix + word: length / len(words) ** 0.5 for word in words}
