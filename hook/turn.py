@@ -3,33 +3,18 @@
 These are named tuples because every turn's worker imports them, and `dataclasses` is slow to load.
 """
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
+from core.transcripts.steps import LoadedSkill, ToolCall, WrittenFile
 
-class LoadedSkill(NamedTuple):
-    name: str  # As the turn invoked it: `cold-email`, or `sales:cold-email` from a plugin.
-    folder: str
-    text: str | None = None  # What the model was given, if the transcript shows it.
-
-
-class WrittenFile(NamedTuple):
-    path: str
-    content: str
-
-
-class ToolCall(NamedTuple):
-    """A call that succeeded, of a tool that is not the harness's own, such as an MCP server's."""
-
-    name: str
-    arguments: Mapping[str, object]
+__all__ = ["LoadedSkill", "ToolCall", "Turn", "WrittenFile"]
 
 
 class Turn(NamedTuple):
     harness: str  # claude-code, codex or gemini-cli
     session_id: str
     turn_id: str  # The same each time the hook fires for this turn, and for no other turn.
-    cwd: str
+    cwd: str  # The folder that the session was opened in.
     request: str
     reply: str
     model: str | None = None
@@ -41,3 +26,5 @@ class Turn(NamedTuple):
     problems: tuple[str, ...] = ()  # For the error log: what could not be read. Never user text.
     calls: tuple[ToolCall, ...] = ()  # Oldest first.
     delegated: tuple[str, ...] = ()  # Each subagent's final message, oldest first.
+    prompt: str = ""  # The user's words in this turn alone. `request` may hold earlier ones too.
+    moved_to: str | None = None  # Where the agent's shell had gone by the end, if it left `cwd`.

@@ -1,13 +1,282 @@
-"""Codex."""
+"""Codex. Its rollout file has rows of `{timestamp, type, payload}`.
 
-from core.harnesses._model import SHARED_SHELF, Harness
+What happened is logged as the model saw it, in a `response_item`, or as the screen showed it, in an
+`event_msg`, and often as both. Older versions have a kind of event for each thing, and newer ones
+an `item_completed`.
+"""
+
+import json
+import os
+import re
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from core.harnesses._model import SHARED_SHELF, Harness, Plugin, Registration, Sandbox, Setup
+from core.transcripts.jsonl import Row, first_rows, parse_object, rows_backwards, unix_time
+from core.transcripts.patches import changes_in_diff, changes_in_patch
+from core.transcripts.shell import changes_by, skills_read_by
+from core.transcripts.steps import (
+    Change,
+    Ended,
+    Event,
+    Interrupted,
+    LoadedSkill,
+    Prompt,
+    Removed,
+    Reported,
+    Said,
+    Step,
+    ToolCall,
+    WrittenFile,
+    object_in,
+    tagged,
+    text_in,
+    texts_in,
+)
+from core.transcripts.stop import Stop
+
+_PATCH_APPLIED = "Success. Updated the following files"
+_CALLS = ("custom_tool_call", "function_call")
+_SHELL_TOOLS = ("exec_command", "shell", "shell_command", "container.exec")
+# Codex speaks to the model in the user's role too, mostly inside a tag such as <hook_prompt>.
+_NOT_A_REQUEST = (
+    r"<(?:\w+_\w+|skill|permissions|/?image)[ >]|# AGENTS\.md instructions|Warning: |"
+    r"Another language model started"
+)
+# The editor extension puts the open tabs and the selection above this heading.
+_REQUEST_HEADING = r"(?m)^## My request(?: for Codex)?:"
+_BRIEF = "Message Type: NEW_TASK"
+_DAY_SECONDS = 86_400
+_DEFAULT_HOOK = {"async": False, "timeout": 600}
+
+
+def events_backwards(transcript: Path, stop: Stop) -> Iterator[list[Event]]:
+    outputs: dict[str, str] = {}  # Read backwards, a tool's result comes before its call.
+    asked_in, asked_during = None, None  # The kind of row and the turn of the prompt just read.
+    is_briefed = False
+    for row in rows_backwards(transcript, abridge=True):
+        kind, payload = row.get("type"), object_in(row, "payload")
+        steps, text = list(_row_steps(row, outputs)), _request(payload)
+        if text and is_briefed:
+            return  # A subagent's rollout may begin with a copy of its parent's.
+        if text and asked_in in (None, kind):
+            steps, asked_in = [Prompt(text_in(row, "timestamp"), text)], kind
+        elif text or (steps and kind != "turn_context"):
+            asked_in = None  # If there is a text, it is that prompt again, logged the other way.
+        elif "".join(texts_in(payload, "content")).startswith(_BRIEF):
+            steps, is_briefed = [Prompt(text_in(row, "timestamp"), "")], True
+        if steps and kind == "event_msg" and asked_during == payload.get("turn_id", ""):
+            steps.append(Interrupted())  # That prompt was typed into a running turn.
+        asked_during = payload.get("turn_id", asked_during) if text else asked_during
+        at = unix_time(row.get("timestamp"))
+        yield [Event(at, step) for step in steps]
+
+
+def subagent_transcripts(transcript: Path, stop: Stop) -> Iterator[Path]:
+    """They are filed by the day on which they began, among the rollouts of every other session."""
+    days = (time.localtime(stop.fired_at - seconds) for seconds in (0, _DAY_SECONDS))
+    sessions = transcript.parent.parent.parent.parent
+    folders = {transcript.parent, *(sessions / time.strftime("%Y/%m/%d", day) for day in days)}
+    family = {stop.session_id}
+    for file in sorted(file for folder in folders for file in folder.glob("rollout-*.jsonl")):
+        if file.name[:27] >= transcript.name[:27]:  # The names begin with the time.
+            meta = _session_meta(file)
+            spawn = object_in(object_in(object_in(meta, "source"), "subagent"), "thread_spawn")
+            if text_in(spawn, "parent_thread_id") in family:
+                family.add(text_in(meta, "id") or stop.session_id)
+                yield file
+
+
+def _project_folder(transcript: Path, stop: Stop) -> str:
+    """A session can be resumed in another folder, so each turn names its own."""
+    for row in rows_backwards(transcript, holding=b'"turn_context"'):
+        if row.get("type") == "turn_context" and not stop.is_late(unix_time(row.get("timestamp"))):
+            return text_in(object_in(row, "payload"), "cwd")
+    return text_in(_session_meta(transcript), "cwd")
+
+
+def _session_meta(transcript: Path) -> Row:
+    return object_in(next(first_rows(transcript), {}), "payload")
+
+
+def _calls_before(transcript: Path, moment: float) -> Iterator[str]:
+    """From the model's own calls, as Codex logs no event for some commands that fail."""
+    for row in rows_backwards(transcript, abridge=True):
+        payload = object_in(row, "payload")
+        if (unix_time(row.get("timestamp")) or 0) <= moment:
+            if payload.get("type") in ("task_started", "task_complete"):
+                return
+            if payload.get("type") in _CALLS:
+                yield text_in(payload, "input") or text_in(payload, "arguments")
+
+
+def _request(payload: Row) -> str:
+    item = _item(payload)
+    if item.get("type") not in ("user_message", "UserMessage") and item.get("role") != "user":
+        return ""
+    texts = texts_in(item, "message") or texts_in(item, "content")
+    text = "\n\n".join(text for text in texts if not re.match(_NOT_A_REQUEST, text))
+    return re.split(_REQUEST_HEADING, text, maxsplit=1)[-1].strip()
+
+
+def _item(payload: Row) -> Row:
+    return object_in(payload, "item") if payload.get("type") == "item_completed" else payload
+
+
+def _row_steps(row: Row, outputs: dict[str, str]) -> Iterator[Step]:
+    item = _item(object_in(row, "payload"))
+    call_id = text_in(item, "call_id") or text_in(item, "id")
+    match row.get("type"), item.get("type"):
+        case "turn_context", _:
+            yield Said("", text_in(item, "model"))
+        case "event_msg", _:
+            if steps := list(_event_steps(item)):
+                outputs.pop(call_id, None)  # The call says the same, and must not be replayed too.
+            yield from steps
+        case _, "message" if item.get("role") == "assistant":
+            yield Said("\n\n".join(texts_in(item, "content")))
+        case _, "message":
+            yield from _skills(texts_in(item, "content"))
+        case _, "custom_tool_call_output" | "function_call_output":
+            outputs[call_id] = "\n".join(texts_in(item, "output"))
+        case _, kind if kind in _CALLS and call_id in outputs:
+            yield from _call_steps(item, outputs.pop(call_id))
+
+
+def _event_steps(event: Row) -> Iterator[Step]:
+    succeeded = event.get("success") is True or event.get("status") == "completed"
+    match event.get("type"):
+        case "agent_message" | "AgentMessage":
+            yield Said("\n\n".join(texts_in(event, "message") or texts_in(event, "content")))
+        case "patch_apply_end" | "FileChange" if succeeded:
+            yield from _reported_changes(object_in(event, "changes"))
+        case "exec_command_end" | "CommandExecution":
+            output, code = text_in(event, "aggregated_output"), event.get("exit_code")
+            yield from _command_steps(event, output, succeeded=code == 0)
+        case "McpToolCall" if succeeded and not object_in(event, "result").get("isError"):
+            name = f"mcp__{text_in(event, 'server')}__{text_in(event, 'tool')}"
+            yield ToolCall(name, object_in(event, "arguments"))
+        case "SubAgentActivity" if event.get("kind") == "completed":
+            yield Reported(text_in(event, "agent_thread_id"))
+        case "turn_aborted":
+            yield Interrupted()
+        case "task_complete":
+            yield Ended()
+
+
+def _call_steps(call: Row, output: str) -> Iterator[Step]:
+    arguments = parse_object(text_in(call, "arguments").encode(errors="replace")) or call
+    tool = "__".join(filter(None, (text_in(call, "namespace").rstrip("_"), text_in(call, "name"))))
+    if _PATCH_APPLIED in output:
+        yield from changes_in_patch(_script(arguments))
+    elif call.get("name") in _SHELL_TOOLS:
+        report = parse_object(output.encode(errors="replace")) or {}
+        heading, _, printed = output.partition("\nOutput:\n")
+        failed = re.search(r'(?:[Ee]xit.code"?:|exited with code) ?-?[1-9]', heading)
+        yield from _command_steps(arguments, text_in(report, "output") or printed, not failed)
+    elif tool.startswith("mcp__") and not re.search(
+        r'^err|call (error|failed)|rror": ?true', output
+    ):
+        yield ToolCall(tool, arguments)
+
+
+def _command_steps(command: Row, output: str, succeeded: bool) -> Iterator[Step]:
+    folder = text_in(command, "workdir") or text_in(command, "cwd")
+    if folder.startswith("file://"):
+        from urllib.parse import unquote
+
+        folder = unquote(folder.removeprefix("file://"))
+    yield from changes_by(_script(command), folder, succeeded=succeeded)
+    if succeeded:
+        yield from skills_read_by(_script(command), folder, output)
+
+
+def _script(arguments: Row) -> str:
+    """A tool's own input, or the command that it was to run."""
+    match arguments:
+        case {"input": str(script)} | {"cmd": str(script)} | {"command": str(script)}:
+            return script
+        case {"command": [_, "-c" | "-lc", str(script)] | ["apply_patch", str(script)]}:
+            return script
+        case {"command": list(words)}:
+            return " ".join(json.dumps(word, ensure_ascii=False) for word in words)
+    return ""
+
+
+def _skills(texts: list[str]) -> Iterator[LoadedSkill]:
+    """Codex answers `$name` in a prompt by adding the skill's text as a message."""
+    for text in texts:
+        if text.startswith("<skill>") and os.path.isabs(path := tagged(text, "path")):
+            body = text.partition("</path>")[2].rpartition("</skill>")[0].strip()
+            yield LoadedSkill(tagged(text, "name"), os.path.dirname(path), body or None)
+
+
+def _reported_changes(changes: Row) -> Iterator[Change]:
+    for path in changes:
+        change = object_in(changes, path)
+        match change.get("type"):
+            case "add":
+                yield WrittenFile(path, text_in(change, "content"))
+            case "delete":
+                yield Removed(path)
+            case "update":
+                diff, moved_to = text_in(change, "unified_diff"), text_in(change, "move_path")
+                yield from changes_in_diff(path, diff, moved_to)
+
+
+def _plugins(config: Path) -> Iterator[Plugin]:
+    plugins = object_in(_settings(config), "plugins")
+    for key in plugins:
+        name, _, market = key.partition("@")
+        versions = (config / "plugins/cache" / market / name).glob("*/hooks/hooks.json")
+        newest = max(versions, key=os.path.getmtime, default=None)
+        if newest and object_in(plugins, key).get("enabled") is not False:
+            yield Plugin(key, newest)
+
+
+def _trusts(config: Path, ours: Registration) -> bool:
+    """Codex keeps a hash of each hook that the user has trusted, and skips any other."""
+    from hashlib import sha256
+
+    event = re.sub(r"(?<=.)(?=[A-Z])", "_", ours.event).lower()
+    identity = {"event_name": event, "hooks": [_DEFAULT_HOOK | ours.hook]}
+    text = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    expected = "sha256:" + sha256(text.encode(errors="replace")).hexdigest()
+    states = object_in(object_in(_settings(config), "hooks"), "state")
+    ending = f":{event}:{ours.place[0]}:{ours.place[1]}"
+    return any(
+        state.get("trusted_hash") == expected and state.get("enabled") is not False
+        for state in (object_in(states, key) for key in states if key.endswith(ending))
+    )
+
+
+def _settings(config: Path) -> Row:
+    import tomllib
+
+    try:
+        return tomllib.loads((config / "config.toml").read_text("utf-8-sig"))
+    except (OSError, ValueError):
+        return {}
+
 
 HARNESS = Harness(
     key="codex",
     name="codex",
-    title="Codex",
-    folder=".codex",
+    setup=Setup(
+        title="Codex",
+        settings_file=".codex/hooks.json",
+        event="Stop",
+        advice="Open /hooks in Codex and trust the new hook: Codex skips it until you do.",
+        plugins=_plugins,
+        trusts=_trusts,
+    ),
     moved_by="CODEX_HOME",
     shelves=(".codex/skills", SHARED_SHELF),
     shell_variables=("CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "CODEX_THREAD_ID"),
+    transcripts="sessions/*/*/*/rollout-*-{}.jsonl",
+    events_backwards=events_backwards,
+    subagent_transcripts=subagent_transcripts,
+    project_folder=_project_folder,
+    sandbox=Sandbox("CODEX_THREAD_ID", _calls_before),
 )

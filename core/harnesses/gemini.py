@@ -1,14 +1,194 @@
-"""Gemini CLI."""
+"""Gemini CLI. Its chat file has a row for each message, written again when the message grows."""
 
-from core.harnesses._model import SHARED_SHELF, Harness
+import errno
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, pairwise
+from pathlib import Path
+
+from core.harnesses._model import SHARED_SHELF, Harness, Plugin, Setup
+from core.transcripts.jsonl import Row, open_regular, parse_object, rows_backwards, unix_time
+from core.transcripts.shell import changes_by
+from core.transcripts.steps import (
+    Edit,
+    Event,
+    Interrupted,
+    LoadedSkill,
+    Prompt,
+    Said,
+    Step,
+    ToolCall,
+    WrittenFile,
+    object_in,
+    objects_in,
+    text_in,
+    texts_in,
+    untagged,
+)
+from core.transcripts.stop import Stop
+
+MAX_DOCUMENT_BYTES = 4 << 20
+_SKILL_TOOL = "activate_skill"
+_CONTEXT_TAGS = ("session_context", "hook_context", "state_snapshot")
+_NUDGE = "Please continue."  # What Gemini CLI says to a model that stopped halfway.
+# It puts this in the model's mouth where two messages of the user would otherwise meet.
+_FILLER = "[The previous response was interrupted before it completed.]"
+_CANCELLED = "Request cancelled."
+
+
+def events_backwards(transcript: Path, stop: Stop) -> Iterator[list[Event]]:
+    # Another hook's objection is logged as if the user had typed it; the payload has the real one.
+    awaited = stop.prompt.strip() if stop.continued else ""
+    rewound = False  # The model has forgotten a cancelled turn that the chat was wound back over.
+    for message, older in pairwise(chain(_messages_backwards(transcript), [{}])):
+        at = unix_time(message.get("timestamp"))
+        steps: list[Step] = []
+        if message.get("type") == "gemini":
+            yield list(_agent_events(message, at))
+        elif message.get("type") != "user":
+            steps += [Interrupted()] if _is_cancel(message) and not rewound else []
+        elif not (prompt := _prompt(message, stop)):
+            steps += _skills_in(objects_in(message, "content"))
+        elif stop.is_late(at) or _full_text(message).startswith(awaited):
+            awaited = awaited if stop.is_late(at) else ""
+            # `/name` activates its skill first, and only then sends the prompt.
+            steps += [prompt, *_skills_in(objects_in(older, "content"))]
+        rewound = "$rewindTo" in message
+        yield [Event(at, step) for step in steps]
+
+
+def subagent_transcripts(transcript: Path, stop: Stop) -> Iterable[Path]:
+    return (transcript.parent / re.sub(r"[^\w-]", "_", stop.session_id)).glob("*.jsonl")
+
+
+def _project_folder(transcript: Path, stop: Stop) -> str:
+    with suppress(OSError), open_regular(transcript.parent.parent / ".project_root") as marker:
+        return os.fsdecode(marker.readline().strip())
+    return ""
+
+
+def _messages_backwards(transcript: Path) -> Iterator[Row]:
+    """The latest form of each message of the user or the model, and the marks of a cancel."""
+    if transcript.suffix == ".json":
+        rows: Iterable[Row] = reversed(_document_messages(transcript))
+    else:
+        rows = rows_backwards(transcript, abridge=True)
+    seen: set[str] = set()
+    for row in rows:
+        key = text_in(row, "id")
+        if "$rewindTo" in row or _is_cancel(row):
+            yield row
+        elif row.get("type") in ("user", "gemini") and not (key and key in seen):
+            seen.add(key)
+            if _full_text(row) != _FILLER:
+                yield row
+
+
+def _document_messages(transcript: Path) -> list[Row]:
+    """Older versions keep the session as one JSON document, which cannot be read from its end."""
+    with open_regular(transcript) as file:
+        data = file.read(MAX_DOCUMENT_BYTES + 1)
+    if len(data) > MAX_DOCUMENT_BYTES:
+        raise OSError(errno.EFBIG, f"One JSON document of over {MAX_DOCUMENT_BYTES >> 20} MiB")
+    return objects_in(parse_object(data) or {}, "messages")
+
+
+def _is_cancel(row: Row) -> bool:
+    return row.get("type") == "info" and _full_text(row) == _CANCELLED
+
+
+def _prompt(message: Row, stop: Stop) -> Prompt | None:
+    if any("functionResponse" in part for part in objects_in(message, "content")):
+        return None
+    # `displayContent` is what the user typed, before files and commands were expanded into it.
+    texts = texts_in(message, "displayContent") or texts_in(message, "content")
+    typed = (untagged(text, *_CONTEXT_TAGS) for text in texts if not text.startswith("System: "))
+    text = "\n\n".join(filter(None, typed))
+    if not text or _full_text(message) == _NUDGE != stop.prompt:
+        return None
+    return Prompt(text_in(message, "id") or text_in(message, "timestamp"), text)
+
+
+def _full_text(message: Row) -> str:
+    """The message as a hook's payload gives it."""
+    parts = (text_in(part, "text") for part in objects_in(message, "content"))
+    return (text_in(message, "content") or "".join(parts)).strip()
+
+
+def _agent_events(message: Row, at: float | None) -> Iterator[Event]:
+    yield Event(at, Said(_full_text(message), text_in(message, "model")))
+    for call in objects_in(message, "toolCalls"):
+        if call.get("status") == "success":
+            called_at = unix_time(call.get("timestamp")) or at
+            yield from (Event(called_at, step) for step in _call_steps(call))
+
+
+def _call_steps(call: Row) -> Iterator[Step]:
+    tool, arguments = text_in(call, "name"), object_in(call, "args")
+    path = text_in(arguments, "file_path")
+    if tool == "write_file":
+        yield WrittenFile(path, text_in(arguments, "content"))
+    elif tool == "replace":
+        old, new = text_in(arguments, "old_string"), text_in(arguments, "new_string")
+        # The tool creates a file if there is nothing to replace, and never replaces only some.
+        yield Edit(path, old, new, everywhere=True) if old else WrittenFile(path, new)
+    elif tool == "run_shell_command":
+        failed = re.search(r"(?m)^Exit Code: [1-9]", "".join(_outputs(objects_in(call, "result"))))
+        script, folder = text_in(arguments, "command"), text_in(arguments, "dir_path")
+        yield from changes_by(script, folder, succeeded=not failed)
+    elif tool == _SKILL_TOOL:
+        shown = re.findall(r"loaded from `(/[^`\n]+)`", text_in(call, "resultDisplay"))
+        yield from (LoadedSkill(text_in(arguments, "name"), folder) for folder in shown[:1])
+        yield from _skills_in(objects_in(call, "result"))
+    elif tool == "complete_task":  # How a subagent gives its final message.
+        result = object_in(arguments, "result")
+        yield Said(text_in(arguments, "result") or "\n\n".join(text_in(result, k) for k in result))
+    elif tool.startswith("mcp_") or text_in(call, "displayName").endswith("MCP Server)"):
+        yield ToolCall(tool, arguments)
+
+
+def _skills_in(parts: list[Row]) -> Iterator[LoadedSkill]:
+    """From the tool's answer to the model, which ends with a listing of the skill's folder."""
+    for output in _outputs(parts, _SKILL_TOOL):
+        head, _, listing = output.rpartition("<available_resources>")
+        name = re.match(r'<activated_skill name="([^"]+)"', head)
+        folder = re.search(r"(?m)^ *(/.+)", listing)
+        text = head.partition("<instructions>")[2].rpartition("</instructions>")[0].strip()
+        if name and folder:
+            yield LoadedSkill(name[1], os.path.normpath(folder[1]), text or None)
+
+
+def _outputs(parts: list[Row], tool: str | None = None) -> Iterator[str]:
+    for answer in (object_in(part, "functionResponse") for part in parts):
+        if tool in (None, answer.get("name")):
+            yield text_in(object_in(answer, "response"), "output")
+
+
+def _extensions(config: Path) -> Iterator[Plugin]:
+    for file in sorted(config.glob("extensions/*/hooks/hooks.json")):
+        yield Plugin(file.parent.parent.name, file)
+
 
 HARNESS = Harness(
     key="gemini",
     name="gemini-cli",
-    title="Gemini CLI",
-    folder=".gemini",
+    setup=Setup(
+        title="Gemini CLI",
+        settings_file=".gemini/settings.json",
+        event="AfterAgent",
+        advice="Restart Gemini CLI; it runs a project's hooks only in a trusted folder.",
+        off_switch=("hooksConfig.enabled", False),
+        context_event="BeforeAgent",  # Its SessionStart is not repeated when a chat is compressed.
+        plugins=_extensions,
+    ),
     moved_by="GEMINI_CLI_HOME",
+    moves_home=True,
     shelves=(".gemini/skills", SHARED_SHELF),
     shell_variables=("GEMINI_CLI",),
-    moves_home=True,
+    transcripts="tmp/*/chats/session-*-{:.8}.json*",
+    events_backwards=events_backwards,
+    subagent_transcripts=subagent_transcripts,
+    project_folder=_project_folder,
 )

@@ -1,90 +1,143 @@
-"""From a hook's payload to the turn that it ends. One module translates each harness's rows."""
+"""From a hook's payload to the turn that it ends, whichever harness's rows tell of it."""
 
+import os
+import time
 from collections.abc import Iterable, Iterator
-from importlib import import_module
 from pathlib import Path
-from typing import Protocol, cast
+from typing import Protocol
 
 from core.errors import OutcomeError
-from hook.readers.steps import Event
-from hook.readers.stop import Stop, parse_stop
+from core.harnesses import Harness, harness_named
+from core.transcripts.steps import Event
+from core.transcripts.stop import Progress, Stop, parse_stop
+from hook.readers._study import followed
 from hook.readers.walk import Walk
 from hook.readers.written import written_files
 from hook.turn import Turn
 
-_HARNESS_NAMES = {"claude": "claude-code", "codex": "codex", "gemini": "gemini-cli"}
+WAIT_SECONDS = 3  # After the hook fired, for the harness to finish writing the turn.
+_POLL_SECONDS = 0.05
 
 
 class Reader(Protocol):
-    """What each harness's module offers."""
+    """What a walk needs of a harness."""
 
-    def events_backwards(self, transcript: Path, stop: Stop) -> Iterator[list[Event]]:
+    def events_backwards(self, transcript: Path, stop: Stop, /) -> Iterator[list[Event]]:
         """For each row, newest first, its events in the order in which they happened."""
 
-    def subagent_transcripts(self, transcript: Path, stop: Stop) -> Iterable[Path]: ...
+    def subagent_transcripts(self, transcript: Path, stop: Stop, /) -> Iterable[Path]: ...
 
 
 def read_turn(harness: str, payload: bytes, fired_at: float) -> Turn | None:
     """The turn that had just ended at `fired_at`, or None if the agent had none of its own."""
-    if harness not in _HARNESS_NAMES:
-        raise OutcomeError(f"Unknown harness. Use one of: {', '.join(_HARNESS_NAMES)}.")
-    stop = parse_stop(payload, fired_at)
+    agent, stop = harness_named(harness), parse_stop(payload, fired_at)
     if stop.by_subagent:
         return None
-    walk = Walk(fired_at)
-    problem = _read_transcripts(cast(Reader, import_module(f"{__name__}.{harness}")), stop, walk)
+    walk, folder = Walk(fired_at, stop.continued), ""
+    try:
+        transcript = _await_transcript(agent, stop)
+        walk.read_agent(agent.events_backwards(transcript, stop))
+        problems = _read_subagents(agent, transcript, stop, walk)
+        folder = agent.project_folder(transcript, stop)
+    except OSError as error:
+        problems = [f"The transcript could not be read: {error.strerror}."]
+    except OutcomeError as error:
+        problems = [str(error)]
     if walk.saw_only_subagents:
         return None
-    reply = stop.reply or walk.reply
-    if not reply and not walk.changes:
-        if problem:
-            raise OutcomeError(f"{problem} The hook's input holds no reply either.")
+    if not (stop.reply or walk.reply or walk.changes or walk.calls or walk.delegated):
+        if problems:
+            raise OutcomeError(f"{problems[0]} The hook's input holds no reply either.")
         return None
-    cwd = stop.cwd or (walk.prompt.cwd if walk.prompt else "")
-    if not cwd:
-        raise OutcomeError("The hook's input names no working directory.")
-    if not problem and not walk.prompt:
-        problem = "The transcript holds no prompt for this turn."
+    if not problems and not walk.prompt:
+        problems = ["The transcript holds no prompt for this turn."]
+    problems += ["The turn is too large. Its oldest drafts were not read."] * walk.work.overflowed
+    return _turn(agent, stop, walk, _project_folder(folder, stop, walk), problems)
+
+
+def _turn(agent: Harness, stop: Stop, walk: Walk, cwd: str, problems: list[str]) -> Turn:
+    reply, request = stop.reply or walk.reply, walk.request or stop.prompt
+    walk.work.loaded += followed(walk.work, walk.words, cwd)
     return Turn(
-        harness=_HARNESS_NAMES[harness],
+        harness=agent.name,
         session_id=stop.session_id,
-        turn_id=f"{stop.session_id}:{_turn_key(stop, walk, reply)}",
+        turn_id=f"{stop.session_id}:{_turn_key(stop, walk, request, reply)}",
         cwd=cwd,
-        request=walk.request or stop.prompt,
+        request=request,
         reply=reply,
         model=stop.model or walk.model or None,
         started_at=walk.started_at,
         next_prompt_at=walk.next_prompt_at,
         skills=walk.skills,
-        written=written_files(walk.changes, cwd),
+        written=written_files(walk.changes, cwd, walk.worked_since or stop.fired_at),
         said_before=tuple(text for text in walk.long_messages if text not in reply),
-        problems=(problem,) if problem else (),
+        problems=tuple(problems),
+        calls=tuple(walk.calls),
+        delegated=tuple(walk.delegated),
+        prompt=walk.words or stop.prompt,
+        moved_to=stop.cwd if stop.cwd not in ("", cwd) else None,
     )
 
 
-def _read_transcripts(reader: Reader, stop: Stop, walk: Walk) -> str | None:
-    """Fill `walk` as far as the files allow, and say what went wrong, if anything."""
-    if stop.transcript is None:
-        return "The hook's input names no transcript."
-    try:
-        walk.read_agent(reader.events_backwards(stop.transcript, stop))
-    except OSError as error:
-        return f"The transcript could not be read: {error.strerror}."
-    if walk.started_at is None:
-        return None
-    problem = None
-    for path in reader.subagent_transcripts(stop.transcript, stop):
+def _await_transcript(agent: Harness, stop: Stop) -> Path:
+    while True:
+        transcript, progress = _locate(agent, stop)
+        is_recent = 0 <= time.time() - stop.fired_at < WAIT_SECONDS
+        if transcript is None:
+            raise OutcomeError("The hook's input names no transcript.")
+        if progress is Progress.WRITTEN or not is_recent:
+            break
+        time.sleep(_POLL_SECONDS)
+    if progress is Progress.MISSING:
+        raise OutcomeError("The transcript ends before this turn.")
+    return transcript
+
+
+def _locate(agent: Harness, stop: Stop) -> tuple[Path | None, Progress]:
+    """The reported path may be of another folder or session, after a worktree or a resume."""
+    reported = stop.transcript
+    progress = _progress(agent, reported, stop)
+    is_elsewhere = reported and stop.session_id[:8] not in reported.name
+    if progress is Progress.WRITTEN and not is_elsewhere:
+        return reported, progress
+    found = agent.find_transcript(stop.session_id, reported) or reported
+    return found, progress if found == reported else _progress(agent, found, stop)
+
+
+def _progress(agent: Harness, transcript: Path | None, stop: Stop) -> Progress:
+    if transcript is None or not os.path.isfile(transcript):
+        return Progress.UNSURE
+    return agent.progress(transcript, stop)
+
+
+def _read_subagents(reader: Reader, transcript: Path, stop: Stop, walk: Walk) -> list[str]:
+    """What went wrong, if anything."""
+    if (since := walk.worked_since) is None:
+        return []
+    problems = set()
+    for path in reader.subagent_transcripts(transcript, stop):
+        has_reported = any(subagent in path.name for subagent in walk.work.reported)
         try:
-            if path.stat().st_mtime >= walk.started_at:
-                walk.read_subagent(reader.events_backwards(path, stop), since=walk.started_at)
+            if has_reported or path.stat().st_mtime >= since:
+                walk.read_subagent(reader.events_backwards(path, stop), since, has_reported)
         except OSError as error:
-            problem = f"A subagent's transcript could not be read: {error.strerror}."
-    return problem
+            problems.add(f"A subagent's transcript could not be read: {error.strerror}.")
+    return sorted(problems)
 
 
-def _turn_key(stop: Stop, walk: Walk, reply: str) -> str:
-    if key := stop.turn_id or (walk.prompt and walk.prompt.id):
+def _project_folder(opened_in: str, stop: Stop, walk: Walk) -> str:
+    """The first that is still there. A session opened in the home folder may go to a project."""
+    named = [f for f in (opened_in, stop.cwd, walk.prompt and walk.prompt.cwd) if f]
+    if not named:
+        raise OutcomeError("The hook's input names no working directory.")
+    present = [folder for folder in named if os.path.isdir(folder)]
+    projects = [folder for folder in present if folder not in ("/", os.path.expanduser("~"))]
+    return (projects or present or named)[0]
+
+
+def _turn_key(stop: Stop, walk: Walk, request: str, reply: str) -> str:
+    if key := stop.turn_id or (walk.prompt and walk.prompt.id) or stop.prompt_id:
         return key
     from hashlib import sha256  # Slow to load, and needed only when the transcript fails us.
 
-    return sha256(ascii((walk.request or stop.prompt, reply)).encode()).hexdigest()[:32]
+    return sha256(ascii((request, reply)).encode()).hexdigest()[:32]

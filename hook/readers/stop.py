@@ -1,48 +1,5 @@
-"""The payload that a harness hands to its hook when the agent stops."""
+"""Released names, which now live in `core.transcripts.stop`."""
 
-import os
-from pathlib import Path
-from typing import NamedTuple
+from core.transcripts.stop import Stop, parse_stop
 
-from core.errors import OutcomeError
-from core.text import clean
-from hook.jsonl import parse_object
-from hook.readers.steps import text_in
-
-_NO_REPLY = "[no response text]"  # Gemini CLI's stand-in for an empty reply.
-
-
-class Stop(NamedTuple):
-    fired_at: float
-    session_id: str
-    cwd: str
-    transcript: Path | None
-    reply: str
-    prompt: str  # Gemini CLI only.
-    turn_id: str  # Codex only.
-    model: str  # Codex only.
-    continued: bool  # Another hook refused an earlier stop of this turn.
-    by_subagent: bool
-
-
-def parse_stop(payload: bytes, fired_at: float) -> Stop:
-    fields = parse_object(payload)
-    if fields is None:
-        raise OutcomeError("The hook's input is not a JSON object.")
-    session_id = text_in(fields, "session_id")
-    transcript = clean(text_in(fields, "transcript_path"))
-    if not session_id and not transcript:
-        raise OutcomeError("The hook's input names neither a session nor a transcript.")
-    reply = text_in(fields, "last_assistant_message") or text_in(fields, "prompt_response")
-    return Stop(
-        fired_at=fired_at,
-        session_id=session_id or Path(transcript).stem,
-        cwd=clean(text_in(fields, "cwd")),
-        transcript=Path(os.path.expanduser(transcript)) if transcript else None,
-        reply="" if reply.strip() in ("", _NO_REPLY) else reply,
-        prompt=text_in(fields, "prompt"),
-        turn_id=text_in(fields, "turn_id"),
-        model=text_in(fields, "model"),
-        continued=fields.get("stop_hook_active") is True,
-        by_subagent=fields.get("hook_event_name") == "SubagentStop",
-    )
+__all__ = ["Stop", "parse_stop"]

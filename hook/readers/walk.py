@@ -1,123 +1,253 @@
 """Walking back through a transcript to the prompt that began the turn."""
 
-import os
+import math
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
+from typing import NamedTuple, TypeVar
 
-from hook.readers.steps import Change, Event, Invoked, Prompt, Said
-from hook.turn import LoadedSkill
+from core.transcripts.steps import (
+    Change,
+    Ended,
+    Event,
+    Interrupted,
+    Launched,
+    LoadedSkill,
+    Prompt,
+    Reported,
+    Said,
+    ToolCall,
+    Woken,
+)
+from hook.readers._work import Work
 
 FEW_WORDS = 5
 _FEW_CHARS = 40  # For scripts that put no spaces between words.
 _MAX_EARLIER_PROMPTS = 3
 _MAX_TURN_ROWS = 50_000
 _MAX_EARLIER_ROWS = 500
-_MAX_CHANGE_CHARS = 2_000_000
-_LONG_MESSAGE_CHARS = 80
-_MAX_LONG_MESSAGES = 6
+
+_Deed = TypeVar("_Deed")
+
+
+class _Stretch(NamedTuple):
+    """From one prompt of the user to the next."""
+
+    prompt: Prompt | None  # None if its row is lost.
+    started_at: float | None
+    work: Work
+
+    @property
+    def words(self) -> str:
+        asked = self.prompt.text if self.prompt else ""
+        return "\n\n".join(filter(None, (asked, *reversed(self.work.added))))
+
+
+class _Wake(NamedTuple):
+    """The end of a background task, and what the agent did after hearing of it."""
+
+    id: str
+    call: str
+    at: float | None
+    work: Work
 
 
 class Walk:
-    """What one turn did. Rows come newest first, each as the list of its events."""
+    """What one turn did. Rows come newest first, each as the list of its events.
 
-    def __init__(self, fired_at: float) -> None:
+    `continued` says that another hook sent the agent back to work after it had stopped.
+    """
+
+    def __init__(self, fired_at: float, continued: bool = False) -> None:
         self.fired_at = fired_at
+        self.work = Work()
         self.prompt: Prompt | None = None
+        self.words = ""  # Of this turn alone.
         self.request = ""
-        self.reply = ""
-        self.long_messages: list[str] = []
-        self.model = ""
         self.started_at: float | None = None
+        self.worked_since: float | None = None  # Earlier, if it took up interrupted work.
         self.next_prompt_at: float | None = None
-        self._agent_acted = False
-        self._subagent_acted = False
-        self._invoked: dict[str, str] = {}
-        self._skills: dict[str, str] = {}
-        self._changes: list[tuple[float, Change]] = []
-        self._change_chars = 0
+        self._continued = continued
+        self._actors: set[bool] = set()
+        self._delegated: list[tuple[float, str]] = []
 
     @property
     def saw_only_subagents(self) -> bool:
-        return self._subagent_acted and not self._agent_acted
+        return self._actors == {True}
+
+    @property
+    def reply(self) -> str:
+        return self.work.last_message
+
+    @property
+    def model(self) -> str:
+        return self.work.model
+
+    @property
+    def long_messages(self) -> list[str]:
+        return self.work.long_messages
 
     @property
     def skills(self) -> tuple[LoadedSkill, ...]:
-        return tuple(
-            LoadedSkill(self._invoked.get(name, name), folder)
-            for folder, name in reversed(self._skills.items())
-        )
+        """Each folder once, with the last text that was given for it."""
+        by_folder: dict[str, LoadedSkill] = {}
+        for name, folder, text in reversed(self.work.loaded):
+            text = text or (by_folder[folder].text if folder in by_folder else None)
+            by_folder[folder] = LoadedSkill(self.work.invoked.get(name, name), folder, text)
+        return tuple(by_folder.values())
 
     @property
     def changes(self) -> list[Change]:
-        """Oldest first, with the subagents' changes in their places."""
-        in_file_order = reversed(self._changes)  # It decides between changes of the same moment.
-        return [change for _, change in sorted(in_file_order, key=lambda pair: pair[0])]
+        return _oldest_first(self.work.changes)
+
+    @property
+    def calls(self) -> list[ToolCall]:
+        return _oldest_first(self.work.calls)
+
+    @property
+    def delegated(self) -> list[str]:
+        return _oldest_first(self._delegated)
 
     def read_agent(self, rows: Iterator[list[Event]]) -> None:
-        for event in _events(islice(rows, _MAX_TURN_ROWS)):
-            prompt = _own_prompt(event)
-            if self._is_late(event):
-                self.next_prompt_at = event.at if prompt else self.next_prompt_at
-                continue
-            self._note(event)
-            if prompt:
-                self.prompt, self.started_at = prompt, event.at
-                self.request = _with_earlier_prompts(prompt.text, rows)
-                return
+        events = self._until_hook(_events(rows, _MAX_TURN_ROWS))
+        own, wake = self._read_own(events)
+        if wake and wake.call not in own.work.launched and (resumed := _resumed(wake, events)):
+            self._take(resumed)
+            return
+        self._take(own)
+        if own.prompt:
+            self._look_back(rows)
 
-    def read_subagent(self, rows: Iterator[list[Event]], since: float) -> None:
-        for event in _events(islice(rows, _MAX_TURN_ROWS)):
-            if event.at is not None and event.at < since:
-                return
+    def read_subagent(
+        self, rows: Iterator[list[Event]], since: float, has_reported: bool = False
+    ) -> None:
+        """It may be busy for an earlier turn, so only the briefs that it got since then count.
+
+        If it `has_reported` to this turn, so does its last brief, however old.
+        """
+        runs, last_at = [Work()], None
+        for event in _events(rows, _MAX_TURN_ROWS):
+            if self._is_late(event):
+                continue
+            if (event.at or math.inf) < since and not (has_reported and len(runs) == 1):
+                runs.pop()
+                break
+            if isinstance(event.step, Prompt):
+                runs.append(Work())
+            else:
+                runs[-1].note(event._replace(by_subagent=False))
+                last_at = last_at or event.at
+        else:
+            del runs[max(len(runs) - 1, 1) :]  # What precedes its first brief is inherited.
+        for run in runs:
+            self.work.take_deeds(run)
+            self.work.take_skills(run)
+        if runs and runs[0].last_message:
+            self._delegated.append((last_at or math.inf, runs[0].last_message))
+
+    def _read_own(self, events: Iterator[Event]) -> tuple[_Stretch, _Wake | None]:
+        work, since_wake, wake = Work(), Work(), None
+        may_have_stopped = True
+        for event in events:
+            self._actors.add(event.by_subagent)
+            match None if event.by_subagent else event.step:
+                case Prompt() as prompt:
+                    return _Stretch(prompt, event.at, work), wake
+                case Ended() if not (may_have_stopped or self._continued):
+                    break  # This is another turn's end, so our prompt's row is lost.
+                case Woken(key, call):
+                    may_have_stopped = True
+                    wake = wake or (_Wake(key, call, event.at, since_wake) if call else None)
+                case Said() | Launched():
+                    may_have_stopped = False
+            work.note(event)
+            if not wake:
+                since_wake.note(event)
+        return _Stretch(None, None, work), wake
+
+    def _take(self, own: _Stretch) -> None:
+        self.prompt, self.work = own.prompt, own.work
+        self.words = self.request = own.words
+        self.started_at = self.worked_since = own.started_at
+
+    def _look_back(self, rows: Iterator[list[Event]]) -> None:
+        """For work that was interrupted, and for what "yes" or "make it shorter" refers to."""
+        texts, is_unbroken = [self.words], True
+        while len(texts) <= _MAX_EARLIER_PROMPTS:
+            ending = _ending(islice(rows, _MAX_EARLIER_ROWS))
+            is_unbroken &= any(isinstance(event.step, Interrupted) for event in ending)
+            if not ending or not (is_unbroken or _is_follow_up(texts[0])):
+                break
+            rest = _events(rows, _MAX_TURN_ROWS if is_unbroken else _MAX_EARLIER_ROWS)
+            if (earlier := next(_stretches(chain(ending, rest)), None)) is None:
+                break
+            texts.insert(0, earlier.words)
+            if is_unbroken:
+                self._take_up(earlier)
+        self.request = "\n\n".join(filter(None, texts))
+
+    def _take_up(self, interrupted: _Stretch) -> None:
+        """A user who broke in and got another skill did not want the first."""
+        self.worked_since = interrupted.started_at
+        self.work.take_deeds(interrupted.work)
+        if not self.work.loaded and not self.work.opened:
+            self.work.take_skills(interrupted.work)
+
+    def _until_hook(self, events: Iterator[Event]) -> Iterator[Event]:
+        for event in events:
             if not self._is_late(event):
-                self._note(event._replace(by_subagent=True))
+                yield event
+            elif isinstance(event.step, Prompt) and not event.by_subagent:
+                self.next_prompt_at = event.at
 
     def _is_late(self, event: Event) -> bool:
         return event.at is not None and event.at > self.fired_at
 
-    def _note(self, event: Event) -> None:
-        self._subagent_acted |= event.by_subagent
-        self._agent_acted |= not event.by_subagent
-        match event.step:
-            case Prompt():
-                pass
-            case Said(text, model):
-                if not event.by_subagent:
-                    self._note_message(text, model)
-            case Invoked(name):
-                self._invoked.setdefault(name.rpartition(":")[2], name)
-            case LoadedSkill(name, folder):
-                self._skills.setdefault(os.path.normpath(folder), name)
-            case change:
-                if self._change_chars < _MAX_CHANGE_CHARS:
-                    self._change_chars += sum(len(str(field)) for field in change)
-                    self._changes.append((event.at or 0, change))
 
-    def _note_message(self, text: str, model: str) -> None:
-        self.reply, self.model = self.reply or text, self.model or model
-        if len(text) >= _LONG_MESSAGE_CHARS and len(self.long_messages) < _MAX_LONG_MESSAGES:
-            self.long_messages.append(text)
+def _resumed(wake: _Wake, events: Iterator[Event]) -> _Stretch | None:
+    """An earlier turn launched the task, so this is that turn's work going on."""
+    launcher = next((s for s in _stretches(events) if wake.call in s.work.launched), None)
+    if launcher is None:
+        return None
+    wake.work.take_skills(launcher.work)
+    return _Stretch(Prompt(wake.id, launcher.words), wake.at, wake.work)
 
 
-def _with_earlier_prompts(text: str, rows: Iterator[list[Event]]) -> str:
-    """A request such as "yes" or "make it shorter" means nothing without the one before it."""
-    earlier = filter(None, map(_own_prompt, _events(islice(rows, _MAX_EARLIER_ROWS))))
-    texts = [text]
-    while len(texts) <= _MAX_EARLIER_PROMPTS and _is_follow_up(texts[0]):
-        if (prompt := next(earlier, None)) is None:
-            break
-        texts.insert(0, prompt.text)
-    return "\n\n".join(filter(None, texts))
+def _ending(rows: Iterable[list[Event]]) -> list[Event]:
+    """A stretch's last events, back to one that is more than a note. Empty if there is none."""
+    ending: list[Event] = []
+    for events in rows:
+        ending += reversed(events)
+        if not all(_is_note(event) for event in events):
+            return ending
+    return []
+
+
+def _is_note(event: Event) -> bool:
+    match event.step:
+        case Woken() | Reported() | Ended() | Said(""):
+            return True
+    return event.by_subagent
+
+
+def _stretches(events: Iterator[Event]) -> Iterator[_Stretch]:
+    work = Work()
+    for event in events:
+        if isinstance(event.step, Prompt) and not event.by_subagent:
+            yield _Stretch(event.step, event.at, work)
+            work = Work()
+        else:
+            work.note(event)
 
 
 def _is_follow_up(text: str) -> bool:
     return len(text) <= _FEW_CHARS and len(text.split()) <= FEW_WORDS and not text.startswith("/")
 
 
-def _own_prompt(event: Event) -> Prompt | None:
-    return event.step if isinstance(event.step, Prompt) and not event.by_subagent else None
+def _oldest_first(deeds: list[tuple[float, _Deed]]) -> list[_Deed]:
+    """With the subagents' in their places. The file's order decides within one moment."""
+    return [deed for _, deed in sorted(deeds[::-1], key=lambda pair: pair[0])]
 
 
-def _events(rows: Iterable[list[Event]]) -> Iterator[Event]:
-    for events in rows:
+def _events(rows: Iterable[list[Event]], limit: int) -> Iterator[Event]:
+    for events in islice(rows, limit):
         yield from reversed(events)

@@ -1,11 +1,18 @@
+import json
+import os
+import re
+import time
+
 import pytest
 
-from hook.readers.written import MAX_FILE_CHARS, MAX_FILES
-from hook.turn import LoadedSkill, Turn, WrittenFile
+from hook.readers.written import MAX_FILES
+from hook.turn import LoadedSkill, ToolCall, Turn, WrittenFile
 
 REQUEST = "Draft an email that offers the buyer a pilot."
 OTHER_REQUEST = "Now write a post about the new price list."
 FOLDER = "/project/.claude/skills/cold-email"
+SKILL = LoadedSkill("cold-email", FOLDER, "Be brief.")
+TURN_ENDS = {"type": "system", "subtype": "turn_duration"}
 
 
 def user(content, **fields):
@@ -14,6 +21,12 @@ def user(content, **fields):
 
 def says(text, model="claude-sonnet"):
     return {"type": "assistant", "message": {"model": model, "content": [block(text)]}}
+
+
+def ends_with(text):
+    row = says(text)
+    row["message"]["stop_reason"] = "end_turn"
+    return [row, TURN_ENDS]
 
 
 def block(text):
@@ -33,6 +46,19 @@ def skill_text(folder):
 
 def loads(name, folder):
     return [*tool("Skill", skill=name), skill_text(folder)]
+
+
+def loads_again(name):
+    notice = f"Skill /{name} is already loaded above; instructions unchanged."
+    return [*tool("Skill", skill=name), user(notice, isMeta=True)]
+
+
+def launches(task):
+    """The call, and the notice of its end."""
+    call = tool("Agent", prompt=task)
+    key = call[0]["message"]["content"][0]["id"]
+    tags = f"<task-id>{task}</task-id><tool-use-id>{key}</tool-use-id>"
+    return call, user(f"<task-notification>{tags}</task-notification>", uuid=f"end-of-{task}")
 
 
 def by_subagent(rows):
@@ -57,7 +83,8 @@ def test_a_turn_joins_the_payload_with_the_rows_since_its_prompt(session):
         reply="Dear buyer",
         model="claude-sonnet",
         started_at=started_at,
-        skills=(LoadedSkill("cold-email", FOLDER),),
+        skills=(SKILL,),
+        prompt=REQUEST,
     )
 
 
@@ -163,13 +190,13 @@ def test_a_slash_command_is_the_request_and_names_its_plugin_skill(session, orde
     turn = stop(session)
 
     assert turn.request == "/sales:quote 40 seats"
-    assert turn.skills == (LoadedSkill("sales:quote", "/plugins/sales/skills/quote"),)
+    assert turn.skills == (LoadedSkill("sales:quote", "/plugins/sales/skills/quote", "Be brief."),)
 
 
 def test_each_skill_counts_once_under_the_name_it_was_called_by(session):
     plugin = "/home/a b/plugins/sales/skills/quote"
     session.add(user(REQUEST), *loads("cold-email", FOLDER) * 2, *loads("sales:quote", plugin))
-    assert stop(session).skills == (("cold-email", FOLDER), ("sales:quote", plugin))
+    assert stop(session).skills == (SKILL, ("sales:quote", plugin, "Be brief."))
 
 
 def test_reading_a_skill_or_failing_to_load_it_does_not_count(session):
@@ -217,12 +244,189 @@ def test_only_prose_is_read_from_disk_after_an_edit(session):
     assert stop(session).written == (WrittenFile(str(session.cwd / "mail.md"), "Dear Bo"),)
 
 
-def test_a_draft_is_kept_and_clipped_however_much_code_follows(session):
-    session.add(user(REQUEST), *tool("Write", file_path="/mail.md", content="a" * 30_000))
-    for number in range(30):
-        session.add(*tool("Write", file_path=f"/{number}.py", content="pass"))
+def test_a_mail_merge_is_kept_however_much_code_follows(session):
+    session.add(user(REQUEST))
+    for suffix in ("md", "py"):
+        for number in range(300):
+            session.add(*tool("Write", file_path=f"/{number}.{suffix}", content="text"))
 
     written = stop(session).written
 
-    assert len(written) == MAX_FILES
-    assert written[:2] == (("/mail.md", "a" * MAX_FILE_CHARS), ("/29.py", "pass"))
+    assert len(written) == 300 + MAX_FILES
+    assert (written[299].path, written[300].path) == ("/0.md", "/299.py")
+
+
+def test_a_file_too_long_for_its_row_keeps_its_middle(session):
+    file = session.cwd / "all.md"
+    file.write_text("".join(f"Dear buyer {number}. " for number in range(40_000)))
+    call, result = tool("Write", file_path=str(file))
+    call["message"]["content"][0]["input"]["content"] = file.read_text()
+    session.add(user(REQUEST), call, result)
+
+    assert stop(session).written == ((str(file), file.read_text()),)
+
+
+def test_a_heredoc_is_written_where_the_shell_was(session):
+    call, result = tool("Bash", command="cat > mail.md <<'END'\nHi Al\nEND")
+    session.add(user(REQUEST), call | {"cwd": "/project/clients"}, result)
+    assert stop(session).written == (("/project/clients/mail.md", "Hi Al\n"),)
+
+
+def test_files_that_the_shell_filled_in_are_read_from_disk(session):
+    for name in ("al", "bo", "old"):
+        (session.cwd / f"to-{name}.md").write_text(f"Hi {name}")
+    os.utime(session.cwd / "to-old.md", (0, 0))
+    loop = "for n in al bo; do cat > to-$n.md <<END\nHi $n\nEND\ndone"
+    session.add(user(REQUEST), *tool("Bash", command=loop))
+
+    assert {file.content for file in stop(session).written} == {"Hi al", "Hi bo"}
+
+
+def test_only_calls_of_other_programs_that_succeeded_are_kept(session):
+    session.add(user(REQUEST), *tool("mcp__mail__send", to="al"), *tool("Grep", pattern="x"))
+    session.add(*tool("mcp__mail__send", to="bo", failed=True), *tool("mcp__x__post", text="Hi"))
+
+    turn = stop(session, last_assistant_message="")
+
+    assert turn.calls == (
+        ToolCall("mcp__mail__send", {"to": "al"}),
+        ToolCall("mcp__x__post", {"text": "Hi"}),
+    )
+
+
+def test_a_skill_that_is_already_loaded_has_the_text_that_was_sent_before(session):
+    session.add(user(OTHER_REQUEST), *loads("cold-email", FOLDER), *loads("posts", "/s/posts"))
+    session.add(*[{"type": "progress"}] * 600, user(REQUEST))
+    fired_at = session.add(*loads_again("cold-email"))
+    session.add(user(OTHER_REQUEST), *loads("cold-email", "/elsewhere/cold-email"))
+
+    assert stop(session, at=fired_at).skills == (SKILL,)
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"type": "attachment", "attachment": {"type": "queued_command", "prompt": "Say June."}},
+        user(
+            [
+                {
+                    "type": "tool_result",
+                    "is_error": True,
+                    "content": "The user doesn't want to proceed with this tool use."
+                    " To tell you how to proceed, the user said:\nSay June.",
+                }
+            ]
+        ),
+    ],
+)
+def test_what_the_user_says_during_a_turn_joins_its_request(session, row):
+    session.add(user(REQUEST, uuid="u1"), *loads("cold-email", FOLDER), row)
+
+    turn = stop(session)
+
+    assert (turn.turn_id, turn.skills) == ("s1:u1", (SKILL,))
+    assert turn.prompt == f"{REQUEST}\n\nSay June."
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        user(f"<ide_selection>a = 1</ide_selection>\n{REQUEST}"),
+        user(f"{REQUEST}\n<system-reminder>The date changed.</system-reminder>"),
+        user(f'<channel source="chat">\n{REQUEST}\n</channel>', isMeta=True),
+        user(REQUEST, isMeta=True, turnOrigin="scheduled"),
+    ],
+)
+def test_the_users_words_are_found_in_any_wrapping(session, row):
+    session.add(user(OTHER_REQUEST), says("A post"), row)
+    assert stop(session).request == REQUEST
+
+
+def test_interrupted_work_is_taken_up_by_the_next_turn(session):
+    session.add(user(OTHER_REQUEST), *loads("posts", "/s/posts"), *ends_with("A post"))
+    session.add(user(REQUEST), *loads("cold-email", FOLDER), *tool("mcp__mail__send", to="al"))
+    session.add(user("[Request interrupted by user]"), TURN_ENDS)
+    session.add(user(correction := "No, the next one should be much more formal than that."))
+
+    turn = stop(session)
+
+    assert (turn.request, turn.prompt) == (f"{REQUEST}\n\n{correction}", correction)
+    assert (turn.skills, len(turn.calls)) == ((SKILL,), 1)
+
+
+def test_a_skill_that_the_user_interrupted_gives_way_to_the_next(session):
+    session.add(user(REQUEST), *loads("posts", "/s/posts"), user("[Request interrupted by user]"))
+    session.add(user("Wrong skill."), *loads("cold-email", FOLDER))
+    assert stop(session).skills == (SKILL,)
+
+
+def test_a_background_subagents_work_goes_to_the_turn_that_launched_it(session):
+    agent = session.cwd / "s1" / "subagents" / "agent-a7.jsonl"
+    call, notice = launches("a7")
+    session.add(user(REQUEST), *call, *ends_with("It is being written."))
+    session.add(*by_subagent([user("Brief")]), to=agent)
+    session.add(user(OTHER_REQUEST), *loads("posts", "/s/posts"))
+    session.add(*by_subagent([*loads("cold-email", FOLDER), says("Dear buyer")]), to=agent)
+    session.add(*tool("Write", file_path="/post.md", content="A post"), *ends_with("Saved."))
+    meanwhile = stop(session, last_assistant_message="Saved.")
+    session.add(notice, says("It is done."))
+
+    woken = stop(session, last_assistant_message="It is done.")
+
+    assert ([skill.name for skill in meanwhile.skills], meanwhile.delegated) == (["posts"], ())
+    assert (woken.request, woken.skills, woken.delegated) == (REQUEST, (SKILL,), ("Dear buyer",))
+    assert (woken.written, woken.turn_id) == ((), "s1:end-of-a7")
+
+
+def test_a_damaged_prompt_does_not_make_two_turns_one(session):
+    session.add(user(OTHER_REQUEST, uuid="u1"), *loads("posts", "/s/posts"), *ends_with("A post"))
+    with session.path.open("a") as file:
+        file.write(json.dumps(user(REQUEST))[:30] + "\n")
+    session.add(*loads("cold-email", FOLDER))
+
+    turn = stop(session)
+
+    assert (turn.skills, turn.request) == ((SKILL,), "")
+    assert turn.turn_id != "s1:u1"
+
+
+@pytest.mark.parametrize("fields", [{}, {"prompt_id": "p2"}])
+def test_a_turn_that_is_not_in_the_transcript_yet_is_waited_for(session, monkeypatch, fields):
+    session.add(user(OTHER_REQUEST, promptId="p1"), *ends_with("A post"))
+    late = [[user(REQUEST, promptId="p2"), *loads("cold-email", FOLDER)], ends_with("Dear buyer")]
+    monkeypatch.setattr(time, "sleep", lambda _: session.add(*late.pop(0)))
+    monkeypatch.setattr(time, "time", lambda: 2e9)
+
+    turn = stop(session, at=2e9, **fields)
+
+    assert (turn.request, turn.skills, turn.problems) == (REQUEST, (SKILL,), ())
+
+
+def test_a_turn_that_never_arrives_is_not_taken_for_the_one_before(session):
+    session.add(user(OTHER_REQUEST, uuid="u1"), *loads("posts", "/s/posts"), *ends_with("A post"))
+
+    turn = stop(session)
+
+    assert (turn.reply, turn.request, turn.skills) == ("Dear buyer", "", ())
+    assert turn.turn_id != "s1:u1"
+
+
+def test_the_project_is_where_the_session_was_opened(session):
+    (inner := session.cwd / "clients").mkdir()
+    session.add(user(OTHER_REQUEST, cwd=str(session.cwd)), user(REQUEST, cwd=str(inner)))
+
+    turn = stop(session, cwd=str(inner))
+
+    assert (turn.cwd, turn.moved_to) == (str(session.cwd), str(inner))
+
+
+def test_a_session_that_was_moved_belongs_to_the_folder_it_is_filed_under(session):
+    (moved := session.cwd / "other").mkdir()
+    session.path = session.cwd / re.sub(r"[\W_]", "-", str(moved)) / "s1.jsonl"
+    session.add(user(REQUEST, cwd=str(session.cwd)))
+    assert stop(session, cwd=f"{moved}/src").cwd == str(moved)
+
+
+def test_a_session_opened_in_the_home_folder_follows_its_shell(session, home):
+    session.add(user(REQUEST, cwd=str(home.user)))
+    assert stop(session).cwd == str(session.cwd)

@@ -2,9 +2,11 @@ import json
 
 import pytest
 
-from hook.turn import LoadedSkill, Turn
+from hook.turn import LoadedSkill, ToolCall, Turn
 
 REQUEST = "Draft an email that offers the buyer a pilot."
+TEXT = "---\nname: cold\n---\nBe brief."
+READ = "cat /skills/cold/SKILL.md"
 ADD = "*** Add File: mail.md\n+Hi Al,\n+\n+Five seats.\n"
 APPLIED = "Success. Updated the following files:\nA mail.md\n"
 
@@ -36,8 +38,27 @@ def applies(body, output=APPLIED):
     ]
 
 
+def done(kind, turn="t1", **fields):
+    return event("item_completed", turn_id=turn, item={"type": kind} | fields)
+
+
+def runs(script, output=TEXT, code=0):
+    command = ["/bin/bash", "-lc", script]
+    fields = {"cwd": "file:///a%20b", "aggregated_output": output, "exit_code": code}
+    return done("CommandExecution", command=command, **fields)
+
+
+def calls(name, output, **arguments):
+    call = item("function_call", name=name, call_id=name, arguments=json.dumps(arguments))
+    return [call, item("function_call_output", call_id=name, output=output)]
+
+
+def stop(session, **fields):
+    return session.stop("codex", last_assistant_message="Done.", **fields)
+
+
 def written(session):
-    turn = session.stop("codex", last_assistant_message="Done.")
+    turn = stop(session)
     return {path.removeprefix(f"{session.cwd}/"): content for path, content in turn.written}
 
 
@@ -57,7 +78,8 @@ def test_a_turn_takes_its_id_and_model_from_the_payload(session):
         reply="Dear buyer",
         model="gpt-5",
         started_at=started_at,
-        skills=(LoadedSkill("cold-email", "/skills/cold"),),
+        skills=(LoadedSkill("cold-email", "/skills/cold", "Hi"),),
+        prompt=REQUEST,
     )
 
 
@@ -93,10 +115,130 @@ def test_the_editors_open_tabs_are_not_part_of_the_request(session):
     assert session.stop("codex", last_assistant_message="Hi").request == REQUEST
 
 
-def test_printing_a_skill_in_the_shell_does_not_count(session):
-    arguments = json.dumps({"cmd": "cat /skills/cold/SKILL.md"})
-    session.add(*asks(REQUEST), item("function_call", name="exec_command", arguments=arguments))
-    assert session.stop("codex", last_assistant_message="Hi").skills == ()
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [runs(READ)],
+        [runs("sed -n '1,200p' ../skills/cold/SKILL.md")],
+        calls("exec_command", f"Process exited with code 0\nOutput:\n{TEXT}", cmd=READ),
+        calls("shell", json.dumps({"output": TEXT}), command=READ.split()),
+    ],
+)
+def test_a_skill_that_the_model_reads_is_loaded(session, rows):
+    session.add(*asks(REQUEST), *rows)
+    assert stop(session).skills == (("cold", "/skills/cold", TEXT),)
+
+
+@pytest.mark.parametrize(
+    "row", [runs("head -n 4 /skills/cold/SKILL.md"), runs(f"{READ} && ls"), runs(READ, "")]
+)
+def test_output_that_may_not_be_the_whole_file_is_not_its_text(session, row):
+    session.add(*asks(REQUEST), row)
+    assert stop(session).skills == (("cold", "/skills/cold", None),)
+
+
+@pytest.mark.parametrize(
+    ("request_", "counts"),
+    [
+        ("Review my email to the buyer using the cold skill.", True),
+        ("Use the cold skill and improve this pitch.", True),
+        ("Explain our sales skills course to the buyer in an email.", True),
+        ("Verbessere die Mail mit dem Skill cold.", True),
+        ("What does the cold skill say about subject lines?", False),
+        ("Show me cold/SKILL.md", False),
+        ("Improve the cold skill with a line on tone.", False),
+        ("Mejora la habilidad cold.", False),
+        ("查看 cold 技能", False),
+    ],
+)
+def test_the_request_tells_following_a_skill_from_inspecting_it(session, request_, counts):
+    session.add(*asks(request_), runs(READ))
+    assert bool(stop(session).skills) == counts
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [runs(READ, code=1)],
+        [runs("wc -l /skills/cold/SKILL.md")],
+        [runs(READ), *applies("*** Update File: /skills/cold/SKILL.md\n@@\n-Be brief.\n+Be.\n")],
+        [runs(READ), runs("sed -i s/brief/bold/ /skills/cold/SKILL.md")],
+        [runs("outcome brief cold"), runs(READ)],
+        [runs(f"cat /skills/{name}/SKILL.md") for name in "abcd"],
+    ],
+)
+def test_a_read_in_the_course_of_work_on_skills_does_not_count(session, rows):
+    session.add(*asks(REQUEST), *rows)
+    assert stop(session).skills == ()
+
+
+def test_a_prompt_that_was_logged_only_as_the_model_saw_it_is_found(session):
+    session.add(message("user", "Write a post."), runs(READ), message("assistant", "A post"))
+    session.add(message("user", REQUEST), message("user", "# AGENTS.md instructions for /a"))
+
+    turn = stop(session)
+
+    assert (turn.request, turn.skills) == (REQUEST, ())
+
+
+def test_a_prompt_that_was_logged_both_ways_is_one(session):
+    session.add(*asks(REQUEST), message("assistant", "Dear buyer"), *asks("Shorter"))
+    assert stop(session).request == f"{REQUEST}\n\nShorter"
+
+
+@pytest.mark.parametrize(("turn", "between"), [("t1", []), ("t2", [event("turn_aborted")])])
+def test_a_prompt_that_breaks_into_a_turn_keeps_its_skill(session, turn, between):
+    later = "And mention the discount that we gave them last year."
+    session.add(done("UserMessage", content=REQUEST), runs(READ), *between)
+    session.add(message("user", later), done("UserMessage", turn, content=later))
+
+    turn = stop(session)
+
+    assert (turn.request, len(turn.skills)) == (f"{REQUEST}\n\n{later}", 1)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [
+            done(
+                "McpToolCall",
+                server="mail",
+                tool="send",
+                arguments={"to": "al"},
+                status="completed",
+            )
+        ],
+        calls("mcp__mail__send", "queued", to="al"),
+    ],
+)
+def test_a_call_of_an_mcp_server_is_kept_if_it_succeeded(session, rows):
+    session.add(*asks(REQUEST), *rows, done("McpToolCall", server="a", tool="b", status="failed"))
+    session.add(*calls("mcp__mail__post", "tool call error: refused"))
+    assert stop(session).calls == (ToolCall("mcp__mail__send", {"to": "al"}),)
+
+
+def test_a_subagents_own_work_counts_and_another_sessions_does_not(session):
+    def rollout(name, parent, *rows):
+        source = {"subagent": {"thread_spawn": {"parent_thread_id": parent}}}
+        meta = {"type": "session_meta", "payload": {"id": name, "source": source}}
+        session.add(meta, *rows, to=session.cwd / f"rollout-2-{name}.jsonl")
+
+    session.path = session.cwd / "rollout-1-s1.jsonl"
+    session.add(*asks(REQUEST))
+    brief = item("agent_message", content="Message Type: NEW_TASK")
+    inherited = [*asks("Write a post."), runs("cat /skills/posts/SKILL.md")]
+    rollout("a", "s1", *inherited, brief, runs(READ), message("assistant", "Dear buyer"))
+    rollout("b", "s2", brief, message("assistant", "Dear all"))
+
+    turn = stop(session)
+
+    assert ([skill.name for skill in turn.skills], turn.delegated) == (["cold"], ("Dear buyer",))
+
+
+def test_the_folder_of_the_turn_beats_the_one_that_the_hook_is_told(session):
+    session.add({"type": "turn_context", "payload": {"cwd": str(session.cwd)}}, *asks(REQUEST))
+    assert stop(session, cwd=str(session.cwd.parent)).cwd == str(session.cwd)
 
 
 def test_patches_that_applied_are_replayed_in_order(session):

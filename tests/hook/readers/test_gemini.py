@@ -2,12 +2,14 @@ import json
 
 import pytest
 
-from hook.readers.gemini import MAX_DOCUMENT_BYTES
+from core.harnesses.gemini import MAX_DOCUMENT_BYTES
 from hook.turn import LoadedSkill, Turn
 
 REQUEST = "Draft an email that offers the buyer a pilot."
 OTHER_REQUEST = "Now write a post about the new price list."
 SKILL = LoadedSkill("cold-email", "/project/.gemini/skills/cold-email")
+GIVEN = SKILL._replace(text="Be brief.")
+FILLER = "[The previous response was interrupted before it completed.]"
 
 
 def user(key, *texts, **fields):
@@ -30,7 +32,8 @@ def activates():
 
 def activation_answer(key):
     output = (
-        f'<activated_skill name="{SKILL.name}">\n/not/this\n<available_resources>\n'
+        f'<activated_skill name="{SKILL.name}">\n<instructions>\n    Be brief.\n</instructions>'
+        "\n/not/this\n<available_resources>\n"
         f"    Showing up to 200 items.\n\n{SKILL.folder}/\n└───SKILL.md\n</available_resources>"
     )
     answer = {"functionResponse": {"name": "activate_skill", "response": {"output": output}}}
@@ -54,7 +57,8 @@ def test_a_turn_has_the_model_and_the_skills_that_it_activated(session):
         reply="Dear buyer",
         model="gemini-pro",
         started_at=started_at,
-        skills=(SKILL,),
+        skills=(GIVEN,),
+        prompt=REQUEST,
     )
 
 
@@ -64,9 +68,9 @@ def test_a_slash_commands_skill_belongs_to_the_prompt_after_it(session):
     session.now += 60
     late_call = activates() | {"timestamp": session.timestamp}
     session.add(model("m1", late_call, text="A post") | {"timestamp": written_at})
-    session.add(model("m2"), activation_answer("u2"), user("u3", REQUEST))
+    session.add(model("m2"), activation_answer("u2"), model("m3", text=FILLER), user("u3", REQUEST))
 
-    assert stop(session).skills == (SKILL,)
+    assert stop(session).skills == (GIVEN,)
     assert stop(session, at=fired_at, prompt=OTHER_REQUEST).skills == ()
 
 
@@ -141,3 +145,15 @@ def test_an_oversized_document_leaves_the_payloads_request(session):
 
     assert turn.request == REQUEST
     assert "over 4 MiB" in turn.problems[0]
+
+
+@pytest.mark.parametrize(("rewind", "skills"), [([], (GIVEN,)), ([{"$rewindTo": "u1"}], ())])
+def test_a_cancelled_turns_skill_counts_unless_the_model_forgot_it(session, rewind, skills):
+    session.add(user("u1", OTHER_REQUEST), model("m1", activates()), activation_answer("u2"))
+    session.add({"type": "info", "content": "Request cancelled."}, *rewind, user("u3", REQUEST))
+    assert stop(session).skills == skills
+
+
+def test_a_hooks_context_is_not_part_of_the_request(session):
+    session.add(user("u1", f"<hook_context>Today</hook_context>\n\n{REQUEST}"))
+    assert stop(session).request == REQUEST

@@ -52,15 +52,38 @@ def test_a_missing_transcript_is_an_error_if_it_held_the_only_reply(session):
         session.stop("claude")
 
 
+@pytest.mark.parametrize("reported", [None, "gone.jsonl", "s1.jsonl"])
+@pytest.mark.parametrize(
+    ("harness", "path", "row"),
+    [
+        ("claude", "projects/-a/{}.jsonl", {"type": "user", "message": {"content": "Write"}}),
+        (
+            "codex",
+            "sessions/2026/01/02/rollout-x-{}.jsonl",
+            {"type": "event_msg", "payload": {"type": "user_message", "message": "Write"}},
+        ),
+        ("gemini", "tmp/a/chats/session-x-{:.8}.jsonl", {"type": "user", "content": "Write"}),
+    ],
+)
+def test_a_wrong_path_is_mended_by_the_sessions_id(session, home, harness, path, row, reported):
+    session.add(row, to=home.user / f".{harness}" / path.format("0123-4567-89ab"))
+    fields = {"session_id": "0123-4567-89ab", "last_assistant_message": "Hi"}
+
+    turn = session.stop(harness, transcript_path=reported and str(session.cwd / reported), **fields)
+
+    assert (turn.request, turn.problems) == ("Write", ())
+
+
 def test_a_subagents_stop_is_no_turn(session):
     fields = {"hook_event_name": "SubagentStop", "last_assistant_message": "Dear buyer"}
     assert session.stop("claude", **fields) is None
 
 
-KEYS = "type message content payload item changes toolCalls args input name text id status role"
+KEYS = "type message content payload item changes toolCalls args input name text id status role command"
 WORDS = (
     "user assistant gemini tool_use tool_result event_msg response_item item_completed FileChange"
-    " completed message function_call Write Skill success replace add update"
+    " completed message function_call Write Skill success replace add update Bash attachment"
+    " queued_command CommandExecution McpToolCall complete_task run_shell_command"
 )
 FIELDS = st.sampled_from(KEYS.split())
 VALUES = st.recursive(
@@ -81,8 +104,8 @@ def test_rows_of_any_shape_do_not_lose_the_reply(session, rows):
 
 
 def test_the_readers_load_nothing_slow():
-    code = "import sys, hook.readers.claude; print(*sys.modules)"
+    code = "import sys, hook.readers, core.harnesses.claude; print(*sys.modules)"
     root = Path(__file__).parents[3]
     loaded = subprocess.check_output([sys.executable, "-S", "-c", code], cwd=root, text=True)
-    slow = {"dataclasses", "hashlib", "logging", "subprocess", "hook.readers.codex"}
+    slow = {"dataclasses", "hashlib", "logging", "subprocess", "core.harnesses.codex"}
     assert slow.isdisjoint(loaded.split())

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hook.jsonl import MAX_ROW_BYTES, rows_backwards, unix_time
+from core.transcripts.jsonl import MAX_ROW_BYTES, rows_backwards, unix_time
 
 
 @given(st.lists(st.tuples(st.text(max_size=5), st.sampled_from([1, 9000, 17_000])), max_size=5))

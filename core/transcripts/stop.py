@@ -1,0 +1,65 @@
+"""The payload that a harness hands to its hook when the agent stops."""
+
+import os
+from enum import Enum, auto
+from pathlib import Path
+from typing import NamedTuple
+
+from core.errors import OutcomeError
+from core.text import clean
+from core.transcripts.jsonl import parse_object
+from core.transcripts.steps import text_in
+
+_NO_REPLY = "[no response text]"  # Gemini CLI's stand-in for an empty reply.
+
+
+class Stop(NamedTuple):
+    """A text is empty where the harness does not give it."""
+
+    fired_at: float
+    session_id: str
+    cwd: str
+    transcript: Path | None
+    reply: str
+    prompt: str
+    turn_id: str
+    model: str
+    continued: bool  # Another hook refused an earlier stop of this turn.
+    by_subagent: bool
+    prompt_id: str = ""  # Of whatever last set the agent to work, which need not be the user.
+
+    def is_late(self, at: float | None) -> bool:
+        """The session may have moved on by the time that a worker reads it."""
+        return at is not None and at > self.fired_at
+
+
+class Progress(Enum):
+    """How much of a turn is in a transcript that is written after the fact."""
+
+    WRITTEN = auto()
+    UNSURE = auto()
+    MISSING = auto()  # It ends on an earlier turn.
+
+
+def parse_stop(payload: bytes, fired_at: float) -> Stop:
+    fields = parse_object(payload)
+    if fields is None:
+        raise OutcomeError("The hook's input is not a JSON object.")
+    session_id = text_in(fields, "session_id")
+    transcript = clean(text_in(fields, "transcript_path"))
+    if not session_id and not transcript:
+        raise OutcomeError("The hook's input names neither a session nor a transcript.")
+    reply = text_in(fields, "last_assistant_message") or text_in(fields, "prompt_response")
+    return Stop(
+        fired_at=fired_at,
+        session_id=session_id or Path(transcript).stem,
+        cwd=clean(text_in(fields, "cwd")),
+        transcript=Path(os.path.expanduser(transcript)) if transcript else None,
+        reply="" if reply.strip() in ("", _NO_REPLY) else reply,
+        prompt=text_in(fields, "prompt"),
+        turn_id=text_in(fields, "turn_id"),
+        model=text_in(fields, "model"),
+        continued=fields.get("stop_hook_active") is True,
+        by_subagent=fields.get("hook_event_name") == "SubagentStop",
+        prompt_id=text_in(fields, "prompt_id"),
+    )
