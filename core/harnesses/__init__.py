@@ -7,11 +7,23 @@ as its `HARNESS`. To support another, add a module.
 import os
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 
 from core.errors import OutcomeError
-from core.harnesses._model import Harness
+from core.harnesses._model import Harness, Registration, Setup, read_object
 
-__all__ = ["Harness", "all_harnesses", "harness_keys", "harness_named"]
+__all__ = [
+    "HOOK_SCRIPT",
+    "Harness",
+    "Registration",
+    "Setup",
+    "all_harnesses",
+    "harness_keys",
+    "harness_named",
+    "hooked_harnesses",
+]
+
+HOOK_SCRIPT = "/hook/foreground.py"
 
 
 @cache
@@ -30,3 +42,14 @@ def harness_named(key: str) -> Harness:
 
 def all_harnesses() -> list[Harness]:
     return [harness_named(key) for key in harness_keys()]
+
+
+def hooked_harnesses(user: Path) -> list[Harness]:
+    """Those that have our hook in this user's own settings, or from a plugin."""
+    return [harness for harness in all_harnesses() if _is_hooked(harness, user)]
+
+
+def _is_hooked(harness: Harness, user: Path) -> bool:
+    plugins = harness.setup.plugins(harness.config_folder(user))
+    files = (harness.user_settings(user), *(plugin.hooks_file for plugin in plugins))
+    return any(HOOK_SCRIPT in str(read_object(file).get("hooks")) for file in files)

@@ -244,8 +244,9 @@ def _is_follow_up(text: str) -> bool:
 
 
 def _oldest_first(deeds: list[tuple[float, _Deed]]) -> list[_Deed]:
-    """With the subagents' in their places. The file's order decides within one moment."""
-    return [deed for _, deed in sorted(deeds[::-1], key=lambda pair: pair[0])]
+    """With the subagents' deeds in their places."""
+    in_file_order = reversed(deeds)  # It decides between deeds of the same moment.
+    return [deed for _, deed in sorted(in_file_order, key=lambda pair: pair[0])]
 
 
 def _events(rows: Iterable[list[Event]], limit: int) -> Iterator[Event]:

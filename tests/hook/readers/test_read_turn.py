@@ -82,8 +82,8 @@ def test_a_subagents_stop_is_no_turn(session):
 KEYS = "type message content payload item changes toolCalls args input name text id status role command"
 WORDS = (
     "user assistant gemini tool_use tool_result event_msg response_item item_completed FileChange"
-    " completed message function_call Write Skill success replace add update Bash attachment"
-    " queued_command CommandExecution McpToolCall complete_task run_shell_command"
+    " completed message function_call Write Skill success replace add update"
+    " Bash attachment queued_command CommandExecution McpToolCall complete_task run_shell_command"
 )
 FIELDS = st.sampled_from(KEYS.split())
 VALUES = st.recursive(
