@@ -170,7 +170,9 @@ def _texts() -> None:
     for name in ("same_as", "parent"):
         op.add_column("revisions", sa.Column(name, sa.Text()))
     for name in ("minor", "announced"):
-        flag = sa.Column(name, sa.Boolean(), nullable=False, server_default=sa.false())
+        flag: sa.Column[bool] = sa.Column(
+            name, sa.Boolean(), nullable=False, server_default=sa.false()
+        )
         op.add_column("revisions", flag)
     op.execute("UPDATE revisions SET announced = true")
     op.add_column("artifacts", sa.Column("standing", Json))
