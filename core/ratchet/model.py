@@ -35,6 +35,21 @@ class Change(NamedTuple):
         return Change(self.folder, self.after, self.before)
 
 
+@dataclass(frozen=True)
+class Duty:
+    """One clone's part in a decision."""
+
+    checkout_id: int
+    execution: Execution
+    detail: str = ""
+    changes: tuple[Change, ...] = ()  # As they were made, by the fingerprints of the very files.
+    stays: tuple[str, ...] = ()
+
+    @property
+    def has_begun(self) -> bool:
+        return bool(self.changes) or self.execution is not Execution.PENDING
+
+
 @dataclass(frozen=True, kw_only=True)
 class Decision:
     """What the rules say now. A preview shows it and an apply stores it, so they cannot differ."""
@@ -49,6 +64,7 @@ class Decision:
     restored_version: int | None = None  # The number of the version that `restored` is in.
     is_thin: bool = False  # It rests on labels that were counted, and not compared.
     undone: Action | None = None  # What it would be, had the user not taken that back.
+    stays: tuple[str, ...] = ()  # Files that the new text lacks, and that are left where they are.
 
     @property
     def leaves_failing_text(self) -> bool:
@@ -77,6 +93,21 @@ class Record:
     checkout_id: int | None
     execution: Execution
     detail: str = ""
+    duties: tuple[Duty, ...] = ()
+
+    def duty_of(self, checkout_id: int | None) -> Duty | None:
+        return next((duty for duty in self.duties if duty.checkout_id == checkout_id), None)
+
+    def made_in(self, checkout_id: int | None) -> tuple[Change, ...]:
+        """What it has changed in one clone."""
+        if duty := self.duty_of(checkout_id):
+            return duty.changes
+        return self.changes if checkout_id == self.checkout_id else ()
+
+    @property
+    def stays(self) -> tuple[str, ...]:
+        duty = self.duty_of(self.checkout_id)
+        return duty.stays if duty else ()
 
     @property
     def restored_version(self) -> int | None:
@@ -110,9 +141,9 @@ class History:
         """The folders that reconcile added to one clone. Another clone's may be the user's own."""
         made: set[str] = set()
         for record in self.in_force:
-            if record.checkout_id == checkout_id:
-                made |= {change.folder for change in record.changes if change.before is None}
-                made -= {change.folder for change in record.changes if change.after is None}
+            changes = record.made_in(checkout_id)
+            made |= {change.folder for change in changes if change.before is None}
+            made -= {change.folder for change in changes if change.after is None}
         return made
 
     def last_written(self, checkout_id: int) -> dict[str, str | None]:
@@ -120,8 +151,8 @@ class History:
         return {
             change.folder: change.after
             for record in self.in_force
-            if record.checkout_id == checkout_id and record.batch != IMPORTED
-            for change in record.changes
+            if record.batch != IMPORTED
+            for change in record.made_in(checkout_id)
         }
 
 
