@@ -10,6 +10,7 @@ import time
 MAX_PAYLOAD_BYTES = 8 << 20
 MAX_SPOOLED = 10_000
 _INHERITED_FILES = 256
+_WORKER = "import hook.worker; hook.worker.main()"
 
 
 def main(harness: str, home: str, *env_file: str) -> None:
@@ -49,8 +50,9 @@ def spool(home: str, harness: str, payload: bytes, fired_at_ns: int) -> None:
     os.rename(draft, f"{home}/spool/{name}")
 
 
-def worker_command(*arguments: str) -> list[str]:
-    return [sys.executable, "-I", "-c", "import hook.worker; hook.worker.main()", *arguments]
+def worker_command(*arguments: str, program: str = _WORKER) -> list[str]:
+    """As `-I`, but with the user's own packages, among which `pip install --user` puts ours."""
+    return [sys.executable, "-E", "-P", "-c", program, *arguments]
 
 
 def _detach_worker(*arguments: str) -> None:

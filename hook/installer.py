@@ -5,23 +5,32 @@ import re
 import shlex
 import stat
 import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from copy import deepcopy
 from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from core.errors import OutcomeError
 from core.files import write_atomically
+from core.harnesses import HOOK_SCRIPT, Registration, Setup, all_harnesses, harness_named
 
 Settings = dict[str, Any]
 Group = dict[str, Any]
 
 
-class Harness(NamedTuple):
-    title: str
-    settings_file: str  # From the home folder or a project's root.
-    event: str
-    advice: str  # What the user still has to do after an install.
-    off_switch: tuple[str, bool] | None = None  # The setting and value that disable every hook.
+Harness = Setup
+HARNESSES = {harness.key: harness.setup for harness in all_harnesses()}
+
+PREDICTION_REQUEST = (
+    "Whenever you draft a message for the user to send or publish, such as an email, a quote or a"
+    " post, follow that draft in your reply with one line of this form:"
+    " Prediction: Dana replies within a week (20%)."
+    " Name one result that can be checked, and your honest chance of it. Keep the first word in"
+    " English. The line is for the user alone: keep it out of anything that you send, post or save"
+    " to a file, and give it only in your reply. Add no such line to other work."
+)
 
 
 class Call(NamedTuple):
@@ -33,31 +42,9 @@ class Call(NamedTuple):
     env_file: Path | None
 
 
-HARNESSES = {
-    "claude": Harness(
-        "Claude Code",
-        ".claude/settings.json",
-        "Stop",
-        "Restart any open Claude Code session; /hooks then lists the hook.",
-        ("disableAllHooks", True),
-    ),
-    "codex": Harness(
-        "Codex",
-        ".codex/hooks.json",
-        "Stop",
-        "Open /hooks in Codex and trust the new hook: Codex skips it until you do.",
-    ),
-    "gemini": Harness(
-        "Gemini CLI",
-        ".gemini/settings.json",
-        "AfterAgent",
-        "Restart Gemini CLI; it runs a project's hooks only in a trusted folder.",
-        ("hooksConfig.enabled", False),
-    ),
-}
-
 _FOREGROUND = Path(__file__).absolute().with_name("foreground.py")
 _SILENCE = "2>/dev/null"
+_PREDICTION_MARK = "# outcome hook install --predict"
 
 
 def hook_command(harness: str, home: Path, env_file: Path | None = None) -> str:
@@ -68,45 +55,57 @@ def hook_command(harness: str, home: Path, env_file: Path | None = None) -> str:
     return f"{shlex.join(words)} {_SILENCE} || true"
 
 
-def install(harness: str, root: Path, home: Path, env_file: Path | None = None) -> Path:
-    """Leave exactly one hook of ours in the settings under `root`, and return that file."""
-    path, event = _locate(harness, root)
-    text, settings = _load(path, event)
-    command = hook_command(harness, home, env_file)
-    groups = settings.setdefault("hooks", {}).setdefault(event, [])
-    ours = _our_hooks(groups)
-    if [hook["command"] for hook in ours] == [command]:
-        return path
-    if ours:
-        ours[0]["command"] = command  # In place: a timeout that the user gave it stays.
-        _remove(groups, ours[1:])
-    else:
-        groups.append({"hooks": [{"type": "command", "command": command}]})
-    _save(path, settings, like=text)
-    return path
+def prediction_command(harness: str) -> str:
+    """It asks the model for predictions. The shell prints it, so no Python has to start."""
+    event = _harness(harness).context_event
+    output = {
+        "hookSpecificOutput": {"hookEventName": event, "additionalContext": PREDICTION_REQUEST}
+    }
+    return f"printf %s {shlex.quote(json.dumps(output))} {_PREDICTION_MARK}"
+
+
+def install(
+    harness: str, root: Path, home: Path, env_file: Path | None = None, predict: bool | None = None
+) -> Path:
+    """Leave exactly one hook of ours in the settings under `root`, and return that file.
+
+    Unless `predict` says otherwise, the agent is asked for predictions if it was before.
+    """
+    if predict is None:
+        predict = predicts(harness, root)
+    asking = prediction_command(harness) if predict else None
+    _set_commands(harness, root, hook_command(harness, home, env_file), asking)
+    return settings_path(harness, root)
 
 
 def uninstall(harness: str, root: Path) -> Path | None:
     """The file that our hook was taken out of, or None if it was not there."""
-    path, event = _locate(harness, root)
-    text, settings = _load(path, event)
-    groups = settings.get("hooks", {}).get(event, [])
-    if not (ours := _our_hooks(groups)):
-        return None
-    _remove(groups, ours)
-    if not groups:
-        del settings["hooks"][event]
-    if not settings["hooks"]:
-        del settings["hooks"]
-    _save(path, settings, like=text)
-    return path
+    return settings_path(harness, root) if _set_commands(harness, root, None, None) else None
+
+
+def settings_path(harness: str, root: Path) -> Path:
+    """The user's own may have been moved by a variable."""
+    agent = harness_named(harness)
+    return agent.user_settings(root) if _is_home(root) else root / agent.setup.settings_file
 
 
 def installed_command(harness: str, root: Path) -> str | None:
-    path, event = _locate(harness, root)
-    _, settings = _load(path, event)
-    ours = _our_hooks(settings.get("hooks", {}).get(event, []))
-    return ours[0]["command"] if ours else None
+    ours = _registered(settings_path(harness, root), _harness(harness).event)
+    return next((one.hook["command"] for one in ours), None)
+
+
+def predicts(harness: str, root: Path) -> bool:
+    return any(_registered(settings_path(harness, root), _harness(harness).context_event))
+
+
+def registrations(harness: str, root: Path) -> list[Registration]:
+    """Our hook in the settings under `root`, and for the home folder also in any plugin."""
+    agent = harness_named(harness)
+    found = list(_registered(settings_path(harness, root), agent.setup.event))
+    for name, file in agent.setup.plugins(agent.config_folder(root)) if _is_home(root) else ():
+        with suppress(OutcomeError):  # Another's plugin is not ours to judge.
+            found += _registered(file, agent.setup.event, name)
+    return found
 
 
 def parse_command(command: str) -> Call | None:
@@ -117,7 +116,7 @@ def parse_command(command: str) -> Call | None:
         return None
     match list(words):
         case [python, "-I", "-S", script, harness, *paths] if harness in HARNESSES:
-            if script.endswith("/hook/foreground.py"):
+            if script.endswith(HOOK_SCRIPT):
                 home, *env_file = map(Path, paths or [""])
                 return Call(Path(python), Path(script), home, next(iter(env_file), None))
     return None
@@ -128,25 +127,53 @@ def disabling_setting(harness: str, root: Path) -> str | None:
     if not (switch := _harness(harness).off_switch):
         return None
     name, off = switch
-    value: Any = _load(*_locate(harness, root))[1]
+    value: Any = _load(settings_path(harness, root))[1]
     for key in name.split("."):
         value = value.get(key) if isinstance(value, dict) else None
     return name if value is off else None
 
 
-def _harness(name: str) -> Harness:
-    if name not in HARNESSES:
-        raise OutcomeError(f"Unknown harness {name!r}. Use one of: {', '.join(HARNESSES)}.")
-    return HARNESSES[name]
+def _harness(name: str) -> Setup:
+    return harness_named(name).setup
 
 
-def _locate(name: str, root: Path) -> tuple[Path, str]:
-    harness = _harness(name)
-    return root / harness.settings_file, harness.event
+def _is_home(root: Path) -> bool:
+    return root.resolve() == Path.home().resolve()
 
 
-def _our_hooks(groups: list[Group]) -> list[dict[str, Any]]:
-    return [hook for group in groups for hook in _hooks_of(group) if _is_ours(hook)]
+def _registered(file: Path, event: str, plugin: str | None = None) -> Iterator[Registration]:
+    groups = _load(file, event)[1].get("hooks", {}).get(event, [])
+    for group_number, group in enumerate(groups):
+        for number, hook in enumerate(_hooks_of(group)):
+            if _is_ours(hook):
+                yield Registration(file, plugin, event, (group_number, number), hook)
+
+
+def _set_commands(harness: str, root: Path, capturing: str | None, asking: str | None) -> bool:
+    """Whether that changed the file."""
+    setup, path = _harness(harness), settings_path(harness, root)
+    text, before = _load(path, setup.event, setup.context_event)
+    settings = deepcopy(before)
+    _set_command(settings, setup.event, capturing)
+    _set_command(settings, setup.context_event, asking)
+    if settings != before:
+        _save(path, settings, like=text)
+    return settings != before
+
+
+def _set_command(settings: Settings, event: str, command: str | None) -> None:
+    groups = settings.get("hooks", {}).get(event, [])
+    ours = [hook for group in groups for hook in _hooks_of(group) if _is_ours(hook)]
+    if command and ours:
+        ours.pop(0)["command"] = command  # In place: a timeout that the user gave it stays.
+    elif command:
+        groups.append({"hooks": [{"type": "command", "command": command}]})
+        settings.setdefault("hooks", {})[event] = groups
+    _remove(groups, ours)
+    if ours and not groups:
+        del settings["hooks"][event]
+        if not settings["hooks"]:
+            del settings["hooks"]
 
 
 def _hooks_of(group: object) -> list[Any]:
@@ -156,7 +183,9 @@ def _hooks_of(group: object) -> list[Any]:
 
 def _is_ours(hook: object) -> bool:
     command = hook.get("command") if isinstance(hook, dict) else None
-    return isinstance(command, str) and parse_command(command) is not None
+    if not isinstance(command, str):
+        return False
+    return command.endswith(_PREDICTION_MARK) or parse_command(command) is not None
 
 
 def _remove(groups: list[Group], unwanted: list[dict[str, Any]]) -> None:
@@ -169,7 +198,7 @@ def _remove(groups: list[Group], unwanted: list[dict[str, Any]]) -> None:
                 del groups[index]
 
 
-def _load(path: Path, event: str) -> tuple[str, Settings]:
+def _load(path: Path, *events: str) -> tuple[str, Settings]:
     try:
         text = path.read_text(encoding="utf-8-sig")
         settings = json.loads(text) if text.strip() else {}
@@ -186,8 +215,8 @@ def _load(path: Path, event: str) -> tuple[str, Settings]:
             f"{path}, line {error.lineno}: not valid JSON ({cause}). Fix it and try again."
         ) from error
     hooks = settings.get("hooks", {}) if isinstance(settings, dict) else None
-    if not isinstance(hooks, dict) or not isinstance(hooks.get(event, []), list):
-        shape = json.dumps({"hooks": {event: []}})
+    if not isinstance(hooks, dict) or not all(isinstance(hooks.get(e, []), list) for e in events):
+        shape = json.dumps({"hooks": {event: [] for event in events}})
         raise OutcomeError(f"{path} does not have the shape {shape}. Fix it and try again.")
     return text, settings
 

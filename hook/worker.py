@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from core.files import locked
 from core.home import Home
-from hook import errorlog, spool
+from hook import errorlog, relay, spool
 from hook.triage import triage_spool
 
 SYNC_EVERY_SECONDS = 600
@@ -31,7 +31,7 @@ def work(home: Home) -> None:
     home.last_fired.touch()
     triage_spool(home)
     spool.drain(home, lambda: _with_ledger(home, everything=False))
-    if _claim_sync(home):
+    if relay.collect(home) or _claim_sync(home):
         _with_ledger(home, everything=True)
 
 

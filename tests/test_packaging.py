@@ -14,13 +14,13 @@ import pytest
 from tests.support.command import OUTCOME
 
 ROOT = Path(__file__).parent.parent
-PACKAGES = ("bot", "cli", "core", "hook")
+PACKAGES = ("bot", "cli", "core", "hook", "outcome_review")
 
 # Only the wheel and the libraries: without `site`, an editable install cannot stand in for it.
 RUN_FROM_WHEEL = """
 import sys
 sys.path += {libraries!r}
-from cli.main import main
+from outcome_review import main
 main()
 """
 

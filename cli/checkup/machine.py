@@ -10,6 +10,7 @@ from pathlib import Path
 from cli.checkup.findings import Finding, Seen, failed, ok, warning
 from core.artifacts.survey import survey
 from core.errors import OutcomeError
+from core.harnesses import Harness, Registration, all_harnesses
 from core.home import Home
 from core.settings import Settings, is_only_in_environment, misspelt_names
 from core.stakes.model import load_model
@@ -35,8 +36,8 @@ def check_hook(home: Home, roots: list[Path], *, optional: bool) -> Iterator[Fin
     installs = [
         finding
         for root in roots
-        for harness in installer.HARNESSES
-        if (finding := _check_install(home, harness, root))
+        for harness in all_harnesses()
+        for finding in _check_installs(home, harness, root)
     ]
     if not installs:
         yield (warning if optional else failed)(Seen.HOOK_MISSING)
@@ -71,27 +72,37 @@ def check_classifier(home: Home) -> Iterator[Finding]:
         yield warning(Seen.CLASSIFIER_INVALID, cause=problem)
 
 
-def _check_install(home: Home, harness: str, root: Path) -> Finding | None:
+def _check_installs(home: Home, harness: Harness, root: Path) -> list[Finding]:
+    try:
+        found = installer.registrations(harness.key, root)
+        return [_check_install(home, harness, root, ours) for ours in found]
+    except OutcomeError as error:
+        return [warning(Seen.HOOK_UNREADABLE, cause=str(error))]
+
+
+def _check_install(home: Home, harness: Harness, root: Path, ours: Registration) -> Finding:
     place = {
-        "harness": harness,
-        "file": root / installer.HARNESSES[harness].settings_file,
+        "harness": harness.key,
+        "file": ours.file,
         "project": None if root == home.user else root,
     }
-    try:
-        command = installer.installed_command(harness, root)
-    except OutcomeError as error:
-        return warning(Seen.HOOK_UNREADABLE, cause=str(error))
-    if not (call := installer.parse_command(command or "")):
-        return None
-    if gone := next((path for path in (call.python, call.script) if not path.exists()), None):
-        return failed(Seen.HOOK_BROKEN, gone=gone, **place)
-    if call.home.resolve() != home.path.resolve():
-        return failed(Seen.HOOK_OTHER_HOME, its_home=call.home, **place)
-    its_settings = Home(call.home, env_file=call.env_file).env_file
-    if its_settings.resolve() != home.env_file.resolve():
-        return failed(Seen.HOOK_OTHER_SETTINGS, its_settings=its_settings, **place)
-    if setting := installer.disabling_setting(harness, root):
-        return failed(Seen.HOOK_DISABLED, setting=setting, **place)
+    if call := installer.parse_command(ours.hook["command"]):
+        its_settings = Home(call.home, env_file=call.env_file).env_file
+        # A plugin's command may name its own folder by a variable that the harness fills in.
+        paths = (path for path in (call.python, call.script) if path.is_absolute())
+        if gone := next((path for path in paths if not path.exists()), None):
+            return failed(Seen.HOOK_BROKEN, gone=gone, **place)
+        if call.home.is_absolute() and call.home.resolve() != home.path.resolve():
+            return failed(Seen.HOOK_OTHER_HOME, its_home=call.home, **place)
+        if its_settings.is_absolute() and its_settings.resolve() != home.env_file.resolve():
+            return failed(Seen.HOOK_OTHER_SETTINGS, its_settings=its_settings, **place)
+    if setting := installer.disabling_setting(harness.key, root):
+        file = installer.settings_path(harness.key, root)
+        return failed(Seen.HOOK_DISABLED, setting=setting, file=file)
+    if not harness.setup.trusts(harness.config_folder(home.user), ours):
+        return warning(Seen.HOOK_UNTRUSTED, agent=harness.title, file=ours.file)
+    if ours.plugin:
+        return ok(Seen.HOOK_IN_PLUGIN, agent=harness.title, plugin=ours.plugin)
     return ok(Seen.HOOK_INSTALLED, **place)
 
 

@@ -55,6 +55,7 @@ def _examine_service(home: Home, settings: Settings, shared: bool) -> Iterator[F
         yield from service.check_telegram(settings, app if readable else None, optional=shared)
         if readable:
             yield service.check_bot(app)
+            yield from service.check_access(app)
 
 
 def _why_closed(error: OutcomeError) -> Finding:

@@ -1,13 +1,15 @@
 """Checks of the ledger, the bot and Telegram."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from bot import probe
 from cli.checkup.findings import Finding, Grade, Seen, failed, ok, warning
 from core import heartbeat, integrity
 from core.app import App
-from core.digest import audience, delivery
+from core.digest import audience, delivery, people
 from core.settings import Settings
+from core.store import exposure
 
 
 def check_ledger(app: App) -> Finding:
@@ -19,18 +21,38 @@ def check_ledger(app: App) -> Finding:
 
 def check_telegram(settings: Settings, app: App | None, *, optional: bool) -> Iterator[Finding]:
     """The chat is known only to the ledger, and can be asked about only with a working token."""
+    if not settings.telegram_token and optional and app and (bot := audience.bot_name(app)):
+        yield ok(Seen.TOKEN_ELSEWHERE, bot=bot)
+        return
     token = _check_token(settings, optional)
     yield token
     if app and token.grade is Grade.OK:
         yield _check_chat(app)
 
 
+def check_access(app: App) -> Iterator[Finding]:
+    """Who can reach the ledger and should not, and whom the digest should reach and does not."""
+    with app.ledger.read() as db:
+        if tables := exposure.open_tables(db):
+            yield warning(Seen.DATABASE_EXPOSED, tables=tables)
+        if unreached := people.unreached(db, app):
+            yield warning(Seen.CHAT_UNREACHED, people=[one.trouble for one in unreached])
+
+
 def check_bot(app: App) -> Finding:
+    if fault := heartbeat.fault(app.home) or _webhook_fault(app.settings):
+        return failed(Seen.BOT_DEAF, cause=fault)
     if heartbeat.is_beating(app.home):
         return ok(Seen.BOT_RUNNING)
     if not app.ledger.file and not delivery.is_owed(app):
         return ok(Seen.BOT_ELSEWHERE)
     return warning(Seen.BOT_STOPPED)
+
+
+def _webhook_fault(settings: Settings) -> str | None:
+    with suppress(probe.NoAnswerError, probe.TokenRefusedError):  # The token's check reports these.
+        return probe.webhook_fault(settings) if settings.webhook_url else None
+    return None
 
 
 def _check_token(settings: Settings, optional: bool) -> Finding:

@@ -1,14 +1,27 @@
 """`verify`, `capture` and `record`."""
 
 import os
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 import click
 
 from cli import child, shell
 from cli.output import json_option, print_json, say, warn
 from cli.views import evidence as view
-from core.scoring import evidence
-from core.scoring.context import agent_variable
+from core.app import utc_now
+from core.artifacts.project import find_project
+from core.errors import OutcomeError
+from core.files import write_atomically
+from core.home import Home
+from core.scoring import evidence, receipts
+from core.scoring.context import agent_variable, shell_context
+from core.scoring.evidence import Run
+from core.scoring.receipts import Receipt
+from core.settings import load_settings
+from hook import relay
 
 _STATUSES = "; ".join(f"{source}: {', '.join(words)}" for source, words in evidence.VALUES.items())
 
@@ -23,16 +36,50 @@ def verify(command: tuple[str, ...], skills: tuple[str, ...], as_json: bool) -> 
     The command runs without a shell. If it cannot start or is cancelled, the result is neutral.
     With --json, the command's own output goes to stderr.
     """
-    app = shell.open_app()
-    place = shell.here(app)
+    execute = partial(child.exit_code, command, keep_stdout_free=as_json)
+    try:
+        app = shell.open_app()
+        place = shell.here(app)
+    except (OutcomeError, OSError):
+        if not (session := relay.sandboxed_session(os.environ)):
+            raise
+        receipt = _verify_in_sandbox(session, command, skills, execute)
+        return _report(receipt.run, receipt.skills, as_json, view.RELAYED)
     credit = [evidence.find_artifact(app, place, name) for name in dict.fromkeys(skills)]
     run = evidence.start_run(app, place, command, shell.context(app), credit)
-    run = evidence.finish_run(app, run, child.exit_code(command, keep_stdout_free=as_json), credit)
-    names = [artifact.name for artifact in credit]
+    run = evidence.finish_run(app, run, execute(), credit)
+    return _report(run, [artifact.name for artifact in credit], as_json)
+
+
+def _verify_in_sandbox(
+    session: tuple[str, str],
+    command: Sequence[str],
+    skills: Sequence[str],
+    execute: Callable[[], int],
+) -> Receipt:
+    home, folder = Home.locate(), Path.cwd()
+    settings = load_settings(home)
+    tray = relay.open_tray(home, find_project(folder, home.user).root)
+    texts = receipts.texts_at(home, folder, skills)
+    context = shell_context(os.environ, settings.harness, settings.model)
+    run = evidence.new_run(command, context, utc_now())
+    receipt = Receipt(
+        harness=session[0],
+        session=session[1],
+        folder=str(folder),
+        skills=tuple(dict.fromkeys(skills)),
+        texts=texts,
+        run=replace(run, exit_code=execute(), finished_at=utc_now()),
+    )
+    write_atomically(tray / f"{run.run_id}{relay.RUN}", receipts.to_json(receipt))
+    return receipt
+
+
+def _report(run: Run, names: Sequence[str], as_json: bool, remark: str = "") -> int:
     if as_json:
         print_json(view.run_json(run, names))
     else:
-        warn(view.verified(run, names))
+        warn(f"{view.verified(run, names)} {remark}".rstrip())
     return run.exit_code
 
 

@@ -6,12 +6,14 @@ import click
 
 from cli.output import json_option, print_json, say
 from core.artifacts.project import find_project
+from core.harnesses import harness_keys, harness_named
 from core.home import Home
 from hook import installer
+from hook.dry_turn import prove_hook
 
 _harness_option = click.option(
     "--harness",
-    type=click.Choice(list(installer.HARNESSES), case_sensitive=False),
+    type=click.Choice(harness_keys(), case_sensitive=False),
     default="claude",
     show_default=True,
     help="The agent whose settings are changed.",
@@ -29,16 +31,32 @@ def hook() -> None:
 @hook.command()
 @_harness_option
 @_project_option
+@click.option(
+    "--predict/--no-predict",
+    default=None,
+    help="Ask the agent to predict how each draft will do, or stop asking.",
+)
 @json_option
-def install(harness: str, in_project: bool, as_json: bool) -> None:
-    """Add the hook. The other settings are kept, and it is safe to repeat."""
-    home = Home.from_environment()
-    file = installer.install(harness, _root(home, in_project), home.path, home.chosen_env_file)
-    agent = installer.HARNESSES[harness]
+def install(harness: str, in_project: bool, predict: bool | None, as_json: bool) -> None:
+    """Add the hook, once a dry turn shows that it works.
+
+    The other settings are kept, and it is safe to repeat.
+    """
+    home, agent = Home.from_environment(), harness_named(harness).setup
+    root = _root(home, in_project)
+    prove_hook(harness)
+    file = installer.install(harness, root, home.path, home.chosen_env_file, predict)
+    predict = installer.predicts(harness, root)
     if as_json:
-        print_json({"harness": harness, "file": str(file), "next": agent.advice})
+        print_json(
+            {"harness": harness, "file": str(file), "next": agent.advice, "predict": predict}
+        )
     else:
-        say(f"The hook for {agent.title} is installed in {file}.", agent.advice)
+        say(f"The hook for {agent.title} passed a dry turn and is installed in {file}.")
+        say(
+            *[f"It asks {agent.title} to follow each draft with a prediction."] * predict,
+            agent.advice,
+        )
 
 
 @hook.command()
@@ -47,9 +65,9 @@ def install(harness: str, in_project: bool, as_json: bool) -> None:
 @json_option
 def uninstall(harness: str, in_project: bool, as_json: bool) -> None:
     """Remove the hook. The ledger and the other settings are kept."""
-    root, agent = _root(Home.locate(), in_project), installer.HARNESSES[harness]
+    root, agent = _root(Home.locate(), in_project), harness_named(harness)
     removed = installer.uninstall(harness, root) is not None
-    file = root / agent.settings_file
+    file = installer.settings_path(harness, root)
     if as_json:
         print_json({"harness": harness, "file": str(file), "removed": removed})
     else:

@@ -8,9 +8,11 @@ import click
 from bot import probe
 from cli.output import say, warn
 from core.errors import OutcomeError
+from core.harnesses import Harness, all_harnesses, harness_named
 from core.home import Home
 from core.settings import create_env_file, load_settings, save_setting, variable
 from hook import installer
+from hook.dry_turn import prove_hook
 
 _HOW_TO_GET_A_TOKEN = (
     "In Telegram, open https://t.me/BotFather, send /newbot and answer its two questions.",
@@ -29,8 +31,7 @@ def init(hook: bool | None) -> None:
     home = Home.from_environment()
     create_env_file(home)
     _connect_bot(home)
-    for harness in _harnesses_in_use(home):
-        _offer_hook(home, harness, hook)
+    _offer_hooks(home, hook)
     say("", "Next, run `outcome serve`. On its first start it prints a link that opens your chat.")
 
 
@@ -61,21 +62,22 @@ def _read_token() -> str:
     return typed.strip()
 
 
-def _harnesses_in_use(home: Home) -> list[str]:
-    found = [
-        name
-        for name, harness in installer.HARNESSES.items()
-        if (home.user / harness.settings_file).parent.is_dir()
-    ]
-    return found or ["claude"]
+def _offer_hooks(home: Home, wanted: bool | None) -> None:
+    in_use = [one for one in all_harnesses() if one.config_folder(home.user).is_dir()]
+    offered = in_use or [harness_named("claude")]
+    chosen = [harness for harness in offered if _is_wanted(harness, wanted)]
+    if chosen:
+        prove_hook(chosen[0].key)
+    for harness in offered:
+        if harness in chosen:
+            file = installer.install(harness.key, home.user, home.path, home.chosen_env_file)
+            say(f"The hook is in {file}", harness.setup.advice)
+        else:
+            command = f"outcome hook install --harness {harness.key}"
+            say(f"To capture {harness.title}'s drafts, run: {command}")
 
 
-def _offer_hook(home: Home, name: str, wanted: bool | None) -> None:
-    harness = installer.HARNESSES[name]
+def _is_wanted(harness: Harness, wanted: bool | None) -> bool:
     if wanted is None and sys.stdin.isatty():
-        wanted = click.confirm(f"Install the hook for {harness.title}?", default=True)
-    if wanted:
-        file = installer.install(name, home.user, home.path, home.chosen_env_file)
-        say(f"The hook is in {file}", harness.advice)
-    else:
-        say(f"To capture {harness.title}'s drafts, run: outcome hook install --harness {name}")
+        return click.confirm(f"Install the hook for {harness.title}?", default=True)
+    return bool(wanted)

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from cli.checkup.findings import Finding, Grade, Seen
 from cli.output import table
+from core.harnesses import harness_keys
 from core.text import counted
 
 _REINSTALL = "Run: {enter}outcome hook install --harness {harness}{flag}"
 _NETWORK = "Check the network and OUTCOME_TELEGRAM_API_URL, then try again."
 _RESTORE = "Stop the bot, move the ledger's files aside, then run: outcome restore BACKUP"
-_TRY_HOOK = "Restart your agent and finish one turn. Codex must first trust the hook in /hooks."
+_TRY_HOOK = "Restart your agent and finish one turn."
 
 # What was found, and its fix.
 WORDING: dict[Seen, tuple[str, str | None]] = {
@@ -34,6 +35,11 @@ WORDING: dict[Seen, tuple[str, str | None]] = {
         "{cause}",
         "Correct OUTCOME_DATABASE_URL, or move a damaged ledger aside and run `outcome restore`.",
     ),
+    Seen.DATABASE_EXPOSED: (
+        "The host's public key can reach these tables: {tables}",
+        "As their owner, run for each: ALTER TABLE name ENABLE ROW LEVEL SECURITY",
+    ),
+    Seen.TOKEN_ELSEWHERE: ("None is needed here: another machine runs @{bot}.", None),
     Seen.TOKEN_WORKS: ("It belongs to @{bot}.", None),
     Seen.TOKEN_MISSING: ("None is set.", "On the machine that runs the bot, run: outcome init"),
     Seen.TOKEN_REFUSED: ("Telegram refused it.", "Get it from @BotFather, then run: outcome init"),
@@ -48,13 +54,26 @@ WORDING: dict[Seen, tuple[str, str | None]] = {
         "Unblock the bot or add it to the group, and send it /start. Check OUTCOME_CHAT_ID.",
     ),
     Seen.CHAT_UNCHECKED: ("{cause}", _NETWORK),
+    Seen.CHAT_UNREACHED: (
+        "These get no digest: {people}.",
+        "Ask them to send the bot /start, or to run: outcome join",
+    ),
+    Seen.BOT_DEAF: (
+        "{cause}",
+        "Make OUTCOME_WEBHOOK_URL reachable, or unset it so that the bot polls.",
+    ),
     Seen.BOT_RUNNING: ("It is running on this machine.", None),
     Seen.BOT_ELSEWHERE: ("It is not running here, and no digest is overdue.", None),
     Seen.BOT_STOPPED: ("It is not running, so no digest will come.", "Run: outcome serve"),
     Seen.HOOK_INSTALLED: ("Installed in {file}", None),
+    Seen.HOOK_IN_PLUGIN: ("{agent} has it from the plugin {plugin}.", None),
+    Seen.HOOK_UNTRUSTED: (
+        "{agent} has not been told to trust the hook in {file}, so it skips it.",
+        "Open /hooks in {agent}, and trust it.",
+    ),
     Seen.HOOK_MISSING: (
         "It is not installed, so this machine captures nothing.",
-        "Where your agent runs, run: outcome hook install --harness claude (or codex, gemini)",
+        f"Where your agent runs, run: outcome hook install --harness {'|'.join(harness_keys())}",
     ),
     Seen.HOOK_UNREADABLE: ("{cause}", "Mend that file, which the agent cannot read either."),
     Seen.HOOK_BROKEN: ("{file} calls {gone}, which is gone.", _REINSTALL),

@@ -11,6 +11,7 @@ from core.scoring.evidence import Run
 from core.scoring.model import Signal, SignalKind
 
 RESULTS = {1: "helped", -1: "hurt", 0: "neutral"}
+RELAYED = "The sandbox shuts out the ledger, so the hook records this when the turn ends."
 
 
 def verified(run: Run, names: Sequence[str]) -> str:

@@ -72,30 +72,45 @@ def start_run(
     credit: Sequence[Artifact] = (),
 ) -> Run:
     """The receipt so far. Text that is edited after this gets no credit for the run."""
-    for artifact in credit:
-        if not artifact.has_files:
-            raise OutcomeError(f"{artifact.name} has no files here, so a run cannot be credited.")
-    with app.ledger.read() as db:
-        present = catalog.in_scopes(db, place.scope_ids)
-    now = app.now()
+    fingerprints = {str(a.id): a.stamp for a in creditable(app, place, credit)}
+    run = new_run(command, context, app.now())
+    return replace(run, scope_id=place.checkout.scope_id, fingerprints=fingerprints)
+
+
+def new_run(command: Sequence[str], context: Context, now: datetime) -> Run:
+    """One that has no place in the ledger yet."""
     return Run(
         run_id=f"{now:%Y%m%d-%H%M%S}-{os.urandom(3).hex()}",
-        scope_id=place.checkout.scope_id,
+        scope_id=0,
         command=redact(shlex.join(command), _MAX_TEXT),
         exit_code=0,
         started_at=now,
         finished_at=now,
         context=context,
-        fingerprints={str(a.id): a.stamp for a in present if a.has_files},
+        fingerprints={},
     )
+
+
+def creditable(app: App, place: Workplace, wanted: Sequence[Artifact]) -> list[Artifact]:
+    """All that a run here can be credited to, which must include those `wanted`."""
+    for artifact in wanted:
+        if not artifact.has_files:
+            raise OutcomeError(f"{artifact.name} has no files here, so a run cannot be credited.")
+    with app.ledger.read() as db:
+        return [one for one in catalog.in_scopes(db, place.scope_ids) if one.has_files]
 
 
 def finish_run(app: App, run: Run, exit_code: int, credit: Sequence[Artifact] = ()) -> Run:
     run = replace(run, exit_code=exit_code, finished_at=app.now())
-    with app.ledger.write() as db:
-        db.execute(runs.insert().values(vars(run)))
-        signals.append(db, [run_signal(run, artifact) for artifact in credit], app.now())
+    keep_run(app, run, credit)
     return run
+
+
+def keep_run(app: App, run: Run, credit: Sequence[Artifact]) -> None:
+    with app.ledger.write() as db:
+        if not db.scalar(sa.select(runs.c.id).filter_by(run_id=run.run_id)):
+            db.execute(runs.insert().values(vars(run)))
+            signals.append(db, [run_signal(run, artifact) for artifact in credit], app.now())
 
 
 def capture(app: App, place: Workplace, name: str, run_id: str) -> tuple[Run, bool]:

@@ -16,6 +16,7 @@ from hook.readers.written import written_files
 from hook.turn import Turn
 
 WAIT_SECONDS = 3  # After the hook fired, for the harness to finish writing the turn.
+NO_TRANSCRIPT = "The hook's input names no transcript."
 _POLL_SECONDS = 0.05
 
 
@@ -84,7 +85,7 @@ def _await_transcript(agent: Harness, stop: Stop) -> Path:
         transcript, progress = _locate(agent, stop)
         is_recent = 0 <= time.time() - stop.fired_at < WAIT_SECONDS
         if transcript is None:
-            raise OutcomeError("The hook's input names no transcript.")
+            raise OutcomeError(NO_TRANSCRIPT)
         if progress is Progress.WRITTEN or not is_recent:
             break
         time.sleep(_POLL_SECONDS)

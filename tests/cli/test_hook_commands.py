@@ -37,6 +37,20 @@ def test_the_hook_is_installed_and_removed(outcome, home, harness):
     assert "was not in" in outcome("hook", "uninstall", "--harness", harness).out
 
 
+def test_the_dry_turn_leaves_no_trace_and_predictions_are_opt_in(outcome, home):
+    assert outcome("hook", "install", "--predict", "--json").json["predict"]
+    assert not (home.ledger.exists() or home.last_fired.exists() or home.projects.exists())
+
+
+def test_a_hook_that_fails_its_dry_turn_is_not_installed(outcome, home, tmp_path, monkeypatch):
+    monkeypatch.setattr(installer, "_FOREGROUND", tmp_path / "gone.py")
+
+    refused = outcome("hook", "install")
+
+    assert (refused.code, "dry turn" in refused.err) == (1, True)
+    assert not (home.user / ".claude").exists()
+
+
 def test_a_projects_hook_goes_to_its_root(outcome, home, project, monkeypatch):
     (clone(project, "") / "src").mkdir()
     monkeypatch.chdir(project / "src")

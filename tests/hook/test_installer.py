@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from core.errors import OutcomeError
+from core.harnesses import harness_keys, harness_named, hooked_harnesses
 from hook import installer
 from hook.installer import hook_command, install, installed_command, uninstall
 
@@ -139,3 +140,42 @@ def test_uninstalling_what_is_not_there_writes_nothing(tmp_path):
 def test_an_unknown_harness_is_answered_with_the_known_ones(tmp_path):
     with pytest.raises(OutcomeError, match="claude, codex, gemini"):
         install("vim", tmp_path, HOME)
+
+
+@pytest.mark.parametrize(
+    ("harness", "variable", "file"),
+    [
+        ("claude", "CLAUDE_CONFIG_DIR", "settings.json"),
+        ("codex", "CODEX_HOME", "hooks.json"),
+        ("gemini", "GEMINI_CLI_HOME", ".gemini/settings.json"),
+    ],
+)
+def test_a_variable_moves_the_users_settings_and_not_a_projects(
+    home, project, monkeypatch, harness, variable, file
+):
+    monkeypatch.setenv(variable, "~/work")
+    assert hooked_harnesses(home.user) == []
+
+    assert install(harness, home.user, HOME) == home.user / "work" / file
+    assert install(harness, project, HOME).is_relative_to(project)
+    assert [one.key for one in hooked_harnesses(home.user)] == [harness]
+
+
+@pytest.mark.parametrize("harness", harness_keys())
+def test_the_request_for_predictions_stays_until_it_is_taken_out(tmp_path, harness):
+    file = install(harness, tmp_path, HOME)
+    plain = file.read_text()
+    install(harness, tmp_path, HOME, predict=True)
+    install(harness, tmp_path, HOME)
+
+    event = harness_named(harness).setup.context_event
+    [group] = json.loads(file.read_text())["hooks"][event]
+    printed = json.loads(subprocess.check_output(group["hooks"][0]["command"], shell=True))
+    told = {"hookEventName": event, "additionalContext": installer.PREDICTION_REQUEST}
+    assert printed == {"hookSpecificOutput": told}
+
+    install(harness, tmp_path, HOME, predict=False)
+    assert file.read_text() == plain
+    install(harness, tmp_path, HOME, predict=True)
+    uninstall(harness, tmp_path)
+    assert json.loads(file.read_text()) == {}

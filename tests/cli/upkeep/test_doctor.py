@@ -3,12 +3,14 @@ import os
 import sqlite3
 import time
 from contextlib import closing
+from hashlib import sha256
 
 import pytest
 
 from bot.standin import OWNER, Fault
 from cli.checkup.findings import Seen
 from cli.views.doctor import WORDING
+from core import heartbeat
 from core.app import utc_now
 from core.digest import delivery
 from core.settings import save_setting
@@ -220,6 +222,40 @@ def test_a_hook_whose_python_is_gone(faults, home, project, monkeypatch):
     assert (
         f"cd {project} && outcome hook install --harness codex --project" in faults()["failed hook"]
     )
+
+
+def test_codex_must_trust_the_very_command(faults, home):
+    file = installer.install("codex", home.user, home.path)
+    assert "trust" in faults()["warning hook"]
+
+    command = json.dumps(installer.installed_command("codex", home.user))
+    hook = f'{{"async":false,"command":{command},"timeout":600,"type":"command"}}'
+    digest = sha256(f'{{"event_name":"stop","hooks":[{hook}]}}'.encode()).hexdigest()
+    trust = f'[hooks.state."{file}:stop:0:0"]\ntrusted_hash = "sha256:{digest}"\n'
+    file.with_name("config.toml").write_text(trust)
+    assert faults() == {}
+
+    file.write_text(file.read_text().replace("|| true", "|| :"))
+    assert "trust" in faults()["warning hook"]
+
+
+def test_a_hook_that_a_plugin_brings_counts_while_the_plugin_is_on(faults, home):
+    settings, plugin = installer.settings_path("claude", home.user), home.user / "sales"
+    (plugin / "hooks").mkdir(parents=True)
+    settings.rename(plugin / "hooks" / "hooks.json")
+    listing = settings.parent / "plugins" / "installed_plugins.json"
+    listing.parent.mkdir()
+    listing.write_text(json.dumps({"plugins": {"sales@local": [{"installPath": str(plugin)}]}}))
+    assert faults() == {}
+
+    settings.write_text(json.dumps({"enabledPlugins": {"sales@local": False}}))
+    assert "not installed" in faults()["failed hook"]
+
+
+def test_a_bot_that_telegram_cannot_reach(faults, home):
+    heartbeat.beat(home, "Telegram cannot reach the webhook.")
+
+    assert "OUTCOME_WEBHOOK_URL" in faults()["failed bot"]
 
 
 def test_a_hook_that_feeds_another_ledger(faults, home, tmp_path):

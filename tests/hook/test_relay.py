@@ -1,0 +1,108 @@
+"""`outcome verify` in a sandbox that shuts out the ledger."""
+
+import json
+import shutil
+from datetime import UTC, datetime
+
+import pytest
+
+from cli import shell
+from core.errors import LedgerUnavailableError
+from hook import relay
+from tests.support.agent import logged_errors
+from tests.support.files import write_skill
+
+CALL = "outcome verify --skill deploy -- make check"
+
+
+@pytest.fixture
+def temporary(tmp_path, monkeypatch):
+    (folder := tmp_path / "temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(folder))
+    return folder
+
+
+@pytest.fixture
+def sandboxed(outcome, database, home, project, temporary, monkeypatch):
+    """Runs `verify` as Codex would after the model's `call`."""
+    write_skill(project, "deploy")
+    rollout = home.user / ".codex/sessions/2026/01/02/rollout-x-s1.jsonl"
+    rollout.parent.mkdir(parents=True)
+
+    def shut_out():
+        raise LedgerUnavailableError("The ledger is read-only.")
+
+    def sandboxed(*arguments, call=CALL):
+        made = {"type": "function_call", "arguments": json.dumps({"cmd": call})}
+        with rollout.open("a") as file:
+            for payload in ({"type": "task_started"}, made):
+                row = {"timestamp": datetime.now(UTC).isoformat(), "payload": payload}
+                print(json.dumps(row), file=file)
+        with monkeypatch.context() as sandbox:
+            sandbox.setenv("CODEX_THREAD_ID", "s1")
+            sandbox.setattr(shell, "open_app", shut_out)
+            return outcome("verify", *arguments)
+
+    return sandboxed
+
+
+def score(outcome):
+    outcome("sync")
+    [row] = outcome("rank", "--json").json["ranking"] or [{"helped": 0, "hurt": 0}]
+    return row["helped"], row["hurt"]
+
+
+def test_the_result_reaches_the_ledger_once_and_the_project_is_untouched(
+    sandboxed, outcome, project
+):
+    before = set(project.rglob("*"))
+
+    ran = sandboxed("--skill", "deploy", "--", "sh", "-c", "exit 3")
+
+    assert (ran.code, "when the turn ends" in ran.err) == (3, True)
+    assert set(project.rglob("*")) == before
+    assert score(outcome) == score(outcome) == (0, 1)
+
+
+def test_an_edit_after_the_run_gets_no_credit(sandboxed, outcome, project):
+    sandboxed("--skill", "deploy", "--", "true")
+    write_skill(project, "deploy", "Another text.")
+    assert score(outcome) == (0, 0)
+
+
+@pytest.mark.parametrize("call", ["make check", "outcome verify --skill deploy-old -- true"])
+def test_a_receipt_that_the_model_did_not_ask_for_is_refused(
+    sandboxed, outcome, home, temporary, monkeypatch, call
+):
+    monkeypatch.setattr(relay, "_PATIENCE_SECONDS", 0)
+    sandboxed("--skill", "deploy", "--", "true", call=call)
+
+    assert score(outcome) == (0, 0)
+    assert "not recorded" in logged_errors(home)[0]
+    assert list(temporary.rglob("*.run")) == []
+
+
+def test_one_call_bears_out_one_receipt(sandboxed, outcome, temporary):
+    sandboxed("--skill", "deploy", "--", "true")
+    [receipt] = temporary.rglob("*.run")
+    receipt.with_name("copy.run").write_text(receipt.read_text().replace(receipt.stem, "copy"))
+    assert score(outcome) == (1, 0)
+
+
+def test_a_folder_that_others_can_write_to_is_not_read(sandboxed, outcome, temporary):
+    sandboxed("--skill", "deploy", "--", "true")
+    [tray] = temporary.iterdir()
+    tray.chmod(0o777)
+    assert score(outcome) == (0, 0)
+
+
+def test_a_temporary_folder_inside_the_project_is_not_used(home, project, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(project))
+    tray = relay.open_tray(home, project)
+    shutil.rmtree(tray)
+    assert not tray.is_relative_to(project)
+
+
+def test_an_unknown_skill_is_refused_before_the_command_runs(sandboxed, project):
+    refused = sandboxed("--skill", "deplyo", "--", "touch", "ran")
+    assert (refused.code, (project / "ran").exists()) == (1, False)
