@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PINNED := --constraint constraints.txt
 
-.PHONY: run install test lint test-oldest pin
+.PHONY: run install test lint test-agents test-oldest pin
 
 # The bot if a token is set, and the demo if not.
 run: install
@@ -22,6 +22,10 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The hook inside the real agents, on a scripted model. tests/agents/run.sh says what it needs.
+test-agents: $(VENV)/.installed-dev
+	PYTHON=$(BIN)/python tests/agents/run.sh
 
 # The tests, with each dependency at the lower bound that pyproject.toml gives it.
 test-oldest:
