@@ -111,9 +111,12 @@ def earlier_drafts(app: App, entry: Entry) -> list[Draft]:
         return [Draft(*row) for row in db.execute(query.order_by(drafts.c.at, drafts.c.id))][:-1]
 
 
-def every(app: App, *, due_only: bool = False) -> Iterator[Entry]:
+def every(
+    app: App, *, due_only: bool = False, where: sa.ColumnElement[bool] | None = None
+) -> Iterator[Entry]:
     """Oldest first, a page at a time."""
     query = sa.select(entries.c.id).where(visible(app.viewer)).order_by(*OLDEST_FIRST)
+    query = query if where is None else query.where(where)
     with app.ledger.read() as db:
         ids = db.scalars(query.where(is_due(app.now())) if due_only else query).all()
     for start in range(0, len(ids), _PAGE):
