@@ -85,6 +85,8 @@ class ImportedEntry:
     void: Void | None = None
     note: str | None = None
     skills: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()  # What `note` joins, if it holds several.
+    due_at: datetime | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
