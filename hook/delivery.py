@@ -14,7 +14,8 @@ from core.errors import LedgerUnavailableError
 from core.exchange import workspace_export
 from core.files import locked
 from core.ratchet.execution import carry_out
-from hook import late_verdicts, session_log, spool
+from core.scoring import receipts
+from hook import late_verdicts, relay, session_log, spool
 from hook.errorlog import describe, log_error
 from hook.parcel import unpack
 from hook.triage import triage_spool
@@ -52,6 +53,11 @@ def deliver(app: App, report: Report) -> None:
             file.unlink()
         if file.exists():
             file.rename(spool.rejected_name(file))
+    relay.collect(app.home)
+    for file in spool.waiting(app.home, relay.RUN):
+        with _carrying_on(app, report, "verify"):
+            receipts.store(app, file.read_bytes())
+        file.unlink()
     with _carrying_on(app, report, "verdict"):
         late_verdicts.attach_verdicts(app)
     with _carrying_on(app, report, "reconcile"):
