@@ -1,58 +1,74 @@
-"""A skill's files, read into memory."""
+"""A skill's text, read into memory."""
 
 import os
+import stat
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from core.artifacts._sieve import Sieve
 from core.artifacts.fingerprint import SKILL_FILE, Revision, sha256, skill_revision
 from core.errors import OutcomeError
+from core.files import real_path
 
 MAX_FILES = 2_000
 MAX_BYTES = 20 * 2**20
-_NOT_CONTENT = {"skill.json", ".DS_Store", "__pycache__"}
-_LINK_WARNING = "is a link and is not hashed: edits to it keep the score, and installs leave it out"
-_GIT_WARNING = "its .git folder is hashed: a commit makes another text, and a rollback rewinds it"
+_LINK_WARNING = "is a link and is not hashed: edits to what it leads to keep the score"
+
+
+class TooLargeError(OutcomeError):
+    def __init__(self) -> None:
+        super().__init__(
+            f"it is over the limit of {MAX_FILES:,} files or {MAX_BYTES >> 20} MB"
+            " (what a .gitignore lists does not count)"
+        )
 
 
 class File(NamedTuple):
     data: bytes
     executable: bool = False
+    mode: int | None = None  # Its permissions, unless they were never recorded.
+    link: str | None = None  # The file of the text that it is a link to.
 
 
 @dataclass(frozen=True)
 class Bundle:
+    """Only the paths and bytes of `files` make the fingerprint."""
+
     files: Mapping[str, File]
     warnings: tuple[str, ...] = ()
+    # Links to anything but a file of the text. A target outside the folder is absolute.
+    links: Mapping[str, str] = field(default_factory=dict)
+    folders: Mapping[str, int] = field(default_factory=dict)  # Permissions. "." is its own.
+    is_hidden: bool = False  # Git ignores it as a whole.
+    is_private: bool = False  # Its snapshot must not leave the machine.
+    modified: float = field(default=0, compare=False)  # When its newest file was written.
 
     @cached_property
     def revision(self) -> Revision:
         return skill_revision({path: sha256(file.data) for path, file in self.files.items()})
 
+    @property
+    def contents(self) -> dict[str, bytes]:
+        return {path: file.data for path, file in self.files.items()}
+
+    def text_in(self, folder: Path | None) -> "Bundle":
+        """Without the files that would not be text in that folder, or in any."""
+        sieve = Sieve(folder, self.contents)
+        return replace(self, files={p: file for p, file in self.files.items() if sieve.admits(p)})
+
 
 def read_bundle(folder: Path, *, in_registry: bool = False) -> Bundle:
-    """Links count only if they stay inside the bundle, and never in Brigade's registry."""
-    files: dict[str, File] = {}
-    warnings, size = [], 0
-    real = folder.resolve()
-    for name, path in _walk(real):
-        if path.is_symlink() and (in_registry or not _is_file_within(path, real)):
-            warnings.append(f"{name} {_LINK_WARNING}")
-        elif path.is_file():
-            status = path.stat()
-            size += status.st_size
-            if size > MAX_BYTES or len(files) == MAX_FILES:
-                raise OutcomeError(
-                    f"it is over the limit of {MAX_FILES:,} files or {MAX_BYTES >> 20} MB"
-                )
-            files[name] = File(path.read_bytes(), bool(status.st_mode & 0o100))
-    if SKILL_FILE not in files:
-        raise OutcomeError(f"its {SKILL_FILE} is missing or is a link to elsewhere")
-    if ".git/HEAD" in files:
-        warnings.append(_GIT_WARNING)
-    return Bundle(files, (*warnings, *line_ending_warnings(files[SKILL_FILE].data)))
+    """A link counts as the file of the text that it leads to, but never in Brigade's registry.
+
+    SKILL.md alone may lead anywhere, as some installers link only that.
+    """
+    reader = _Reader(real_path(folder), follows_links=not in_registry)
+    for name, path in reader.walk():
+        reader.take(name, path)
+    return reader.bundle()
 
 
 def line_ending_warnings(content: bytes) -> tuple[str, ...]:
@@ -61,17 +77,64 @@ def line_ending_warnings(content: bytes) -> tuple[str, ...]:
     return ("it has CRLF line endings: a checkout with LF counts as another text",)
 
 
-def _walk(folder: Path, prefix: str = "") -> Iterator[tuple[str, Path]]:
-    with os.scandir(folder) as found:
-        children = sorted(found, key=lambda child: child.name)
-    for child in children:
-        if child.name in _NOT_CONTENT:
-            continue
-        if child.is_dir(follow_symlinks=False):
-            yield from _walk(Path(child), f"{prefix}{child.name}/")
-        else:
-            yield prefix + child.name, Path(child)
+class _Reader:
+    def __init__(self, folder: Path, follows_links: bool) -> None:
+        self._folder, self._follows_links, self._sieve = folder, follows_links, Sieve(folder)
+        self._files: dict[str, File] = {}
+        self._links: dict[str, str] = {}
+        self._folders: dict[str, int] = {}
+        self._size, self._modified = 0, 0.0
 
+    def walk(self, folder: str = ".") -> Iterator[tuple[str, Path]]:
+        """A folder that is not text is never entered."""
+        self._folders[folder] = stat.S_IMODE((self._folder / folder).stat().st_mode)
+        with os.scandir(self._folder / folder) as found:
+            children = sorted((child.name, child.is_dir(follow_symlinks=False)) for child in found)
+        for name, is_folder in children:
+            path = f"{folder}/{name}".removeprefix("./")
+            if is_folder and self._sieve.admits_folder(path):
+                yield from self.walk(path)
+            elif not is_folder and self._sieve.admits_file(path):
+                yield path, self._folder / path
 
-def _is_file_within(link: Path, folder: Path) -> bool:
-    return link.is_file() and link.resolve().is_relative_to(folder)
+    def take(self, name: str, path: Path) -> None:
+        if not path.is_symlink():
+            if path.is_file():
+                self._files[name] = self._read(path)
+            return
+        target = real_path(path)
+        is_inside = target.is_relative_to(self._folder)
+        link = (target.relative_to(self._folder) if is_inside else target).as_posix()
+        counts = self._follows_links and os.path.isfile(target)
+        if counts and is_inside and self._sieve.admits(link):
+            self._files[name] = self._read(target)._replace(link=link)
+        elif counts and name == SKILL_FILE and target.suffix.lower() == ".md":
+            self._files[name] = self._read(target)
+        elif os.path.exists(target):
+            self._links[name] = link
+
+    def bundle(self) -> Bundle:
+        if (main := self._files.get(SKILL_FILE)) is None:
+            raise OutcomeError(f"its {SKILL_FILE} is missing or is a link to no Markdown file")
+        unhashed = [name for name, to in self._links.items() if to not in self._folders]
+        warnings = [f"{name} {_LINK_WARNING}" for name in unhashed]
+        modes = [file.mode or 0 for file in self._files.values()]
+        return Bundle(
+            self._files,
+            (*warnings, *line_ending_warnings(main.data)),
+            self._links,
+            self._folders,
+            is_hidden=self._sieve.is_hidden,
+            # Someone took care to close one file to others, so it is not for a shared ledger.
+            is_private=any((main.mode or 0) & ~mode & stat.S_IROTH for mode in modes),
+            modified=self._modified,
+        )
+
+    def _read(self, path: Path) -> File:
+        status = path.stat()
+        self._size += status.st_size
+        if self._size > MAX_BYTES or len(self._files) == MAX_FILES:
+            raise TooLargeError
+        self._modified = max(self._modified, status.st_mtime)
+        mode = status.st_mode & 0o777
+        return File(path.read_bytes(), bool(mode & stat.S_IXUSR), mode)

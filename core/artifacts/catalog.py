@@ -1,16 +1,19 @@
 """Looking artifacts up in the ledger."""
 
 import difflib
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict
+from datetime import datetime
 
 import sqlalchemy as sa
 
 from core.app import App
+from core.artifacts import clock
 from core.artifacts.fingerprint import Revision
 from core.artifacts.model import Artifact, Checkout, Kind, Placement
 from core.errors import OutcomeError
-from core.store.tables import artifacts, checkouts, scopes
+from core.store.tables import artifacts, checkouts, revisions, scopes
 
 
 class UnknownArtifactError(OutcomeError):
@@ -69,12 +72,34 @@ def find_or_create(db: sa.Connection, scope_id: int, name: str, kind: Kind) -> A
     return found[0] if found else get(db, create(db, scope_id, name, kind))
 
 
+def update(db: sa.Connection, old: Artifact, new: Artifact, now: datetime) -> None:
+    if new == old:
+        return
+    db.execute(
+        artifacts.update()
+        .filter_by(id=new.id)
+        .values(
+            kind=new.kind,
+            missing=new.missing,
+            checkout_id=new.checkout_id,
+            placement=asdict(new.placement),
+            **(asdict(new.revision) if new.revision else {}),
+        )
+    )
+    if new.revision != old.revision:
+        became_current = revisions.update().filter_by(
+            artifact_id=new.id, fingerprint=new.fingerprint
+        )
+        db.execute(became_current.values(seen=clock.tick(db, new.id, now)))
+
+
 def all_checkouts(db: sa.Connection) -> dict[int, Checkout]:
     return {row.id: Checkout(**row._mapping) for row in db.execute(checkouts.select())}
 
 
 def _load(db: sa.Connection, condition: sa.ColumnElement[bool]) -> list[Artifact]:
     query = sa.select(artifacts, scopes.c.name.label("scope_name")).join(scopes).where(condition)
+    other_names = _other_names(db, condition)
     return [
         Artifact(
             id=row.id,
@@ -85,15 +110,23 @@ def _load(db: sa.Connection, condition: sa.ColumnElement[bool]) -> list[Artifact
             revision=row.fingerprint and Revision(row.fingerprint, row.registry_fingerprint),
             missing=row.missing,
             checkout_id=row.checkout_id,
-            placement=Placement(
-                row.placement["copies"],
-                row.placement["current"],
-                tuple(row.placement["vacancies"]),
-                tuple(row.placement["warnings"]),
-            ),
+            placement=Placement.from_json(row.placement),
+            other_names=frozenset(other_names[row.id]),
         )
         for row in db.execute(query.order_by(artifacts.c.name, artifacts.c.id))
     ]
+
+
+def _other_names(db: sa.Connection, condition: sa.ColumnElement[bool]) -> dict[int, set[str]]:
+    query = (
+        sa.select(*revisions.c["artifact_id", "fingerprint", "registry_fingerprint"])
+        .join(artifacts)
+        .where(condition, revisions.c.same_as == artifacts.c.fingerprint)
+    )
+    found: dict[int, set[str]] = defaultdict(set)
+    for artifact_id, *names in db.execute(query):
+        found[artifact_id].update(names)
+    return found
 
 
 def _similar(name: str, known: Iterable[Artifact]) -> list[Artifact]:

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 SKILL_FILE = "SKILL.md"
+# Stamps work whose text could not be told. No fingerprint at all would count for the current text.
+UNKNOWN_TEXT = "unknown"
 _LINK = re.compile(r"\[\[([^\[\]\n]+)\]\]")
 
 
@@ -36,7 +38,7 @@ def json_digest(value: object) -> str:
 
 
 def short(fingerprint: str | None) -> str:
-    return fingerprint[:7] if fingerprint else "unknown"
+    return fingerprint[:7] if fingerprint else UNKNOWN_TEXT
 
 
 def skill_revision(hashes: Mapping[str, str]) -> Revision:

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Any
 
-from core.artifacts.fingerprint import Revision
+from core.artifacts.fingerprint import UNKNOWN_TEXT, Revision
 from core.errors import OutcomeError
 
 REGISTRY = ".brigade/skills/registry"
@@ -40,11 +41,23 @@ class Placement:
     current: str | None = None  # The folder whose text counts.
     vacancies: tuple[str, ...] = ()  # Harness folders that an install would add a copy to.
     warnings: tuple[str, ...] = ()
+    # The fingerprint of the very files, where they count as another text: see core.artifacts.texts.
+    exact: Mapping[str, str] = field(default_factory=dict)
+    unranked: str | None = None  # Why the files that are there have no fingerprint.
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Placement":
+        sequences = {name: tuple(stored[name]) for name in ("vacancies", "warnings")}
+        return cls(**{**stored, **sequences})
+
+    @property
+    def text(self) -> str | None:
+        """The fingerprint of the copy that counts."""
+        return UNKNOWN_TEXT if self.unranked else self.copies.get(self.current or "")
 
     @property
     def differing(self) -> list[str]:
-        text = self.copies.get(self.current or "")
-        return [folder for folder, fingerprint in self.copies.items() if fingerprint != text]
+        return [folder for folder, fingerprint in self.copies.items() if fingerprint != self.text]
 
 
 @dataclass(frozen=True)
@@ -58,10 +71,21 @@ class Artifact:
     missing: bool
     checkout_id: int | None
     placement: Placement
+    other_names: frozenset[str] = frozenset()  # Fingerprints that count as `revision` does.
 
     @property
     def fingerprint(self) -> str | None:
         return self.revision.fingerprint if self.revision else None
+
+    @property
+    def names(self) -> frozenset[str]:
+        """Every fingerprint under which a signal counts for the current text."""
+        return self.other_names.union(self.revision.names if self.revision else ())
+
+    @property
+    def unranked(self) -> str | None:
+        """Why its present work earns nothing, such as "it is over the limit of …"."""
+        return self.placement.unranked
 
     @property
     def has_files(self) -> bool:
@@ -71,13 +95,17 @@ class Artifact:
     @property
     def stamp(self) -> str | None:
         """The fingerprint as Brigade would take it from the current copy."""
+        if self.unranked:
+            return UNKNOWN_TEXT
         if self.revision and (self.placement.current or "").startswith(REGISTRY):
             return self.revision.registry_fingerprint
         return self.fingerprint
 
     def is_current(self, fingerprint: str | None) -> bool:
         """Signals from before fingerprints count for whichever text is current."""
-        return not fingerprint or not self.revision or fingerprint in self.revision.names
+        if not fingerprint or not self.revision:
+            return fingerprint != UNKNOWN_TEXT
+        return fingerprint in self.revision.names or fingerprint in self.other_names
 
 
 def check_name(name: str) -> str:

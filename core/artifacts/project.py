@@ -11,6 +11,7 @@ class Project(NamedTuple):
     root: Path
     clone: Path  # The main checkout, if `root` is a linked worktree; else `root`.
     remote: str | None  # Host and path, such as github.com/acme/site.
+    other_remotes: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -32,7 +33,8 @@ def project_at(root: Path) -> Project:
     if shared := _read(git / "commondir").strip():
         git = (git / shared).resolve()
         clone = git.parent if git.name == ".git" else root
-    return Project(root, clone, _remote(_read(git / "config")))
+    remote, *others = _remotes(_read(git / "config")) or [None]
+    return Project(root, clone, remote, tuple(filter(None, others)))
 
 
 def remote_identity(url: str) -> str | None:
@@ -46,13 +48,14 @@ def remote_identity(url: str) -> str | None:
     return f"{address[1]}/{path}".lower()
 
 
-def _remote(config: str) -> str | None:
+def _remotes(config: str) -> list[str | None]:
+    """The first is `origin`, if there is one."""
     urls = {}
     for section in re.split(r"(?m)^[ \t]*\[", config):
         name = re.match(r'remote "(.+)"', section)
         if name and (url := re.search(r'(?mi)^[ \t]*url[ \t]*=[ \t]*"?([^\s"]+)', section)):
             urls[name[1]] = url[1]
-    return remote_identity(urls.get("origin") or next(iter(urls.values()), ""))
+    return [remote_identity(urls[name]) for name in sorted(urls, key=lambda name: name != "origin")]
 
 
 def _read(file: Path) -> str:

@@ -1,7 +1,7 @@
 """Telling the ledger which texts this machine holds, so that a bot elsewhere can judge them."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -9,16 +9,18 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from core.app import App
-from core.artifacts import catalog, clock, registry, scopes, snapshots
+from core.artifacts import catalog, clones, moves, registry, restating, scopes, snapshots, texts
+from core.artifacts._report import report
+from core.artifacts.bundle import TooLargeError
+from core.artifacts.catalog import update as update
 from core.artifacts.fingerprint import Revision
 from core.artifacts.model import Artifact, Checkout, Kind, Placement, ScopeKind
 from core.artifacts.project import Project, find_project, project_at
-from core.artifacts.survey import Sighting, survey
-from core.files import locked
+from core.artifacts.survey import survey
+from core.artifacts.usage import SkillUse
+from core.files import locked, sweep_drafts
 from core.home import Home
-from core.ratchet import journal
-from core.ratchet.model import History
-from core.store.tables import artifacts, revisions
+from core.store.tables import artifacts
 
 
 @dataclass(frozen=True)
@@ -29,11 +31,18 @@ class Workplace:
     checkout: Checkout
     home_scope: int
     plugin_scope: int
+    # By id, this clone's own state of the artifacts whose current text is another clone's.
+    own: Mapping[int, Artifact] = field(default_factory=dict, compare=False)
+    behind: tuple[str, ...] = ()  # The names of those of which it has an earlier version.
 
     @property
     def scope_ids(self) -> list[int]:
         """In lookup order."""
         return [self.checkout.scope_id, self.home_scope, self.plugin_scope]
+
+    def as_here(self, artifact: Artifact) -> Artifact:
+        """With the text that does the work in this clone, which is the one to credit."""
+        return self.own.get(artifact.id, artifact)
 
 
 def visit(app: App, folder: Path) -> Workplace:
@@ -41,26 +50,34 @@ def visit(app: App, folder: Path) -> Workplace:
 
 
 def visit_project(app: App, project: Project) -> Workplace:
-    """Register the project and publish its files. Of several clones, the last visited counts."""
+    """Register the project and publish its files."""
+    reachable = []
     if project.clone != project.root:  # A worktree lacks the skills that git ignores.
         registry.register(app.home, project.clone)
-        publish(app, project_at(project.clone), take_over=False)
+        reachable.append(publish(app, project_at(project.clone), take_over=False))
     registry.register(app.home, project.root)
     checkout = publish(app, project, take_over=True)
     home = publish(app, project_at(app.home.user), take_over=True)
     with app.ledger.write() as db:
         plugins = scopes.machine_scope(db, app.home, ScopeKind.PLUGINS)
-    return Workplace(project, checkout, home.scope_id, plugins)
+        unshelved = dict.fromkeys(plugin.id for plugin in catalog.in_scopes(db, [plugins]))
+        restating.examine(db, app.home, unshelved)
+        place = Workplace(project, checkout, home.scope_id, plugins)
+        return _with_own_texts(db, place, [checkout, *reachable])
 
 
 def publish(app: App, project: Project, *, take_over: bool = False) -> Checkout:
-    """Report one folder's artifacts. Those that another clone holds change only on `take_over`."""
-    keep = partial(snapshots.keep, app.home)
-    with locked(app.home.lock_file("skills")):  # Never half-way through an install.
-        sightings = survey(project.root, keep, is_home=project.root == app.home.user)
+    """Report one folder's artifacts. With `take_over` it speaks for the clones level with it."""
+    home = app.home
+    with locked(home.lock_file("skills")):  # Never half-way through an install.
+        moves.finish(home)
+        for folder in (home.path, home.snapshots):
+            sweep_drafts(folder)
+        keep = partial(snapshots.keep, home)
+        sightings = survey(project.root, keep, is_home=project.root == home.user, home=home)
         with app.ledger.write() as db:
-            checkout = scopes.project_checkout(db, app.home, project)
-            _report(db, app, checkout, sightings, take_over)
+            checkout = scopes.project_checkout(db, home, project)
+            report(db, app, checkout, project.root, sightings, is_visit=take_over)
     return checkout
 
 
@@ -70,99 +87,54 @@ def publish_known(app: App) -> None:
         publish(app, project_at(root))
 
 
-def add_revision(db: sa.Connection, home: Home, artifact_id: int, revision: Revision) -> None:
-    """Make a text known, with its snapshot if this machine has one that may leave it."""
-    identity = {"artifact_id": artifact_id, "fingerprint": revision.fingerprint}
-    kept_by = db.scalar(sa.select(revisions.c.kept_by).filter_by(**identity))
-    if kept_by is None:
-        values = {"artifact_id": artifact_id, "seen": 0, "kept_by": []} | asdict(revision)
-        db.execute(revisions.insert().values(values))
-    if home.machine_id not in (kept_by or []) and snapshots.is_kept(home, revision.fingerprint):
-        snapshot = sa.literal(snapshots.shareable(home, revision.fingerprint), sa.LargeBinary)
-        db.execute(
-            revisions.update()
-            .filter_by(**identity)
-            .values(
-                kept_by=[*(kept_by or []), home.machine_id],
-                snapshot=sa.func.coalesce(revisions.c.snapshot, snapshot),
-            )
-        )
+def note_use(db: sa.Connection, app: App, place: Workplace, use: SkillUse) -> Artifact:
+    """The artifact that a turn loaded, whose text the ledger now knows."""
+    scope_id = {
+        ScopeKind.PROJECT: place.checkout.scope_id,
+        ScopeKind.HOME: place.home_scope,
+        ScopeKind.PLUGINS: place.plugin_scope,
+    }[use.scope]
+    artifact = catalog.find_or_create(db, scope_id, use.name, use.kind)
+    if use.revision:
+        add_revision(db, app.home, artifact.id, use.revision, app.now())
+    if artifact.kind is Kind.PLUGIN:  # No survey finds it: its text is the one last loaded.
+        restating.examine(db, app.home, {artifact.id: None})
+        update(db, artifact, _as_loaded(db, artifact, use.revision), app.now())
+    return catalog.get(db, artifact.id)
 
 
-def update(db: sa.Connection, old: Artifact, new: Artifact, now: datetime) -> None:
-    if new == old:
-        return
-    db.execute(
-        artifacts.update()
-        .filter_by(id=new.id)
-        .values(
-            kind=new.kind,
-            missing=new.missing,
-            checkout_id=new.checkout_id,
-            placement=asdict(new.placement),
-            **(asdict(new.revision) if new.revision else {}),
-        )
-    )
-    if new.revision != old.revision:
-        became_current = revisions.update().filter_by(
-            artifact_id=new.id, fingerprint=new.fingerprint
-        )
-        db.execute(became_current.values(seen=clock.tick(db, new.id, now)))
-
-
-def _report(
-    db: sa.Connection,
-    app: App,
-    checkout: Checkout,
-    sightings: Mapping[str, Sighting],
-    take_over: bool,
+def add_revision(
+    db: sa.Connection, home: Home, artifact_id: int, revision: Revision, now: datetime | None = None
 ) -> None:
-    known = {artifact.name: artifact for artifact in catalog.in_scopes(db, [checkout.scope_id])}
-    for name in sorted(sightings.keys() - known.keys()):
-        known[name] = catalog.find_or_create(db, checkout.scope_id, name, sightings[name].kind)
-    histories = journal.histories(db, [artifact.id for artifact in known.values()])
-    published = _published(db, app.home, checkout.scope_id)
-    for name, artifact in known.items():
-        sighting = sightings.get(name)
-        for revision in set(sighting.copies.values()) if sighting else ():
-            if (artifact.id, revision.fingerprint) not in published:
-                add_revision(db, app.home, artifact.id, revision)
-        seen = _as_seen(artifact, sighting, checkout, histories[artifact.id], take_over)
-        update(db, artifact, seen, app.now())
+    """Make a text known, as an edit of the current one."""
+    current = db.scalar(sa.select(artifacts.c.fingerprint).filter_by(id=artifact_id))
+    texts.add(db, home, artifact_id, revision, now, current)
 
 
-def _as_seen(
-    artifact: Artifact,
-    sighting: Sighting | None,
-    checkout: Checkout,
-    history: History,
-    take_over: bool,
-) -> Artifact:
-    ours = artifact.checkout_id in {checkout.id, None}
-    written = history.last_written(checkout.id)
-    placement = sighting.placement(history.promoted, written) if sighting else Placement()
-    if sighting and placement.current:
-        if not (ours or take_over or artifact.missing):
-            return artifact
-        return replace(
-            artifact,
-            kind=sighting.kind,
-            revision=sighting.copies[placement.current],
-            missing=False,
-            checkout_id=checkout.id,
-            placement=placement,
-        )
-    if ours and artifact.kind is not Kind.PLUGIN:
-        return replace(artifact, missing=True, placement=placement)
-    return artifact
+def _as_loaded(db: sa.Connection, plugin: Artifact, revision: Revision | None) -> Artifact:
+    if revision is None:
+        why = f"{plugin.name} has no fingerprint: {TooLargeError()}"
+        return replace(plugin, missing=True, placement=Placement(warnings=(why,), unranked=why))
+    text = texts.by_name(texts.of_artifact(db, plugin.id))[revision.fingerprint]
+    return replace(plugin, revision=text.revision, missing=False, placement=Placement())
 
 
-def _published(db: sa.Connection, home: Home, scope_id: int) -> set[tuple[int, str]]:
-    """The texts of which the ledger needs nothing more from this machine."""
-    columns = (revisions.c.artifact_id, revisions.c.fingerprint, revisions.c.kept_by)
-    query = sa.select(*columns, artifacts.c.kind).join(artifacts).filter_by(scope_id=scope_id)
-    return {
-        (row.artifact_id, row.fingerprint)
-        for row in db.execute(query)
-        if home.machine_id in row.kept_by or row.kind == Kind.CARD
-    }
+def _with_own_texts(
+    db: sa.Connection, place: Workplace, nearest_first: list[Checkout]
+) -> Workplace:
+    led_elsewhere = [
+        artifact
+        for artifact in catalog.in_scopes(db, [place.checkout.scope_id])
+        if artifact.checkout_id not in {place.checkout.id, None}
+    ]
+    if not led_elsewhere:
+        return place
+    ids = [artifact.id for artifact in led_elsewhere]
+    held, known = clones.load(db, ids), texts.of_artifacts(db, ids)
+    own, behind = {}, []
+    for artifact in led_elsewhere:
+        holding = next(filter(None, (held[artifact.id].get(c.id) for c in nearest_first)), None)
+        own[artifact.id] = clones.as_held(artifact, holding, known[artifact.id])
+        if clones.is_behind(artifact, own[artifact.id].placement, known[artifact.id]):
+            behind.append(artifact.name)
+    return replace(place, own=own, behind=tuple(behind))

@@ -12,7 +12,10 @@ from typing import Any, NamedTuple
 from core.artifacts.project import Project
 from core.errors import OutcomeError
 from core.files import locked, write_atomically
+from core.harnesses import all_harnesses
 from core.home import Home
+
+_SECTIONS = ("roots", "exports", "preferences", "shelves")
 
 
 class Preferences(NamedTuple):
@@ -28,6 +31,21 @@ def roots(home: Home) -> list[Path]:
 def register(home: Home, root: Path) -> None:
     if root not in roots(home):
         _put(home, "roots", str(root), {})
+
+
+def moved_shelves(home: Home) -> dict[str, list[Path]]:
+    """The skill folders of each harness that was ever moved by a variable, by its config folder.
+
+    They are remembered because cron and the bot run without the variables of the agent's shell.
+    """
+    stored = _load(home)["shelves"]
+    for harness in all_harnesses():
+        shelves = [str(shelf) for shelf in harness.home_shelves(home.user)]
+        folder = harness.config_folder(home.user)
+        if folder != home.user / harness.folder and stored.get(str(folder)) != shelves:
+            stored[str(folder)] = shelves
+            _put(home, "shelves", str(folder), shelves)
+    return {folder: [Path(shelf) for shelf in shelves] for folder, shelves in stored.items()}
 
 
 def export_mark(home: Home, root: Path) -> list[int] | None:
@@ -57,7 +75,7 @@ def save_preferences(home: Home, project: Project, wishes: Preferences) -> None:
 
 
 def _load(home: Home) -> dict[str, dict[str, Any]]:
-    empty: dict[str, dict[str, Any]] = {"roots": {}, "exports": {}, "preferences": {}}
+    empty: dict[str, dict[str, Any]] = {section: {} for section in _SECTIONS}
     if not home.projects.exists():
         return empty
     try:
@@ -68,9 +86,7 @@ def _load(home: Home) -> dict[str, dict[str, Any]]:
 
 def _checked(stored: dict[str, Any]) -> dict[str, dict[str, Any]]:
     """People edit this file by hand."""
-    if not all(
-        isinstance(stored[section], dict) for section in ("roots", "exports", "preferences")
-    ):
+    if not all(isinstance(stored[section], dict) for section in _SECTIONS):
         raise TypeError("a section is not an object")
     for wishes in stored["preferences"].values():
         match isinstance(wishes, dict) and Preferences()._asdict() | wishes:

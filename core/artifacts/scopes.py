@@ -9,9 +9,9 @@ from core.artifacts import clock
 from core.artifacts.model import Checkout, ScopeKind
 from core.artifacts.project import Project
 from core.home import Home
-from core.scoring import tallies
 from core.store import tables
-from core.store.tables import artifacts, checkouts, scope_identities, scopes
+from core.store.recount import rebuild_tallies
+from core.store.tables import artifacts, checkouts, holdings, scope_identities, scopes
 from core.text import clean
 
 _REMOTE = "remote:"
@@ -24,7 +24,7 @@ def project_checkout(db: sa.Connection, home: Home, project: Project) -> Checkou
     remote = project.remote and _REMOTE + project.remote
     by_path, by_remote = _scope_named(db, here), remote and _scope_named(db, remote)
     scope_id = by_remote or by_path or _create(db, ScopeKind.PROJECT, project.name)
-    if by_path and by_path != scope_id and not _has_remote(db, by_path):
+    if by_path and by_path != scope_id and _is_same_project(db, by_path, project):
         _merge(db, by_path, scope_id)  # It was used before it got a remote that others know.
     if by_path != scope_id:
         _name(db, scope_id, here)
@@ -56,9 +56,11 @@ def _scope_named(db: sa.Connection, identity: str) -> int | None:
     return found
 
 
-def _has_remote(db: sa.Connection, scope_id: int) -> bool:
+def _is_same_project(db: sa.Connection, scope_id: int, project: Project) -> bool:
+    """A folder that has swapped its remote for another may hold another project now."""
     names = sa.select(scope_identities.c.identity).where(scope_identities.c.scope_id == scope_id)
-    return any(name.startswith(_REMOTE) for name in db.scalars(names).all())
+    remotes = {name for name in db.scalars(names).all() if name.startswith(_REMOTE)}
+    return not remotes or any(_REMOTE + remote in remotes for remote in project.other_remotes)
 
 
 def _create(db: sa.Connection, kind: ScopeKind, name: str) -> int:
@@ -81,30 +83,73 @@ def _checkout(db: sa.Connection, home: Home, scope_id: int, root: Path) -> Check
 
 
 def _merge(db: sa.Connection, source: int, target: int) -> None:
-    """Move all of one scope's history into another."""
+    """Move all of one scope's history into another. Its folders become clones there."""
     names = sa.select(artifacts.c.name, artifacts.c.id).filter_by(scope_id=target)
     twins = {row.name: row.id for row in db.execute(names)}
     for row in db.execute(artifacts.select().filter_by(scope_id=source)).all():
         if row.name in twins:
-            _merge_artifact(db, row.id, twins[row.name])
-            clock.catch_up(db, {twins[row.name]: row.clock})
-    # With no holder, the next survey of these folders takes the artifacts over.
-    db.execute(artifacts.update().filter_by(scope_id=source).values(checkout_id=None))
+            merge_artifact(db, row.id, twins[row.name])
+    there = checkouts.alias()
+    has_twin = sa.exists().where(
+        there.c.scope_id == target,
+        there.c.machine_id == checkouts.c.machine_id,
+        there.c.root == checkouts.c.root,
+    )
+    db.execute(
+        checkouts.update().filter_by(scope_id=source).where(~has_twin).values(scope_id=target)
+    )
+    left_behind = sa.select(checkouts.c.id).filter_by(scope_id=source)
+    db.execute(holdings.delete().where(holdings.c.checkout_id.in_(left_behind)))
+    db.execute(
+        artifacts.update().where(artifacts.c.checkout_id.in_(left_behind)).values(checkout_id=None)
+    )
     for table in (artifacts, tables.entries, tables.runs, scope_identities):
         db.execute(table.update().filter_by(scope_id=source).values(scope_id=target))
 
 
-def _merge_artifact(db: sa.Connection, source: int, target: int) -> None:
+def merge_artifact(db: sa.Connection, source: int, target: int) -> None:
+    """Give one artifact all the history of another, which turned out to be the same."""
     identifying = {
         tables.signals: "key",
         tables.decisions: "key",
         tables.revisions: "fingerprint",
         tables.entry_skills: "entry_id",
     }
+    _merge_revisions(db, source, target)
     for table, column in identifying.items():
         twin = table.alias()
         in_both = table.c[column].in_(sa.select(twin.c[column]).filter_by(artifact_id=target))
         db.execute(table.delete().filter_by(artifact_id=source).where(in_both))
         db.execute(table.update().filter_by(artifact_id=source).values(artifact_id=target))
-    tallies.rebuild(db, [source, target])
+    rebuild_tallies(db, [source, target])
+    _merge_runs(db, source, target)
+    gone = db.execute(artifacts.select().filter_by(id=source)).one()
+    clock.catch_up(db, {target: gone.clock})
+    undecided = artifacts.update().filter_by(id=target).where(artifacts.c.standing.is_(None))
+    db.execute(undecided.values(standing=gone.standing))
+    db.execute(holdings.delete().filter_by(artifact_id=source))  # The next look is a first one.
     db.execute(artifacts.delete().filter_by(id=source))
+
+
+def _merge_revisions(db: sa.Connection, source: int, target: int) -> None:
+    """Of a text that both have, the row that appeared first is kept."""
+    revisions, first = tables.revisions, tables.revisions.alias()
+    appeared_before = sa.exists().where(
+        first.c.artifact_id == source,
+        first.c.fingerprint == revisions.c.fingerprint,
+        first.c.id < revisions.c.id,
+        first.c.same_as.is_(None),
+    )
+    db.execute(
+        revisions.delete().filter_by(artifact_id=target, same_as=None).where(appeared_before)
+    )
+
+
+def _merge_runs(db: sa.Connection, source: int, target: int) -> None:
+    """A run can be credited later, by the artifact ids in its receipt."""
+    runs, scope_id = tables.runs, sa.select(artifacts.c.scope_id).filter_by(id=source)
+    receipts = sa.select(runs.c.id, runs.c.fingerprints).where(runs.c.scope_id.in_(scope_id))
+    for run_id, stamps in db.execute(receipts).all():
+        if str(source) in stamps:
+            renamed = stamps | {str(target): stamps[str(source)]}
+            db.execute(runs.update().filter_by(id=run_id).values(fingerprints=renamed))

@@ -2,8 +2,12 @@
 
 import base64
 import json
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
+from core.artifacts._layout import Layout
+from core.artifacts._sieve import is_secret_file
 from core.artifacts.bundle import Bundle, File
 from core.artifacts.fingerprint import short
 from core.errors import OutcomeError
@@ -11,15 +15,19 @@ from core.files import write_atomically
 from core.home import Home
 from core.secrets import holds_secret
 
+_DAMAGE = (ValueError, KeyError, TypeError, AttributeError)
+
 
 def keep(home: Home, bundle: Bundle) -> None:
     """Store the bundle on this machine. One that holds a secret is marked never to leave it."""
     fingerprint = bundle.revision.fingerprint
-    if is_kept(home, fingerprint):
-        return
-    shared, private = _files(home, fingerprint)
-    secret = any(holds_secret(file.data.decode(errors="replace")) for file in bundle.files.values())
-    write_atomically(private if secret else shared, pack(bundle))
+    if not is_kept(home, fingerprint):
+        shared, private = _files(home, fingerprint)
+        write_atomically(private if _must_stay(bundle) else shared, pack(bundle))
+    # Modes change under one fingerprint, so the latest are kept beside the bytes.
+    remembered = _remembered_layout(home, fingerprint)
+    if (layout := Layout.of(bundle).after(remembered)) != remembered:
+        write_atomically(_layout_file(home, fingerprint), json.dumps(layout._asdict()).encode())
 
 
 def is_kept(home: Home, fingerprint: str) -> bool:
@@ -28,11 +36,39 @@ def is_kept(home: Home, fingerprint: str) -> bool:
 
 def shareable(home: Home, fingerprint: str) -> bytes | None:
     shared, _ = _files(home, fingerprint)
-    return shared.read_bytes() if shared.exists() else None
+    snapshot = shared.read_bytes() if shared.exists() else None
+    return None if snapshot is None or secret_files(snapshot) else snapshot
 
 
 def local(home: Home, fingerprint: str) -> bytes | None:
     return next((file.read_bytes() for file in _files(home, fingerprint) if file.exists()), None)
+
+
+def load(home: Home, fingerprint: str) -> Bundle | None:
+    """This machine's snapshot, with the modes that the text was last seen to have."""
+    if (snapshot := local(home, fingerprint)) is None:
+        return None
+    bundle, layout = unpack(snapshot, fingerprint), _remembered_layout(home, fingerprint)
+    _, private = _files(home, fingerprint)
+    return replace(layout.onto(bundle) if layout else bundle, is_private=private.exists())
+
+
+def kept(home: Home) -> Iterator[str]:
+    """The fingerprints of this machine's snapshots."""
+    yield from sorted({file.name.partition(".")[0] for file in home.snapshots.glob("[!.]*.json")})
+
+
+def discard(home: Home, fingerprint: str) -> None:
+    for file in (*_files(home, fingerprint), _layout_file(home, fingerprint)):
+        file.unlink(missing_ok=True)
+
+
+def secret_files(snapshot: bytes) -> list[str]:
+    """Snapshots once took in a skill's whole folder."""
+    try:
+        return sorted(filter(is_secret_file, json.loads(snapshot)["files"]))
+    except _DAMAGE:
+        return []
 
 
 def pack(bundle: Bundle) -> bytes:
@@ -40,25 +76,51 @@ def pack(bundle: Bundle) -> bytes:
         path: {"data": base64.b64encode(file.data).decode(), "executable": file.executable}
         for path, file in bundle.files.items()
     }
-    return json.dumps({"version": 1, "files": files}).encode()
+    layout = Layout.of(bundle)._asdict()
+    return json.dumps({"version": 1, "files": files, "layout": layout}).encode()
 
 
 def unpack(snapshot: bytes, fingerprint: str) -> Bundle:
     """The snapshot may come from a shared database, so nothing in it is taken on trust."""
     refusal = f"The snapshot of text {short(fingerprint)} was refused"
     try:
+        stored = json.loads(snapshot)
         files = {
             path: File(base64.b64decode(file["data"]), bool(file["executable"]))
-            for path, file in json.loads(snapshot)["files"].items()
+            for path, file in stored["files"].items()
         }
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        bundle = Bundle(files)
+        if "layout" in stored:
+            bundle = Layout.parse(stored["layout"]).onto(bundle)
+        targets = [target for target in bundle.links.values() if target != "."]
+        is_astray = any(map(_leaves_folder, (*files, *bundle.links, *targets)))
+    except _DAMAGE as error:
         raise OutcomeError(f"{refusal}: it is damaged.") from error
-    if any("\0" in path or {"", ".", ".."} & set(path.split("/")) for path in files):
+    if is_astray:
         raise OutcomeError(f"{refusal}: a path in it leaves the skill's folder.")
-    bundle = Bundle(files)
     if bundle.revision.fingerprint != fingerprint:
         raise OutcomeError(f"{refusal}: it does not match its fingerprint.")
     return bundle
+
+
+def _leaves_folder(path: str) -> bool:
+    return "\0" in path or bool({"", ".", ".."} & set(path.split("/")))
+
+
+def _must_stay(bundle: Bundle) -> bool:
+    texts = (file.data.decode(errors="replace") for file in bundle.files.values())
+    return bundle.is_private or any(map(holds_secret, texts))
+
+
+def _remembered_layout(home: Home, fingerprint: str) -> Layout | None:
+    try:
+        return Layout.parse(json.loads(_layout_file(home, fingerprint).read_bytes()))
+    except (FileNotFoundError, *_DAMAGE):
+        return None
+
+
+def _layout_file(home: Home, fingerprint: str) -> Path:
+    return _files(home, fingerprint)[0].with_suffix(".layout")
 
 
 def _files(home: Home, fingerprint: str) -> tuple[Path, Path]:

@@ -1,24 +1,24 @@
 """Finding the skills and cards under one folder."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from core.artifacts._layout import no_wider
 from core.artifacts.bundle import MAX_BYTES, Bundle, line_ending_warnings, read_bundle
 from core.artifacts.fingerprint import SKILL_FILE, Revision, card_revisions
 from core.artifacts.model import REGISTRY, Kind, Placement
+from core.artifacts.shelves import OTHER_AGENTS, Shelves
 from core.errors import OutcomeError
 from core.files import real_path
+from core.harnesses import all_harnesses
+from core.home import Home
 
 CARDS = "memory/cards"
-HOME_HARNESSES = (".agents", ".claude", ".codex", ".gemini")
-# Any dot folder may hold a skill, but only one of these is given a copy that it lacks.
-HARNESSES = (
-    *HOME_HARNESSES,
-    *(".adal", ".aider", ".amp", ".antigravity", ".continue", ".copilot", ".crush", ".cursor"),
-    *(".goose", ".grok", ".kimi", ".openclaw", ".opencode", ".openhands", ".pi", ".qwen"),
-)
+HOME_HARNESSES = (".agents", *(harness.folder for harness in all_harnesses()))
+HARNESSES = tuple(dict.fromkeys((*HOME_HARNESSES, *OTHER_AGENTS)))
+_OUTSIDE = "is a link that leaves the project, so it is ranked and never written"
 
 
 @dataclass
@@ -29,6 +29,8 @@ class Sighting:
     copies: dict[str, Revision] = field(default_factory=dict)  # In lookup order.
     vacancies: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    unranked: str | None = None  # Why one of its copies could not be read.
+    modified: dict[str, float] = field(default_factory=dict)  # When each copy was last written.
 
     def placement(self, promoted: str | None, written: Mapping[str, str | None]) -> Placement:
         """A lone edit of the promoted text is the current one, whichever copy it was made in.
@@ -36,6 +38,8 @@ class Sighting:
         A copy that is as reconcile has `written` it is no edit. It was left behind, as when a pull
         brings the text that another clone promoted.
         """
+        if self.unranked:  # The copy that could not be read may be the one at work.
+            return Placement(warnings=tuple(self.warnings), unranked=self.unranked)
         copies = {folder: revision.fingerprint for folder, revision in self.copies.items()}
         contenders = [
             folder
@@ -47,86 +51,70 @@ class Sighting:
         return Placement(copies, current, tuple(self.vacancies), tuple(self.warnings))
 
 
-def survey(root: Path, keep: Callable[[Bundle], None], *, is_home: bool) -> dict[str, Sighting]:
-    """Every artifact under `root`, by name. Each skill text found is handed to `keep`."""
+def survey(
+    root: Path, keep: Callable[[Bundle], None], *, is_home: bool, home: Home | None = None
+) -> dict[str, Sighting]:
+    """Every artifact under `root`, by name. Each skill text found is handed to `keep`.
+
+    With `home`, moved config folders and the user's own skills are taken into account.
+    """
     if not root.is_dir():
         return {}
     cards = {} if is_home else _cards(root)
-    return cards | _skills(root, keep, is_home)
-
-
-def _skills(root: Path, keep: Callable[[Bundle], None], is_home: bool) -> dict[str, Sighting]:
-    found: dict[str, Sighting] = {}
-    seen: set[tuple[str, Path]] = set()
-    for folder in _skill_folders(root, is_home):
-        relative = folder.relative_to(root).as_posix()
-        if (folder.name, folder.resolve()) in seen:  # A link to a copy that is already listed.
-            continue
-        seen.add((folder.name, folder.resolve()))
-        sighting = found.setdefault(folder.name, Sighting(Kind.SKILL))
-        try:
-            bundle = read_copy(root, relative)
-        except (OutcomeError, OSError) as error:
-            sighting.warnings.append(f"{relative} has no fingerprint: {error}")
-            continue
-        keep(bundle)
-        sighting.copies[relative] = bundle.revision
-        sighting.warnings += [f"{relative}: {warning}" for warning in bundle.warnings]
-    shelves = _open_shelves(root, HOME_HARNESSES if is_home else HARNESSES)
-    for name, sighting in found.items():
-        sighting.vacancies = [
-            f"{shelf}/{name}" for shelf in shelves if not os.path.lexists(root / shelf / name)
-        ]
-    return found
+    return cards | _skills(Shelves(root, is_home=is_home, home=home), keep)
 
 
 def read_copy(root: Path, folder: str) -> Bundle:
-    if not real_path(root / folder).is_relative_to(root):
-        raise OutcomeError("it is a link that leaves the project, so edits to it keep the score")
-    return read_bundle(root / folder, in_registry=folder.startswith(REGISTRY))
+    """It is as private as the folders above it make it."""
+    bundle = read_bundle(root / folder, in_registry=folder.startswith(REGISTRY))
+    mode = bundle.folders["."]
+    for parent in real_path(root / folder).parents:
+        if root in parent.parents:
+            mode = no_wider(mode, parent.stat().st_mode)
+    # A cloned repository must not be able to send one of the user's notes to a shared ledger.
+    file = root / folder / SKILL_FILE
+    is_foreign = file.is_symlink() and root not in real_path(file).parents
+    return replace(
+        bundle, folders={**bundle.folders, ".": mode}, is_private=bundle.is_private or is_foreign
+    )
 
 
-def _skill_folders(root: Path, is_home: bool) -> Iterator[Path]:
-    if is_home:
-        shelves = [root / harness / "skills" for harness in HOME_HARNESSES]
-    else:
-        shelves = [dot / "skills" for dot in sorted(root.glob(".*")) if dot.name != ".brigade"]
-        shelves.append(root / REGISTRY)
-    for shelf in shelves:
-        for folder in _children(shelf, "*"):
-            if not folder.name.startswith(".") and os.path.exists(folder / SKILL_FILE):
-                yield folder
-
-
-def _open_shelves(root: Path, harnesses: tuple[str, ...]) -> list[str]:
-    """The skill folders of the harnesses in use here. Links to one folder count once."""
-    shelves = {
-        real_path(root / harness / "skills"): f"{harness}/skills"
-        for harness in sorted(harnesses, reverse=True)
-        if (root / harness).is_dir()
-    }
-    return sorted(shelf for real, shelf in shelves.items() if real.is_relative_to(root))
+def _skills(shelves: Shelves, keep: Callable[[Bundle], None]) -> dict[str, Sighting]:
+    found: dict[str, Sighting] = {}
+    for copy in shelves.copies:
+        sighting = found.setdefault(copy.name, Sighting(Kind.SKILL))
+        try:
+            bundle = read_copy(shelves.root, copy.folder)
+        except (OutcomeError, OSError) as error:
+            sighting.unranked = f"{copy.folder} has no fingerprint: {error}"
+            sighting.warnings.append(sighting.unranked)
+            continue
+        keep(bundle)
+        sighting.copies[copy.folder] = bundle.revision
+        sighting.modified[copy.folder] = bundle.modified
+        sighting.warnings += [f"{copy.folder}: {warning}" for warning in bundle.warnings]
+        if not shelves.contains(copy.file):
+            sighting.warnings.append(f"{copy.folder} {_OUTSIDE}")
+    for name, sighting in found.items():
+        sighting.vacancies = shelves.vacancies(name)
+    return found
 
 
 def _cards(root: Path) -> dict[str, Sighting]:
     folder = real_path(root / CARDS)
-    cards = {
-        file.stem: file.read_bytes()
-        for file in _children(root / CARDS, "*.md")
-        if file.is_file() and file.resolve().is_relative_to(folder)
-        if file.stat().st_size <= MAX_BYTES
+    files = {
+        file.stem: file
+        for file in (sorted(folder.glob("*.md")) if os.path.isdir(folder) else ())
+        if file.name.isprintable() and os.path.isfile(file)
+        if real_path(file).is_relative_to(folder) and file.stat().st_size <= MAX_BYTES
     }
+    cards = {name: file.read_bytes() for name, file in files.items()}
     return {
         name: Sighting(
             Kind.CARD,
             copies={f"{CARDS}/{name}.md": revision},
             warnings=[f"{name}.md: {warning}" for warning in line_ending_warnings(cards[name])],
+            modified={f"{CARDS}/{name}.md": files[name].stat().st_mtime},
         )
         for name, revision in card_revisions(cards).items()
     }
-
-
-def _children(folder: Path, pattern: str) -> list[Path]:
-    if not os.path.exists(folder):
-        return []
-    return [child for child in sorted(folder.glob(pattern)) if child.name.isprintable()]

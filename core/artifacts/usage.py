@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.artifacts import snapshots
-from core.artifacts.bundle import read_bundle
-from core.artifacts.fingerprint import Revision
+from core.artifacts.bundle import TooLargeError, read_bundle
+from core.artifacts.fingerprint import SKILL_FILE, Revision
 from core.artifacts.model import Kind, ScopeKind, check_name
 from core.artifacts.project import Project
-from core.artifacts.survey import HOME_HARNESSES
+from core.artifacts.shelves import Copy, Shelves
+from core.artifacts.survey import read_copy
+from core.files import real_path
 from core.home import Home
 
 
@@ -18,25 +20,39 @@ class SkillUse:
     scope: ScopeKind
     name: str
     kind: Kind
-    revision: Revision
+    revision: Revision | None  # None if it is past the size limit.
 
 
 def record_use(home: Home, project: Project, name: str, folder: Path) -> SkillUse:
     """Fingerprint and snapshot the folder that a turn loaded, before anyone edits it."""
-    bundle = read_bundle(folder)
+    if shelved := _on_a_shelf(home, project, folder):
+        root, copy = shelved
+        scope = ScopeKind.HOME if root == home.user else ScopeKind.PROJECT
+        name, kind = copy.name, Kind.SKILL
+    else:
+        (scope, name), kind = _as_plugin(home, project, name, folder), Kind.PLUGIN
+    try:
+        bundle = read_copy(root, copy.folder) if shelved else read_bundle(folder)
+    except TooLargeError:
+        return SkillUse(scope, check_name(name), kind, None)
     snapshots.keep(home, bundle)
-    scope, name, kind = _owner(home, project, name, folder)
     return SkillUse(scope, check_name(name), kind, bundle.revision)
 
 
-def _owner(home: Home, project: Project, name: str, folder: Path) -> tuple[ScopeKind, str, Kind]:
+def _on_a_shelf(home: Home, project: Project, folder: Path) -> tuple[Path, Copy] | None:
+    """One agent reports the link that it followed and another its end, so ends are compared."""
+    file = real_path(folder / SKILL_FILE)
+    for root in dict.fromkeys((project.root, project.clone, home.user)):
+        for copy in Shelves.under(root, home).copies:
+            if copy.file == file:
+                return root, copy
+    return None
+
+
+def _as_plugin(home: Home, project: Project, name: str, folder: Path) -> tuple[ScopeKind, str]:
     shelf = Path(os.path.normpath(folder)).parent
-    harness, root = shelf.parent.name, shelf.parent.parent.resolve()
-    if shelf.name == "skills" and harness.startswith("."):
-        if root == home.user and harness in HOME_HARNESSES:
-            return ScopeKind.HOME, folder.name, Kind.SKILL
-        if root != home.user and root in {project.root, project.clone}:
-            return ScopeKind.PROJECT, folder.name, Kind.SKILL
-        if project.root != home.user and root.is_relative_to(project.root):
-            return ScopeKind.PROJECT, f"{root.name}:{folder.name}", Kind.PLUGIN  # In a monorepo.
-    return ScopeKind.PLUGINS, name.rpartition("/")[2] or folder.name, Kind.PLUGIN
+    package = real_path(shelf.parent.parent)
+    is_shelf = shelf.name == "skills" and shelf.parent.name.startswith(".")
+    if is_shelf and project.root != home.user and project.root in package.parents:
+        return ScopeKind.PROJECT, f"{package.name}:{folder.name}"  # In a monorepo.
+    return ScopeKind.PLUGINS, name.rpartition("/")[2] or folder.name

@@ -1,10 +1,12 @@
 """What a decision does to the files, in words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from core.artifacts.fingerprint import short
 from core.artifacts.model import Kind
 from core.ratchet.model import Action, Decision, Record
+
+_MOST_NAMED = 20
 
 
 def effects(decision: Decision | Record, kind: Kind) -> list[str]:
@@ -14,13 +16,24 @@ def effects(decision: Decision | Record, kind: Kind) -> list[str]:
     if kind is Kind.CARD:
         return ["changes its status only; a card's file is never written"]
     changes = decision.changes
-    replaced = f"restores text {short(decision.restored)} in" if decision.restored else "replaces"
     lines = [
         _listed("adds", (c.folder for c in changes if c.before is None)),
-        _listed(replaced, (c.folder for c in changes if c.before and c.after)),
+        _listed(_replacing(decision), (c.folder for c in changes if c.before and c.after)),
         _listed("removes", (c.folder for c in changes if c.after is None)),
+        _listed("leaves in place", _clipped(decision.stays)),
     ]
     return [line for line in lines if line] or ["changes its status only; no file needs to change"]
+
+
+def _replacing(decision: Decision | Record) -> str:
+    if decision.restored_version:
+        return f"restores v{decision.restored_version} in"
+    return f"restores text {short(decision.restored)} in" if decision.restored else "replaces"
+
+
+def _clipped(paths: Sequence[str]) -> Sequence[str]:
+    more = len(paths) - _MOST_NAMED
+    return [*paths[:_MOST_NAMED], f"and {more:,} more"] if more > 1 else paths
 
 
 def _listed(verb: str, folders: Iterable[str]) -> str:

@@ -73,13 +73,15 @@ def test_the_installed_copy_comes_before_the_master_and_then_the_home_folder(me,
 
 
 @on_sqlite
-def test_a_skill_folder_linked_from_outside_has_no_fingerprint_and_says_so(me, home, tmp_path):
+def test_a_skill_folder_linked_from_outside_is_ranked_and_says_that_it_is_never_written(
+    me, home, tmp_path
+):
     write_skill(home.user, "deploy", "Hidden by the link.")
     elsewhere = write_skill(tmp_path / "dotfiles", "deploy").parent
     (me.root / ".claude/skills").mkdir(parents=True)
     (me.root / ".claude/skills/deploy").symlink_to(elsewhere)
     artifact = me.artifact("deploy")
-    assert artifact.fingerprint is None
+    assert (artifact.missing, artifact.placement.vacancies) == (False, ())
     assert "leaves the project" in artifact.placement.warnings[0]
 
 
@@ -108,11 +110,3 @@ def test_a_mistyped_name_gets_suggestions(me):
     me.write("cold-email")
     with pytest.raises(UnknownArtifactError, match="Did you mean cold-email"):
         me.artifact("cold_emial")
-
-
-@on_sqlite
-def test_a_skill_that_is_a_git_clone_is_warned_about(me):
-    git = me.write("deploy").with_name(".git")
-    git.mkdir()
-    (git / "HEAD").write_text("ref: refs/heads/main")
-    assert "a rollback rewinds it" in me.artifact("deploy").placement.warnings[0]

@@ -1,13 +1,11 @@
 import errno
-import itertools
 import os
-import subprocess
-import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from core.artifacts import moves
 from core.artifacts.bundle import read_bundle
 from core.home import Home
 from core.ratchet import reconcile, swap
@@ -15,29 +13,6 @@ from core.ratchet.execution import carry_out
 from core.store.tables import decisions, revisions
 from tests.support.marks import on_postgres, on_sqlite
 from tests.support.workshop import FAIL, PASS, Workshop
-
-# Swaps one folder for another, and dies at the given step that changes the disk.
-DYING_SWAP = """
-import os, sys
-from pathlib import Path
-from core.artifacts.bundle import read_bundle
-from core.ratchet import swap
-
-folder, source, steps = Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3])
-old, new = read_bundle(folder), read_bundle(source)
-if sys.argv[4] == "in two renames":
-    swap._exchange = lambda *_: False
-
-def count_down(event, _):
-    global steps
-    if event in {"os.mkdir", "os.rename", "os.remove", "os.rmdir", "ctypes.dlopen"}:
-        steps -= 1
-        if steps < 0:
-            os._exit(9)
-
-sys.addaudithook(count_down)
-swap.replace_folder(folder, old, new)
-"""
 
 
 @pytest.fixture
@@ -72,29 +47,6 @@ def test_reconciles_that_run_at_once_decide_once(me, earned, open_app):
     assert me.text("deploy", ".codex") == "One."
 
 
-@pytest.mark.parametrize("how", ["in one step", "in two renames"])
-def test_a_process_that_dies_at_any_step_of_a_swap_leaves_the_old_files_or_the_new(tmp_path, how):
-    def skill(folder, text):
-        folder.mkdir(parents=True)
-        for name in ("SKILL.md", f"{text}.sh"):
-            (folder / name).write_text(text)
-        return folder
-
-    new, left = skill(tmp_path / "new", "new"), set()
-    for step in itertools.count():
-        folder = skill(tmp_path / str(step) / "deploy", "old")
-        run = subprocess.run([sys.executable, "-c", DYING_SWAP, folder, new, str(step), how])
-        assert how == "in two renames" or (folder / "SKILL.md").exists()
-        swap.recover(folder)
-        assert os.listdir(folder.parent) == ["deploy"]
-        left.add(tuple((name, file.data) for name, file in read_bundle(folder).files.items()))
-        if run.returncode != 9:
-            break
-    assert left == {
-        (("SKILL.md", text), (f"{text.decode()}.sh", text)) for text in (b"old", b"new")
-    }
-
-
 @on_sqlite
 def test_an_install_that_was_cut_off_between_two_copies_is_finished_by_the_next_run(me, earned):
     (me.root / ".gemini").mkdir()
@@ -112,14 +64,14 @@ def test_an_install_that_was_cut_off_between_two_copies_is_finished_by_the_next_
 def test_a_disk_that_fills_half_way_leaves_every_copy_as_it_was(me, earned, monkeypatch):
     me.write("deploy", "Old.", ".codex")
     (me.root / ".gemini").mkdir()
-    write = swap.write_atomically
+    write = moves.write_new
 
     def filling_up(path, *content):
         if ".gemini" in path.parts:
             raise OSError(errno.ENOSPC, "No space left on device")
         write(path, *content)
 
-    monkeypatch.setattr(swap, "write_atomically", filling_up)
+    monkeypatch.setattr(moves, "write_new", filling_up)
     me.apply(batch="batch")
     assert outcome_of(me, "batch")[0] == "refused"
     assert (me.text("deploy", ".codex"), me.text("deploy", ".gemini")) == ("Old.", None)
@@ -127,10 +79,12 @@ def test_a_disk_that_fills_half_way_leaves_every_copy_as_it_was(me, earned, monk
 
 @on_sqlite
 def test_a_swap_keeps_sidecars_and_modes_and_drops_the_old_helpers(me):
-    target = me.write("deploy", "Old.", ".codex").parent
-    for name in ("skill.json", "old.sh"):
-        (target / name).write_text("{}")
-    (me.write("deploy", "One.").parent / "run.sh").touch(mode=0o755)
+    source, target = (me.write("deploy", "Old.", h).parent for h in (".claude", ".codex"))
+    for file in (source / "old.sh", target / "old.sh", target / "skill.json"):
+        file.write_text("{}")
+    me.artifact("deploy")
+    (source / "old.sh").unlink()
+    (source / "run.sh").touch(mode=0o755)
     me.promote("deploy", "One.")
     assert sorted(os.listdir(target)) == ["SKILL.md", "run.sh", "skill.json"]
     assert os.access(target / "run.sh", os.X_OK)

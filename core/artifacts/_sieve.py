@@ -1,0 +1,172 @@
+"""Telling a skill's text from the rest of what its folder holds."""
+
+import fnmatch
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from pathspec import GitIgnoreSpec
+
+from core.artifacts.fingerprint import SKILL_FILE
+from core.files import DRAFTS
+
+GITIGNORE = ".gitignore"
+# Starts the .gitignore of a copy whose original git ignores. That file is not part of the text.
+HIDING = b"# Outcome Review: git ignores the original of this skill, so also this copy.\n*\n"
+
+
+def _any_of(*globs: str) -> re.Pattern[str]:
+    return re.compile("|".join(map(fnmatch.translate, globs)))
+
+
+_SECRET = _any_of(
+    *(".env", ".env.*", ".env-*", ".env_*", "*.env", ".envrc", ".dev.vars", "*.tfvars"),
+    *("*.pem", "*.key", "*.p8", "*.p12", "*.pfx", "*.jks", "*.keystore", "*.ppk", "*.kdbx"),
+    *("id_rsa*", "id_dsa*", "id_ecdsa*", "id_ed25519*", ".ssh", ".aws", ".gnupg"),
+    *(".netrc", ".npmrc", ".pypirc", ".pgpass", ".htpasswd", ".git-credentials"),
+    *("secrets", ".secrets", "*.secret", "credentials", ".credentials", ".token"),
+    *(f"secrets.{kind}" for kind in ("json", "toml", "yaml", "yml", "ini", "txt")),
+    *(f"*credentials.{kind}" for kind in ("json", "toml", "yaml", "yml", "ini", "txt")),
+    *("client_secret*.json", "service[-_]account*.json", "token.json", "token.pickle"),
+    *("auth.json", "cookies.json", "cookies.txt"),
+)
+_BLANK_FORM = _any_of("*.example", "*.sample", "*.template", "example.env", "sample.env")
+_MACHINERY = _any_of(
+    *(".git", ".hg", ".svn", ".bzr", ".jj", ".sl", "_darcs"),
+    *(".venv", "venv", ".tox", ".nox", ".direnv", ".pixi"),
+    *("node_modules", "bower_components", ".pnpm-store", "site-packages", "__pypackages__"),
+    *("*.egg-info", "*.dist-info", "__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache"),
+    *("skill.json", ".DS_Store", "Thumbs.db", ".*.sw[a-p]", ".#*", DRAFTS),
+)
+# A folder that holds one of these is an environment or a cache, whatever it is called.
+_TELLTALES = ("pyvenv.cfg", "conda-meta/history", "CACHEDIR.TAG")
+
+
+def is_secret_file(path: str) -> bool:
+    names = path.lower().split("/")
+    return any(_SECRET.match(name) and not _BLANK_FORM.match(name) for name in names)
+
+
+def is_never_text(name: str) -> bool:
+    return bool(_MACHINERY.match(name)) or is_secret_file(name)
+
+
+class _Rules(NamedTuple):
+    """One ignore file. It sees a path of the skill as `lead` + the path without `base`."""
+
+    spec: GitIgnoreSpec
+    lead: str = ""
+    base: str = ""
+
+    def verdict(self, path: str) -> bool | None:
+        return self.spec.check_file(self.lead + path.removeprefix(self.base)).include
+
+    def sparing_the_skill(self) -> "_Rules":
+        """A pattern that takes in the whole skill, as `.claude/` does, sorts nothing within it."""
+        whole = [self.lead + SKILL_FILE, *filter(None, [self.lead])]
+        patterns = [p for p in self.spec.patterns if not any(map(p.match_file, whole))]
+        return self._replace(spec=GitIgnoreSpec(patterns))
+
+
+class Sieve:
+    """Decides for the paths of one folder, or of `files` that might be put there."""
+
+    def __init__(self, folder: Path | None, files: Mapping[str, bytes] | None = None) -> None:
+        self._folder, self._files = folder, files or {}
+        self._rules: dict[str, list[_Rules]] = {}
+
+    def admits(self, path: str) -> bool:
+        parts = path.split("/")
+        folders = ("/".join(parts[:depth]) for depth in range(1, len(parts)))
+        return all(map(self.admits_folder, folders)) and self.admits_file(path)
+
+    def admits_folder(self, path: str) -> bool:
+        """Its parents are taken to be admitted, as in `admits_file`."""
+        if self._excludes(path, "/"):
+            return False
+        return not any(self._has(f"{path}/{telltale}") for telltale in _TELLTALES)
+
+    def admits_file(self, path: str) -> bool:
+        if path == GITIGNORE and self._on_disk(GITIGNORE).startswith(HIDING):
+            return False
+        return not self._excludes(path)
+
+    @cached_property
+    def is_hidden(self) -> bool:
+        """Whether git ignores the skill as a whole."""
+        return _ignored([*self._outer, _Rules(_spec(self._on_disk(GITIGNORE)))], SKILL_FILE)
+
+    def _excludes(self, path: str, suffix: str = "") -> bool:
+        parent, _, name = path.rpartition("/")
+        return is_never_text(name) or _ignored(self._rules_in(parent), path + suffix)
+
+    def _rules_in(self, folder: str) -> list[_Rules]:
+        if folder not in self._rules:
+            base = folder and f"{folder}/"
+            lines = self._files.get(base + GITIGNORE, b""), self._on_disk(base + GITIGNORE)
+            own = _Rules(_spec(b"\n".join(lines)), base=base)
+            if folder:
+                above = self._rules_in(folder.rpartition("/")[0])
+            else:
+                above = [] if self._has(".git") else [r.sparing_the_skill() for r in self._outer]
+                own = own.sparing_the_skill() if own.verdict(SKILL_FILE) else own
+            self._rules[folder] = [rules for rules in (*above, own) if rules.spec.patterns]
+        return self._rules[folder]
+
+    @cached_property
+    def _outer(self) -> list[_Rules]:
+        return list(_rules_above(self._folder)) if self._folder else []
+
+    def _has(self, path: str) -> bool:
+        return path in self._files or bool(self._folder and os.path.exists(self._folder / path))
+
+    def _on_disk(self, path: str) -> bytes:
+        return _read(self._folder / path) if self._folder else b""
+
+
+def _ignored(weakest_first: list[_Rules], path: str) -> bool:
+    for rules in reversed(weakest_first):
+        if (verdict := rules.verdict(path)) is not None:
+            return verdict
+    return False
+
+
+def _rules_above(folder: Path) -> Iterator[_Rules]:
+    """Weakest first. Outside a repository they start beside the harness's folder."""
+    repository = next((up for up in folder.parents if os.path.exists(up / ".git")), None)
+    top = repository or next((up.parent for up in folder.parents if up.name[:1] == "."), None)
+    if top is None:
+        return
+    files = [(top, file) for file in _excludes_files(repository)] if repository else []
+    files += [(up, up / GITIGNORE) for up in reversed(folder.parents) if up.is_relative_to(top)]
+    for place, file in files:
+        if content := _read(file):
+            yield _Rules(_spec(content), f"{folder.relative_to(place).as_posix()}/")
+
+
+def _excludes_files(repository: Path) -> Iterable[Path]:
+    config = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "git"
+    settings = os.fsdecode(_read(config / "config") + b"\n" + _read(Path.home() / ".gitconfig"))
+    chosen = re.findall(r'(?mi)^[ \t]*excludesfile[ \t]*=[ \t]*"?([^"\r\n]*[^"\s])', settings)
+    users = Path(os.path.expanduser(chosen[-1])) if chosen else config / "ignore"
+    return users, repository / ".git/info/exclude"
+
+
+@lru_cache(maxsize=256)
+def _spec(content: bytes) -> GitIgnoreSpec:
+    lines = content.decode("utf-8-sig", "surrogateescape").splitlines()
+    return GitIgnoreSpec.from_lines(filter(_is_pattern, lines))
+
+
+def _is_pattern(line: str) -> bool:
+    with suppress(ValueError, re.error):  # Git passes over a malformed line too.
+        return any(p.include is not None for p in GitIgnoreSpec.from_lines([line]).patterns)
+    return False
+
+
+def _read(file: Path) -> bytes:
+    return file.read_bytes() if os.path.isfile(file) else b""
