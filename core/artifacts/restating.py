@@ -32,7 +32,7 @@ def examine(db: sa.Connection, home: Home, folders: Mapping[int, Path | None]) -
         .order_by(revisions.c.id)
     )
     for artifact_id, fingerprint, is_shared in db.execute(query).all():
-        if is_shared or (fingerprint.isalnum() and snapshots.is_kept(home, fingerprint)):
+        if is_shared or snapshots.is_kept(home, fingerprint):
             restate(db, home, artifact_id, fingerprint, folders[artifact_id])
 
 

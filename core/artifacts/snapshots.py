@@ -2,7 +2,7 @@
 
 import base64
 import json
-from collections.abc import Iterator
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -31,7 +31,7 @@ def keep(home: Home, bundle: Bundle) -> None:
 
 
 def is_kept(home: Home, fingerprint: str) -> bool:
-    return any(file.exists() for file in _files(home, fingerprint))
+    return _stored(home, fingerprint) is not None
 
 
 def shareable(home: Home, fingerprint: str) -> bytes | None:
@@ -41,7 +41,8 @@ def shareable(home: Home, fingerprint: str) -> bytes | None:
 
 
 def local(home: Home, fingerprint: str) -> bytes | None:
-    return next((file.read_bytes() for file in _files(home, fingerprint) if file.exists()), None)
+    file = _stored(home, fingerprint)
+    return file.read_bytes() if file else None
 
 
 def load(home: Home, fingerprint: str) -> Bundle | None:
@@ -51,11 +52,6 @@ def load(home: Home, fingerprint: str) -> Bundle | None:
     bundle, layout = unpack(snapshot, fingerprint), _remembered_layout(home, fingerprint)
     _, private = _files(home, fingerprint)
     return replace(layout.onto(bundle) if layout else bundle, is_private=private.exists())
-
-
-def kept(home: Home) -> Iterator[str]:
-    """The fingerprints of this machine's snapshots."""
-    yield from sorted({file.name.partition(".")[0] for file in home.snapshots.glob("[!.]*.json")})
 
 
 def discard(home: Home, fingerprint: str) -> None:
@@ -117,6 +113,12 @@ def _remembered_layout(home: Home, fingerprint: str) -> Layout | None:
         return Layout.parse(json.loads(_layout_file(home, fingerprint).read_bytes()))
     except (FileNotFoundError, *_DAMAGE):
         return None
+
+
+def _stored(home: Home, fingerprint: str) -> Path | None:
+    """An imported signal can name its text in any way, and then there is no snapshot."""
+    files = _files(home, fingerprint) if fingerprint.isalnum() else ()
+    return next((file for file in files if os.path.exists(file)), None)
 
 
 def _layout_file(home: Home, fingerprint: str) -> Path:

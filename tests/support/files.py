@@ -1,5 +1,9 @@
 """Skills and cards on disk, as their authors write them."""
 
+import os
+import stat
+from pathlib import Path
+
 
 def write_skill(root, name, text="Be brief.", harness=".claude"):
     """Returns the skill's SKILL.md."""
@@ -20,3 +24,34 @@ def make_clone(root, url=None):
     (root / ".git").mkdir(parents=True, exist_ok=True)
     (root / ".git/config").write_text(f'[remote "origin"]\n\turl = {url}\n' if url else "")
     return root
+
+
+def put(folder, path, content="x", mode=None):
+    file = folder / path
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(content)
+    if mode is not None:
+        file.chmod(mode)
+    return file
+
+
+def link(path, target):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.symlink_to(target)
+    return path
+
+
+def mode_of(path):
+    return stat.S_IMODE(path.lstat().st_mode)
+
+
+def tree(folder):
+    """Each file's mode and bytes, and each link's target, by path."""
+    paths = (Path(top, name) for top, inner, files in os.walk(folder) for name in inner + files)
+    return {
+        path.relative_to(folder).as_posix(): (
+            os.readlink(path) if path.is_symlink() else (mode_of(path), path.read_bytes())
+        )
+        for path in paths
+        if path.is_symlink() or path.is_file()
+    }

@@ -43,7 +43,7 @@ class Workshop:
 
     def verify(self, name, *exit_codes, context=CLAUDE):
         place = self.place
-        credit = [evidence.find_artifact(self.app, place, name)]
+        credit = [place.as_here(evidence.find_artifact(self.app, place, name))]
         for code in exit_codes:
             run = evidence.start_run(self.app, place, ["make", "check"], context)
             evidence.finish_run(self.app, run, code, credit)
