@@ -18,6 +18,7 @@ from core.entries.model import Entry
 from core.store.tables import drafts, entries, search_terms, search_words
 
 _AT_ONCE = 2_000  # Entries in one transaction, which other writers wait for.
+_OWNER = "¶"  # Before an owner's id.
 _SUBJECT = re.compile(
     r"^\W{0,4}(?:subject|betreff|objet|asunto|assunto|oggetto|тема|件名|主题)\W{0,3}[:：](.+)",
     re.IGNORECASE | re.MULTILINE,
@@ -37,19 +38,18 @@ _COUNT_WORD = sa.text(
 
 
 class Mark(StrEnum):
-    """What stands before a term. No word holds one of these, so none can be typed."""
+    """What stands before a word. No word holds one of these, so none can be typed."""
 
     AROUND = "°"  # The word is only in the request, a note or the like: it was never sent.
     RECIPIENT = "→"
     SUBJECT = "§"
-    OWNER = "¶"
 
 
-_ANY_MARK = "".join(Mark)
+_WORD_MARKS = "".join(Mark)
 
 
 def owner_term(owner: int | None) -> str:
-    return f"{Mark.OWNER}{owner or 0}"
+    return f"{_OWNER}{owner or 0}"
 
 
 def subject_of(text: str) -> str:
@@ -92,7 +92,8 @@ def _store(db: sa.Connection, ids: Sequence[int], counts: Counter[str]) -> None:
         terms = _terms(entry, earlier[entry.id])
         counts.update(_words_in(terms))
         rows.append({"entry_id": entry.id, "terms": " ".join(terms)})
-    db.execute(search_terms.insert(), rows)
+    # With RETURNING the rows go in as few statements, after each of which FTS5 writes out.
+    db.execute(search_terms.insert().returning(search_terms.c.entry_id), rows)
     if changed := [_word_row(word, number) for word, number in counts.items() if number]:
         db.execute(_COUNT_WORD, changed)
     if lessened := [word for word, number in counts.items() if number < 0]:
@@ -122,7 +123,7 @@ def _terms(entry: Entry, earlier: Sequence[str]) -> list[str]:
 
 
 def _words_in(terms: Iterable[str]) -> set[str]:
-    return {term.lstrip(_ANY_MARK) for term in terms if term[0] != Mark.OWNER}
+    return {term.lstrip(_WORD_MARKS) for term in terms if term[0] != _OWNER}
 
 
 def _word_row(word: str, number: int) -> dict[str, object]:

@@ -8,16 +8,18 @@ from rapidfuzz.distance import OSA
 
 from core.app import Viewer
 from core.entries._index import Mark, ends_of, owner_term
-from core.entries._words import is_unspaced
+from core.entries._words import LONGEST, is_unspaced
 from core.entries.visibility import visible
 from core.store import fulltext
-from core.store.fulltext import PREFIX
+from core.store.columns import Row
+from core.store.fulltext import PREFIX, Query
 from core.store.tables import entries, search_terms, search_words
 
 _SHORTEST_PREFIX = 3
 _SHORTEST_MISSPELT = 4
 _TWO_SLIPS_FROM = 8  # Letters.
 _MOST_GUESSES = 20  # For one word.
+_WORDS = sa.select(search_words.c.word)
 
 
 def with_every(
@@ -27,19 +29,17 @@ def with_every(
 
     Only if none does, a word may also be misspelt. Failing that, it may be part of a longer one.
     """
-    groups = [{_as_typed(word)} for word in wanted]
-    if found := _newest(db, groups, viewer, limit):
-        return found
-    for guess in (near_spellings, _compounds):
-        wider = [group | guess(db, word) for group, word in zip(groups, wanted, strict=True)]
-        if wider != groups and (found := _newest(db, wider, viewer, limit)):
+    groups: list[set[str]] = [set() for _ in wanted]
+    for reading in (_completions, near_spellings, _compounds):
+        wider = [group | reading(db, word) for group, word in zip(groups, wanted, strict=True)]
+        if all(wider) and wider != groups and (found := _newest(db, wider, viewer, limit)):
             return found
         groups = wider
     return []
 
 
-def with_any(db: sa.Connection, wanted: Collection[str], viewer: Viewer | None) -> sa.Select[int]:
-    return sa.select(_matching(db, [wanted], viewer).c.entry_id)
+def with_any(db: sa.Connection, wanted: Collection[str]) -> sa.Select[int]:
+    return sa.select(fulltext.matching(db, search_terms, [_anywhere(wanted)]).c.entry_id)
 
 
 def frequencies(db: sa.Connection, wanted: Collection[str]) -> dict[str, int]:
@@ -58,7 +58,7 @@ def near_spellings(db: sa.Connection, word: str) -> set[str]:
     likes = (word, word[0] + word[2] + word[-2:])
     heads, tails = zip(*(ends_of(like, n) for like in likes for n in lengths), strict=True)
     alike = search_words.c.head.in_(set(heads)) | search_words.c.tail.in_(set(tails))
-    known = sorted(db.scalars(sa.select(search_words.c.word).where(alike)))
+    known = sorted(db.scalars(_WORDS.where(alike)))
     near = process.extract(
         word, known, scorer=OSA.distance, score_cutoff=slips, limit=_MOST_GUESSES
     )
@@ -68,7 +68,7 @@ def near_spellings(db: sa.Connection, word: str) -> set[str]:
 def _compounds(db: sa.Connection, word: str) -> set[str]:
     if not _can_be_misspelt(word):
         return set()
-    holding = db.scalars(sa.select(search_words.c.word).where(search_words.c.word.contains(word)))
+    holding = db.scalars(_WORDS.where(search_words.c.word.contains(word)))
     return set(sorted(holding, key=lambda longer: (len(longer), longer))[:_MOST_GUESSES])
 
 
@@ -77,25 +77,39 @@ def _can_be_misspelt(word: str) -> bool:
     return len(word) >= _SHORTEST_MISSPELT and not any(map(str.isdigit, word))
 
 
-def _as_typed(word: str) -> str:
-    is_start = len(word) == 1 if is_unspaced(word) else len(word) >= _SHORTEST_PREFIX
-    return word + PREFIX if is_start and not word.isdigit() else word
+def _completions(db: sa.Connection, word: str) -> set[str]:
+    """Spelt out if they are few: to find a prefix, the index gathers all its entries first."""
+    if is_unspaced(word) and not word[1:]:
+        return {word + PREFIX}
+    if word.isdigit() or len(word) < _SHORTEST_PREFIX:
+        return {word}
+    heads = [ends_of(word, length)[0] for length in range(len(word), LONGEST + 1)]
+    starting = _WORDS.where(search_words.c.head.in_(heads), search_words.c.word.startswith(word))
+    found = set(db.scalars(starting.limit(_MOST_GUESSES + 1)))
+    return {word + PREFIX} if len(found) > _MOST_GUESSES else found
 
 
 def _newest(
     db: sa.Connection, groups: Iterable[Collection[str]], viewer: Viewer | None, limit: int
 ) -> list[int]:
+    query = [_anywhere(group) for group in groups]
+    rows = _last_stored(db, query, viewer, limit)
+    if viewer and len(rows) == limit and not all(row.is_visible for row in rows):
+        # Other people's entries have used up the limit. Leaving them out is the slower search.
+        owners = [owner_term(None), owner_term(viewer.owner)]
+        rows = _last_stored(db, [*query, owners], viewer, limit)
+    return [row.id for row in rows if row.is_visible]
+
+
+def _last_stored(db: sa.Connection, query: Query, viewer: Viewer | None, limit: int) -> list[Row]:
     """The index is read by number, so that a common word costs no more than `limit` rows."""
-    hits = _matching(db, groups, viewer)
+    hits = fulltext.matching(db, search_terms, query)
     last = sa.select(hits.c.entry_id).order_by(hits.c.entry_id.desc()).limit(limit)
-    query = sa.select(entries.c.id).where(entries.c.id.in_(last), visible(viewer))
-    return list(db.scalars(query.order_by(entries.c.timestamp.desc(), entries.c.id.desc())))
+    rows = sa.select(entries.c.id, visible(viewer).label("is_visible")).where(
+        entries.c.id.in_(last)
+    )
+    return list(db.execute(rows.order_by(entries.c.timestamp.desc(), entries.c.id.desc())))
 
 
-def _matching(
-    db: sa.Connection, groups: Iterable[Collection[str]], viewer: Viewer | None
-) -> sa.Subquery:
-    query = [[mark + word for word in group for mark in ("", Mark.AROUND)] for group in groups]
-    if viewer:  # Or other people's entries would use up the limit.
-        query.append([owner_term(None), owner_term(viewer.owner)])
-    return fulltext.matching(db, search_terms, query)
+def _anywhere(words: Iterable[str]) -> list[str]:
+    return [mark + word for word in words for mark in ("", Mark.AROUND)]

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-_LONGEST = 40
+LONGEST = 40  # Characters of a word that count.
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul, where no space marks the end of a word.
 _UNSPACED = (
     "\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30fa\u30fc-\u30ff"
@@ -39,7 +39,7 @@ def spellings(text: str) -> set[str]:
             found.add(run)
         else:  # Any other character is the start of a pair.
             found.update(_pairs(run), run[-1])
-    return {word[:_LONGEST] for word in found}
+    return {word[:LONGEST] for word in found}
 
 
 def fold(text: str) -> str:
@@ -60,5 +60,5 @@ def _runs(folded: str) -> list[str]:
 
 def _pairs(run: str) -> list[str]:
     if len(run) < 2 or not is_unspaced(run):
-        return [run[:_LONGEST]]
+        return [run[:LONGEST]]
     return [run[start : start + 2] for start in range(len(run) - 1)]

@@ -62,7 +62,7 @@ def _pool(db: sa.Connection, holders: dict[str, int], viewer: Viewer | None) -> 
     latest = is_open.order_by(entries.c.due_at.desc(), entries.c.id.desc()).limit(_LATEST)
     ids = set(db.scalars(latest))
     if len(ids) == _LATEST and (rare := _rarest(holders)):
-        holding = entries.c.id.in_(_search.with_any(db, rare, viewer))
+        holding = entries.c.id.in_(_search.with_any(db, rare))
         ids |= {row.id for row in db.execute(_states(holding, viewer)) if row.is_open}
     rows = db.execute(search_terms.select().where(search_terms.c.entry_id.in_(ids)))
     return {row.entry_id: set(row.terms.split()) for row in rows}
