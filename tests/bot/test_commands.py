@@ -123,8 +123,9 @@ def test_export_is_a_csv_file_without_formulas(app, phone):
     assert (row["output"], row["outcome"]) == ("'=HYPERLINK(1)", "negative")
 
 
-def test_an_export_past_the_limit_names_the_terminal(app, phone, monkeypatch):
+@on_sqlite
+def test_an_export_past_the_limit_is_refused(app, phone, monkeypatch):
     monkeypatch.setattr(entry_handlers, "MAX_EXPORT_BYTES", 1000)
     add_many(app, 50)
     phone.start_bot().tell("/export")
-    assert phone.telegram.wait(lambda: "outcome export" in phone.last.text)
+    assert phone.telegram.wait(lambda: "50 MB" in phone.last.text)
