@@ -8,7 +8,7 @@ import click
 from bot import probe
 from cli.output import say, warn
 from core.errors import OutcomeError
-from core.harnesses import Harness, all_harnesses, harness_named
+from core.harnesses import Harness, harnesses_in_use
 from core.home import Home
 from core.settings import create_env_file, load_settings, save_setting, variable
 from hook import installer
@@ -63,8 +63,7 @@ def _read_token() -> str:
 
 
 def _offer_hooks(home: Home, wanted: bool | None) -> None:
-    in_use = [one for one in all_harnesses() if one.config_folder(home.user).is_dir()]
-    offered = in_use or [harness_named("claude")]
+    offered = harnesses_in_use(home.user)
     chosen = [harness for harness in offered if _is_wanted(harness, wanted)]
     if chosen:
         prove_hook(chosen[0].key)

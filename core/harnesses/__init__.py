@@ -20,6 +20,7 @@ __all__ = [
     "all_harnesses",
     "harness_keys",
     "harness_named",
+    "harnesses_in_use",
     "hooked_harnesses",
 ]
 
@@ -42,6 +43,12 @@ def harness_named(key: str) -> Harness:
 
 def all_harnesses() -> list[Harness]:
     return [harness_named(key) for key in harness_keys()]
+
+
+def harnesses_in_use(user: Path) -> list[Harness]:
+    """Those that have a folder of this user's, or else the first."""
+    known = all_harnesses()
+    return [harness for harness in known if harness.config_folder(user).is_dir()] or known[:1]
 
 
 def hooked_harnesses(user: Path) -> list[Harness]:
