@@ -39,6 +39,7 @@ SECTIONS = {
         "rank": "rank",
         "explain": "explain",
     },
+    "Versions": {"diff": "versions", "revert": "versions", "minor": "versions"},
     "Promotion and rollback": {"reconcile": "ratchet", "fork": "ratchet", "undo": "ratchet"},
     "Data": {
         "import": "exchange",

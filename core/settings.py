@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 import dotenv.parser
 import tzlocal
 from cronsim import CronSim, CronSimError
-from pydantic import AfterValidator, Field, SecretStr, ValidationError, field_validator
+from pydantic import BeforeValidator, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from core.errors import OutcomeError
@@ -59,7 +59,7 @@ class Settings(BaseSettings):
     revert_min_hurt: int = Field(default=_DEFAULT.revert_min_hurt, ge=1)
     bad_label_margin: int = Field(default=_DEFAULT.bad_label_margin, ge=1)
     label_window: int = Field(default=_DEFAULT.label_window, ge=1, le=1000)
-    confidence: Annotated[float, AfterValidator(check_confidence)] = _DEFAULT.confidence
+    confidence: Annotated[float, BeforeValidator(check_confidence)] = _DEFAULT.confidence
     label_rule: LabelRule | None = None
 
     @property
