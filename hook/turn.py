@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from core.transcripts.steps import LoadedSkill, ToolCall, WrittenFile
 
-__all__ = ["LoadedSkill", "ToolCall", "Turn", "WrittenFile"]
+__all__ = ["STUDYING_SKILL", "LoadedSkill", "ToolCall", "Turn", "WrittenFile"]
+
+STUDYING_SKILL = "improve-skill"  # A turn that loads it works on a skill, and not with one.
 
 
 class Turn(NamedTuple):

@@ -21,7 +21,9 @@ from core.transcripts.steps import (
     Ended,
     Event,
     Interrupted,
+    Invoked,
     LoadedSkill,
+    Opened,
     Prompt,
     Removed,
     Reported,
@@ -47,6 +49,7 @@ _NOT_A_REQUEST = (
 # The editor extension puts the open tabs and the selection above this heading.
 _REQUEST_HEADING = r"(?m)^## My request(?: for Codex)?:"
 _BRIEF = "Message Type: NEW_TASK"
+_IN_PLUGIN = r"/plugins/cache/[^/]+/([^/]+)/"
 _DAY_SECONDS = 86_400
 _DEFAULT_HOOK = {"async": False, "timeout": 600}
 
@@ -188,8 +191,10 @@ def _command_steps(command: Row, output: str, succeeded: bool) -> Iterator[Step]
 
         folder = unquote(folder.removeprefix("file://"))
     yield from changes_by(_script(command), folder, succeeded=succeeded)
-    if succeeded:
-        yield from skills_read_by(_script(command), folder, output)
+    for step in skills_read_by(_script(command), folder, output) if succeeded else ():
+        yield step
+        if isinstance(step, Opened) and (plugin := re.search(_IN_PLUGIN, step.skill.folder)):
+            yield Invoked(f"{plugin[1]}:{step.skill.name}")  # As `$name` would have it.
 
 
 def _script(arguments: Row) -> str:

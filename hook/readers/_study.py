@@ -5,6 +5,7 @@ import re
 
 from core.transcripts.steps import LoadedSkill
 from hook.readers._work import Work
+from hook.turn import STUDYING_SKILL
 
 _MOST_FOLLOWED = 3  # Whoever reads more at once is looking through the shelf.
 
@@ -14,7 +15,7 @@ _WORKING_ON = (
     r"\b(?:edit|improv|updat|chang|rewrit|renam|fix|tighten|review|inspect|audit|check|show|"
     r"print|explain|summari|compar|what|why|mejor|melhor|revis|muestr|mostr|expli|modifi|amélior|"
     r"montr|verbesser|bearbeit|änder|zeig|erklär|prüf|улучш|измен|отредакт|покаж|объясн|провер)"
-    r"|修改|改进|编辑|查看|解释|编集|編集|改善|修正|説明|見せ"
+    r"|修改|改进|编辑|查看|解释|編集|改善|修正|説明|見せ"
 )
 _WORKING_WITH = (
     r"\b(?:us(?:e|ing|a|ando)|follow(?:ing)?|apply(?:ing)?|with|via|per|according to|con|com|avec|"
@@ -25,12 +26,12 @@ _WORKING_WITH = (
 
 def followed(work: Work, request: str, cwd: str) -> list[LoadedSkill]:
     """Those of the skills that the turn opened as files which count as loaded."""
-    if not work.opened or work.studied or _is_about_a_skill(request.lower()):
-        return []
-    if any(call.name.endswith("__brief") for _, call in work.calls):
-        return []
     skills = [_placed(skill, cwd) for skill in work.opened]
-    if len({skill.folder for skill in skills}) > _MOST_FOLLOWED:
+    if not skills or any(skill.name == STUDYING_SKILL for skill in (*skills, *work.loaded)):
+        return [skill for skill in skills if skill.name == STUDYING_SKILL]
+    is_briefed = any(call.name.endswith("__brief") for _, call in work.calls)
+    is_browsing = len({skill.folder for skill in skills}) > _MOST_FOLLOWED
+    if work.studied or is_briefed or is_browsing or _is_about_a_skill(request.lower()):
         return []
     changed = {os.path.realpath(os.path.join(cwd, change.path)) for _, change in work.changes}
     return [s for s in skills if os.path.realpath(f"{s.folder}/SKILL.md") not in changed]

@@ -5,9 +5,13 @@ from datetime import timedelta
 
 from bot.standin import StandIn
 from core.app import App, utc_now
-from tests.agents.drafts import ASK, DRAFT, SHORTER, WARMER, as_fields
-from tests.agents.rig import SKILL, rows
+from tests.agents.drafts import ASK, DRAFT, SHORTER, WARMER, as_fields, email
+from tests.agents.rig import SKILL, only, rows
+from tests.support.command import OUTCOME
 from tests.support.phone import Phone, keys
+
+FIRST = ["Ana", "Ben", "Cleo", "Dev", "Eli", "Fay", "Gus", "Hal", "Ida", "Jon", "Kim", "Lou"]
+SECOND = ["Max", "Nia", "Oli", "Pam", "Quin", "Rex", "Sue", "Tom", "Una", "Vic", "Wes", "Yara"]
 
 
 @contextmanager
@@ -41,3 +45,52 @@ def test_a_draft_revised_twice_and_sent_is_one_card_whose_tap_scores_its_skill(a
     [row] = agent.outcome("rank")["ranking"]
     assert "Congratulations on the new warehouse" in card.text
     assert (row["artifact_id"], row["helped"]) == (SKILL, 1)
+
+
+def test_the_agent_can_ask_our_mcp_server(agent):
+    agent.add_skill()
+    agent.add_server("outcome", OUTCOME, "mcp")
+    agent.outcome("add", "A quote for the harbour pilots", "--skill", SKILL)
+
+    agent.turn("What did we offer?", *agent.use("outcome", "find", query="harbour"), "A quote.")
+
+    assert agent.was_sent("A quote for the harbour pilots")
+
+
+def mail_merge(agent, names, news, wins):
+    """One turn writes to all of them, and the first few reply."""
+    reply = "\n\n---\n\n".join(email(name, news) for name in names)
+    agent.turn(
+        f"Draft an email to each of {', '.join(names)}, asking for a call.", agent.load(), reply
+    )
+    written = [entry for entry in agent.entries() if entry["outcome"] is None]
+    assert len(written) == len(names)
+    for entry in written:
+        result = "positive" if entry["recipient"] in names[:wins] else "neutral"
+        agent.outcome("label", str(entry["id"]), result)
+
+
+@only("claude")
+def test_the_whole_loop(agent):
+    """Drafts, labels, brief, edit, more drafts, verdict."""
+    agent.add_skill(agent.project / "skills", text="Open with our own news.")
+    (agent.project / ".claude").mkdir()  # Claude Code asks before it edits what is in there.
+    (agent.project / ".claude/skills").symlink_to("../skills")
+    agent.outcome("skill", "install", "--harness", agent.name)
+    agent.outcome("windows", "outreach", "0")
+    mail_merge(agent, FIRST, "We have a new picking robot.", wins=1)
+
+    brief = agent.shell(f"{OUTCOME} brief {SKILL}")
+    proposal = f"This one won:\n\n{email('Ana')}\n\nI propose to open with their news. Shall I?"
+    agent.turn(f"Use improve-skill on {SKILL}.", agent.load("improve-skill"), brief, proposal)
+    assert agent.was_sent("1 of 12")
+    assert agent.was_sent("picking robot")
+    edit = agent.shell(f"sed -i 's/our own news/their news/' {agent.skill}")
+    agent.turn("Yes.", edit, "Done. The bot will say whether it helped.", resume=True)
+    assert len(agent.entries()) == len(FIRST)
+
+    mail_merge(agent, SECOND, "I saw that you are opening a second warehouse.", wins=10)
+
+    before, after = agent.outcome("explain", SKILL)["versions"]
+    assert [(one["wins"], one["results"]) for one in (before, after)] == [(1, 12), (10, 12)]
+    assert (after["baseline"], after["verdict"]) == (1, "better")

@@ -172,6 +172,16 @@ def test_a_read_in_the_course_of_work_on_skills_does_not_count(session, rows):
     assert stop(session).skills == ()
 
 
+def test_only_the_improving_skill_counts_in_its_turn(session):
+    session.add(*asks(REQUEST), runs("cat /skills/improve-skill/SKILL.md"), runs(READ))
+    assert [skill.name for skill in stop(session).skills] == ["improve-skill"]
+
+
+def test_a_plugins_skill_has_one_name_however_it_is_loaded(session):
+    session.add(*asks(REQUEST), runs("cat /c/plugins/cache/local/sales/1.0/skills/cold/SKILL.md"))
+    assert [skill.name for skill in stop(session).skills] == ["sales:cold"]
+
+
 def test_a_prompt_that_was_logged_only_as_the_model_saw_it_is_found(session):
     session.add(message("user", "Write a post."), runs(READ), message("assistant", "A post"))
     session.add(message("user", REQUEST), message("user", "# AGENTS.md instructions for /a"))
