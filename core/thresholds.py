@@ -1,5 +1,6 @@
 """How much evidence each decision takes."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -25,7 +26,8 @@ class Thresholds:
     label_rule: LabelRule = LabelRule.COMPARE
 
 
-def check_confidence(confidence: float) -> float:
-    if not 0.5 < confidence < 1:
-        raise ValueError("give a number above 0.5 and below 1, such as 0.9 or 0.95")
-    return confidence
+def check_confidence(given: str | float) -> float:
+    with suppress(ValueError):
+        if 0.5 < (confidence := float(given)) < 1:
+            return confidence
+    raise ValueError("give a number above 0.5 and below 1, such as 0.9 or 0.95")

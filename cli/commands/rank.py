@@ -5,6 +5,7 @@ import click
 from cli import shell
 from cli.output import json_option, print_json, say
 from cli.views import ranking as view
+from core.ratchet import lineages
 from core.reports import ranking
 
 
@@ -22,7 +23,8 @@ def rank(
     app = shell.open_app()
     place = shell.here(app)
     found = ranking.rank(app, ordering, None if everywhere else place.scope_ids, shell.context(app))
+    versions = lineages.of_many(app, [score.artifact for score in found.scores])
     if as_json:
-        print_json(view.as_json(found, place.project.root))
+        print_json(view.as_json(found, versions, place.project.root))
     else:
-        say(*view.lines(found, None if everywhere else place.project.name))
+        say(*view.lines(found, versions, None if everywhere else place.project.name))

@@ -18,6 +18,7 @@ from core.ratchet.model import Execution
 from core.ratchet.reconcile import Plan, Query, Receipt
 from core.scoring.evidence import find_artifact
 from core.text import counted
+from core.thresholds import LabelRule, check_confidence
 
 _POSITIVE = click.IntRange(1, 10**9)
 
@@ -53,17 +54,24 @@ def reconcile(apply: bool, everywhere: bool, redo: bool, as_json: bool) -> None:
 @click.option("--bad-label-margin", type=_POSITIVE, metavar="N", help="Negatives' lead to do so.")
 @click.option("--label-window", type=_POSITIVE, metavar="N", help="Labels that it is taken over.")
 @click.option("--cooldown-seconds", type=click.IntRange(0, 10**9), help="Between two installs.")
+@click.option(
+    "--confidence", type=check_confidence, metavar="P", help="The chance that makes a verdict."
+)
+@click.option(
+    "--label-rule", type=click.Choice(LabelRule, case_sensitive=False), help="For labels."
+)
 @_apply_option
 @_all_option
 @_redo_option
 @json_option
-def fork(apply: bool, everywhere: bool, redo: bool, as_json: bool, **given: int | None) -> None:
+def fork(apply: bool, everywhere: bool, redo: bool, as_json: bool, **given: object) -> None:
     """Show what other thresholds would decide, or apply it.
 
     Your settings stay as they are. What is applied is undone like a reconcile.
     """
     app = shell.open_app()
-    limits = replace(app.settings.thresholds, **{k: n for k, n in given.items() if n is not None})
+    changed = {name: value for name, value in given.items() if value is not None}
+    limits = app.settings.model_copy(update=changed).thresholds
     query = Query(_scopes(app, everywhere), redo=redo)
     usual = ratchet.preview(app, query)
     plan, receipts = _decide(app, replace(query, thresholds=limits), apply)
@@ -78,18 +86,21 @@ def fork(apply: bool, everywhere: bool, redo: bool, as_json: bool, **given: int 
 @click.argument("name")
 @json_option
 def undo(name: str, as_json: bool) -> None:
-    """Take back a skill's last promotion or rollback.
+    """Take back a skill's last promotion, rollback or revert.
 
     Repeat it to go further back.
     """
     app = shell.open_app()
     artifact = find_artifact(app, shell.here(app), name)
-    _finish_earlier_work(app)
-    receipt = direct.undo(app, artifact, shell.user())
+    finish_earlier_work(app)
+    report_receipt(direct.undo(app, artifact, shell.user()), as_json=as_json)
+
+
+def report_receipt(receipt: Receipt, *, as_json: bool) -> None:
     if as_json:
         print_json({"decisions": [view.receipt_json(receipt)]})
     else:
-        say(*view.receipt(receipt, artifact.name))
+        say(*view.receipt(receipt, receipt.artifact.name))
     _fail_if_refused([receipt])
 
 
@@ -104,11 +115,11 @@ def _scopes(app: App, everywhere: bool) -> list[int] | None:
 def _decide(app: App, query: Query, apply: bool) -> tuple[Plan, list[Receipt] | None]:
     if not apply:
         return ratchet.preview(app, query), None
-    _finish_earlier_work(app)
+    finish_earlier_work(app)
     return direct.apply(app, query, shell.user())
 
 
-def _finish_earlier_work(app: App) -> None:
+def finish_earlier_work(app: App) -> None:
     """What was approved in the chat, or cut off by a crash."""
     if finished := carry_out(app):
         warn(f"Dealt with {counted(finished, 'decision')} approved earlier. See `outcome explain`.")

@@ -1,14 +1,17 @@
 """Decisions: those proposed, and those approved."""
 
+import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from cli.output import table
+from cli.views import versions
 from cli.views.ranking import namer
 from core.artifacts.fingerprint import short
-from core.artifacts.model import Artifact
+from core.artifacts.model import Artifact, Checkout
 from core.ratchet import chance
 from core.ratchet.cases import Verdict
+from core.ratchet.duties import Progress
 from core.ratchet.effects import effects
 from core.ratchet.model import Action, Decision, Execution, Record
 from core.ratchet.reconcile import Plan, Receipt, audit_fields
@@ -29,9 +32,9 @@ def _preview(plan: Plan, limits: Thresholds) -> list[str]:
     output = []
     for verdict in plan.actions:
         first, *rest = described(verdict.decision, verdict.artifact)
-        output += [f"{name[verdict.artifact.id]}: {first}", *rest, *_left_out(verdict), ""]
+        output += [f"{name[verdict.artifact.id]}: {first}", *rest, *_background(verdict), ""]
     output += _holds(plan, name, [verdict.artifact for verdict in plan.actions])
-    if any(verdict.score.labels.trials for verdict in plan.actions):
+    if plan.is_thin:
         output.append(chance.note(limits))
     ending = "This is a preview. To carry it out, add --apply."
     return [*output, ending if plan.actions else _NOTHING]
@@ -52,7 +55,26 @@ def receipt(approved: Receipt, name: str) -> list[str]:
     if record.execution is Execution.PENDING:
         machine = approved.holder.machine_name if approved.holder else "the machine with the files"
         state = f"Approved. It waits for the next sync on {machine}."
-    return [f"{name}: {first}", *rest, f"  {state} {record.detail}".rstrip()]
+    return [
+        f"{name}: {first}",
+        *rest,
+        f"  {state} {record.detail}".rstrip(),
+        *progress(approved.clones),
+    ]
+
+
+def progress(clones: Sequence[Progress]) -> list[str]:
+    """Nothing for a project that has one clone."""
+    states = {Execution.APPLIED: "done", Execution.PENDING: "at its next sync"}
+    return [
+        f"  {where(clone.checkout)}: {states.get(clone.execution, clone.execution)}."
+        + (f" {clone.detail}" if clone.detail else "")
+        for clone in (clones if clones[1:] else ())
+    ]
+
+
+def where(checkout: Checkout) -> str:
+    return f"{checkout.root} on {checkout.machine_name}"
 
 
 def differences(forked: Plan, usual: Plan) -> list[str]:
@@ -117,11 +139,18 @@ def verdict_json(verdict: Verdict, record: Record | None = None) -> dict[str, An
         "score": verdict.score.current.score,
         **audit_fields(verdict.score),
         "warnings": warnings(verdict.artifact),
+        "thin_evidence": verdict.decision.is_thin,
+        **versions.standing_json(verdict.lineage),
+        **versions.outlook_json(verdict),
     }
 
 
 def receipt_json(approved: Receipt) -> dict[str, Any]:
-    return {"artifact_id": approved.artifact.name, **record_json(approved.record)}
+    clones = [
+        {"machine": c.checkout.machine_name, "root": c.checkout.root, "execution": c.execution}
+        for c in approved.clones
+    ]
+    return {"artifact_id": approved.artifact.name, **record_json(approved.record), "clones": clones}
 
 
 def record_json(record: Record) -> dict[str, Any]:
@@ -142,20 +171,36 @@ def _decision_json(decision: Decision | Record) -> dict[str, Any]:
         "reason": decision.reason,
         "threshold": decision.threshold,
         "restored": decision.restored,
+        "restored_version": decision.restored_version,
+        "stays": decision.stays,
         "changes": [change._asdict() for change in decision.changes],
     }
 
 
-def _left_out(verdict: Verdict) -> list[str]:
-    return [
-        f"  ignores {counted(number, 'stale signal')} for text {short(text)}"
-        for text, number in verdict.score.stale.items()
-    ]
+def _background(verdict: Verdict) -> list[str]:
+    current, restores = verdict.lineage.current, verdict.restores
+    notes = versions.caveats(verdict)
+    if verdict.decision.leaves_failing_text:
+        notes.append("The failing text stays: edit it, or it goes on being used.")
+    elif current and restores:
+        name = shlex.quote(verdict.artifact.name)
+        notes.append(f"To see the change: outcome diff {name} {current.number} {restores.number}")
+    if not (current and current.comparison):
+        notes += [
+            f"ignores {counted(number, 'stale signal')} for text {short(text)}"
+            for text, number in verdict.score.stale.items()
+        ]
+    return [f"  {note}" for note in notes]
 
 
 def _holds(plan: Plan, name: Mapping[int, str], acted_on: Sequence[Artifact]) -> list[str]:
     """Then the warnings, for which `acted_on` gives the files as they are now."""
-    output = [f"{name[v.artifact.id]}: hold ({v.decision.reason})" for v in plan.holds]
+    output = []
+    for verdict in plan.holds:
+        output.append(f"{name[verdict.artifact.id]}: hold ({verdict.decision.reason})")
+        output += [f"  {note}" for note in versions.caveats(verdict)]
+    if plan.undone:
+        output.append("To be offered what you decided against, add --redo.")
     output += [
         f"Warning: {warning}"
         for artifact in (*acted_on, *(verdict.artifact for verdict in plan.holds))

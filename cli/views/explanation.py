@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from cli.output import table
-from cli.views import decisions
+from cli.views import decisions, versions
 from cli.views.evidence import RESULTS, signal_json
-from cli.views.ranking import cohort_json, figure, tally
+from cli.views.ranking import cohort_json, tally
+from core.artifacts.clones import Clone
 from core.artifacts.fingerprint import short
 from core.artifacts.model import Artifact
 from core.ratchet import reasons
@@ -19,6 +20,7 @@ from core.ratchet.explain import Explanation
 from core.scoring.formulas import wilson_upper
 from core.scoring.model import Counts, Signal, SignalKind
 from core.scoring.score import Score
+from core.scoring.words import figure
 from core.text import counted, one_line
 
 _MAX_CELL = 200
@@ -30,10 +32,16 @@ def lines(found: Explanation, zone: tzinfo) -> list[str]:
     shown = len(found.trail)
     part = f" (the last {shown:,} of {found.trail_length:,})" if shown < found.trail_length else ""
     sections = {
+        "Results": versions.answer_lines(verdict),
+        "Versions": versions.table_lines(verdict.lineage),
         "Score": _score(verdict.score),
         "Warnings": _warnings(verdict),
         "Next": decisions.described(verdict.decision, artifact),
-        "Decisions": list(_history(verdict, zone)),
+        "Decisions": [*_history(verdict, zone), *decisions.progress(found.progress)],
+        "Clones": table(
+            (decisions.where(clone.checkout), _holds(clone, verdict))
+            for clone in (found.clones if found.clones[1:] else ())
+        ),
         "The critic": [
             f"{record.verdict} came true for {record.positive} of {record.judged}"
             for record in found.critic
@@ -42,7 +50,7 @@ def lines(found: Explanation, zone: tzinfo) -> list[str]:
             (c.full_label, tally(c.counts), "this shell" * (c.capability == found.capability))
             for c in found.cohorts
         ),
-        f"Signals{part}": table(_trail_row(signal, artifact, zone) for signal in found.trail),
+        f"Signals{part}": table(_trail_row(signal, verdict.score, zone) for signal in found.trail),
     }
     text = f"text {short(artifact.fingerprint)} in {artifact.placement.current or 'no folder'}"
     output = [f"{artifact.name}: {verdict.status} {artifact.kind} of {artifact.scope_name}, {text}"]
@@ -54,11 +62,12 @@ def lines(found: Explanation, zone: tzinfo) -> list[str]:
 def as_json(found: Explanation, root: Path) -> dict[str, Any]:
     verdict = found.verdict
     artifact, score = verdict.artifact, verdict.score
-    current = [s for s in found.trail if s.counts and artifact.is_current(s.fingerprint)]
+    current = [s for s in found.trail if s.counts and score.covers(s)]
     return {
         "target": str(root),
         "artifact_id": artifact.name,
         "status": verdict.status,
+        "versions": versions.versions_json(verdict.lineage, verdict.outlook),
         "score": _score_json(artifact, score.current, current),
         "lifetime_score": _score_json(artifact, score.lifetime, found.trail),
         "current_capability": found.capability,
@@ -67,13 +76,17 @@ def as_json(found: Explanation, root: Path) -> dict[str, Any]:
         "warnings": _warnings(verdict),
         "next": decisions.verdict_json(verdict),
         "decisions": [decisions.record_json(record) for record in verdict.history.records],
+        "clones": [
+            {"machine": c.checkout.machine_name, "root": c.checkout.root, "behind": c.behind}
+            for c in found.clones
+        ],
         "critic": [asdict(record) for record in found.critic],
         "capability_breakdown": [
             {"capability_fingerprint": c.capability, "label": c.label, **asdict(c.counts)}
             for c in found.cohorts
         ],
         "trail": [
-            signal_json(s) | {"cohort": _cohort(s, artifact), "counts": _is_counted(s)}
+            signal_json(s) | {"cohort": _cohort(s, score), "counts": _is_counted(s)}
             for s in found.trail
         ],
     }
@@ -110,6 +123,12 @@ def _warnings(verdict: Verdict) -> list[str]:
     return [reasons.CHECKS_PASS_OUTCOMES_FAIL] * misleading + decisions.warnings(verdict.artifact)
 
 
+def _holds(clone: Clone, verdict: Verdict) -> str:
+    version = verdict.lineage.of(clone.fingerprint)
+    name = version.name if version else f"text {short(clone.fingerprint)}"
+    return f"{name}, behind" if clone.behind else name
+
+
 def _history(verdict: Verdict, zone: tzinfo) -> Iterator[str]:
     history = verdict.history
     for record in history.records:
@@ -119,11 +138,11 @@ def _history(verdict: Verdict, zone: tzinfo) -> Iterator[str]:
         yield from (f"  {line}" for line in decisions.described(record, verdict.artifact))
         if record.detail:
             yield f"    {record.detail}"
-    if latest := history.pending or next(reversed(history.in_force), None):
+    if latest := history.latest:
         yield f"To take back the {latest.action}: outcome undo {shlex.quote(verdict.artifact.name)}"
 
 
-def _trail_row(signal: Signal, artifact: Artifact, zone: tzinfo) -> tuple[str, ...]:
+def _trail_row(signal: Signal, score: Score, zone: tzinfo) -> tuple[str, ...]:
     evidence = signal.evidence_ref
     if command := signal.extra.get("command"):
         evidence += f"  exit {signal.extra.get('exit_code')}: {command}"
@@ -131,7 +150,7 @@ def _trail_row(signal: Signal, artifact: Artifact, zone: tzinfo) -> tuple[str, .
         _when(signal, zone),
         "withdrawn" if signal.withdrawn else RESULTS[signal.value],
         one_line(signal.source, 20),
-        _standing(signal, artifact),
+        _standing(signal, score),
         one_line(evidence, _MAX_CELL),
     )
 
@@ -146,17 +165,17 @@ def _when(signal: Signal, zone: tzinfo) -> str:
     return one_line(signal.ts, 16)
 
 
-def _standing(signal: Signal, artifact: Artifact) -> str:
+def _standing(signal: Signal, score: Score) -> str:
     if signal.kind is SignalKind.ASSERTED:
         return "asserted"
     if not signal.counts:
         return "replaced" if signal.kind is SignalKind.LABEL else "repeat"
-    cohort = _cohort(signal, artifact)
+    cohort = _cohort(signal, score)
     return f"stale ({short(signal.fingerprint)})" if cohort == "stale" else cohort
 
 
-def _cohort(signal: Signal, artifact: Artifact) -> str:
-    if not artifact.is_current(signal.fingerprint):
+def _cohort(signal: Signal, score: Score) -> str:
+    if not score.covers(signal):
         return "stale"
     return "current" if signal.fingerprint else "legacy"
 

@@ -51,8 +51,19 @@ def revert(app: App, preview: Preview, by: str) -> list[Receipt]:
         return []
     reconcile.undo_batch(app, preview.batch, batch, by)
     applied = reconcile.receipts(app, preview.batch)
-    cancelled = [receipt for receipt in applied if receipt.record.execution is Execution.CANCELLED]
-    return [*_follow(app, Followup(preview, batch)), *cancelled]
+    return [*_follow(app, Followup(preview, batch)), *_cancelled(applied)]
+
+
+def take_back(app: App, preview: Preview, artifact_id: int, by: str) -> list[Receipt]:
+    """Undo the decision whose own seal the message holds. Empty if it is no longer the latest."""
+    batch = f"{preview.batch}:undo"
+    if not reconcile.still_stands(app, batch):
+        return []
+    shown = reconcile.undo_as_shown(app, artifact_id, preview.seal, batch, by)
+    if not shown:
+        return []
+    own = [r for r in reconcile.receipts(app, shown.batch) if r.record.seal == shown.seal]
+    return [*_follow(app, Followup(preview, batch)), *_cancelled(own)]
 
 
 def finished(app: App) -> list[tuple[Followup, list[Receipt]]]:
@@ -80,6 +91,10 @@ def _follow(app: App, followup: Followup) -> list[Receipt]:
         others = [other for other in _watched(db) if other.preview != followup.preview]
         _store(db, [*others, followup] if _is_waiting(found) else others)
     return found
+
+
+def _cancelled(found: list[Receipt]) -> list[Receipt]:
+    return [receipt for receipt in found if receipt.record.execution is Execution.CANCELLED]
 
 
 def _is_waiting(found: list[Receipt]) -> bool:

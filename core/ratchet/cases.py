@@ -1,34 +1,39 @@
 """Gathering from the ledger what the rules need to know about each artifact."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
 
 import sqlalchemy as sa
 
 from core.artifacts import catalog
 from core.artifacts.model import Artifact, Checkout, Kind
-from core.ratchet import journal
+from core.artifacts.texts import Text
+from core.ratchet import _changes, lineages
+from core.ratchet.lineages import Past
 from core.ratchet.model import Action, Decision, History
-from core.ratchet.rules import Case, EarlierText, Evidence, decide
-from core.scoring import tallies
-from core.scoring.model import Counts, SignalKind, Tally
+from core.ratchet.outlook import Outlook, outlooks
+from core.ratchet.rules import Case, EarlierText, Evidence, decide, go_back
+from core.ratchet.versions import Lineage, Version
+from core.scoring.model import Counts, SignalKind
 from core.scoring.score import Score, score
-from core.store.columns import Row
-from core.store.tables import revisions, signals
+from core.store.tables import signals
 from core.thresholds import Thresholds
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """A decision, with all that is needed to show it."""
+    """A decision, with all that is needed to show it.
+
+    Whether a version is better or worse is a `VersionVerdict`, and is found in `lineage`.
+    """
 
     score: Score
     history: History
     decision: Decision
     holder: Checkout | None
+    lineage: Lineage = field(default_factory=Lineage)
+    outlook: Outlook = field(default_factory=Outlook)
 
     @property
     def artifact(self) -> Artifact:
@@ -36,7 +41,11 @@ class Verdict:
 
     @property
     def status(self) -> str:
-        return self.history.status(self.artifact.fingerprint)
+        return self.lineage.status
+
+    @property
+    def restores(self) -> Version | None:
+        return self.lineage.of(self.decision.restored)
 
 
 def judge(
@@ -46,98 +55,105 @@ def judge(
     now: datetime,
     *,
     redo: bool = False,
+    chosen: Mapping[int, int] | None = None,
 ) -> list[Verdict]:
-    """With `redo`, a decision that the user undid may be proposed again."""
-    ids = [artifact.id for artifact in artifacts]
-    sums, histories = tallies.load(db, ids), journal.histories(db, ids)
-    texts, holders = _texts(db, ids), catalog.all_checkouts(db)
+    """With `redo`, a decision that the user undid may be proposed again.
+
+    `chosen` has, for each artifact's id, the id of a version to go back to by choice.
+    """
+    pasts, holders = lineages.pasts(db, artifacts, limits, now), catalog.all_checkouts(db)
+    ahead = outlooks(db, {artifact_id: past.lineage for artifact_id, past in pasts.items()}, now)
     verdicts = []
     for artifact in artifacts:
-        scored, history = score(artifact, sums[artifact.id]), histories[artifact.id]
-        holder = holders.get(artifact.checkout_id or 0)
-        case = Case(
-            artifact=artifact,
-            history=history,
-            evidence=_evidence(db, scored, history, limits),
-            earlier=_earlier(artifact, holder, texts[artifact.id], sums[artifact.id]),
-            vetoed=() if redo else _vetoed(db, artifact, history),
-        )
-        verdicts.append(Verdict(scored, history, decide(case, limits, now), holder))
+        past, holder = pasts[artifact.id], holders.get(artifact.checkout_id or 0)
+        lineage, outlook = past.lineage, ahead[artifact.id]
+        log = _Log(db, artifact, past, limits)
+        case = log.case(holder, outlook, redo)
+        wanted = lineage.with_id(chosen[artifact.id]) if chosen else None
+        decision = go_back(case, wanted) if wanted else decide(case, limits, now)
+        decision = _changes.naming_what_stays(db, artifact, past.history, decision)
+        verdicts.append(Verdict(log.score, past.history, decision, holder, lineage, outlook))
     return verdicts
 
 
-def _evidence(db: sa.Connection, scored: Score, history: History, limits: Thresholds) -> Evidence:
-    artifact = scored.artifact
-    if artifact.fingerprint and artifact.fingerprint == history.promoted:
-        since: int | None = history.promoted_since
-    else:
-        since = history.fresh_start.get(artifact.fingerprint or "")
-    recent = Counts()
-    if scored.labels.total:
-        labels = _values(artifact, SignalKind.LABEL, since).order_by(signals.c.written.desc())
-        recent = sum(map(Counts.of, db.scalars(labels.limit(limits.label_window))), Counts())
-    if since is None:
-        return Evidence(scored.labels, scored.checks, recent)
-    return Evidence(
-        _count(db, _values(artifact, SignalKind.LABEL, since)),
-        _count(db, _values(artifact, SignalKind.CHECK, since)),
-        recent,
-    )
+class _Log:
+    """One artifact's signals. The tallies answer what they can, so that most need no query."""
 
+    def __init__(self, db: sa.Connection, artifact: Artifact, past: Past, limits: Thresholds):
+        self._db, self._artifact, self._past, self._limits = db, artifact, past, limits
+        current = past.lineage.current
+        self.score = score(artifact, past.tallies, kin=current.names if current else frozenset())
+        self._exact = {t.fingerprint for t in past.tallies if artifact.is_current(t.fingerprint)}
+        self._kin = self._exact | self.score.kin
 
-def _values(artifact: Artifact, kind: SignalKind, since: int | None) -> sa.Select[Any]:
-    query = sa.select(signals.c.value).filter_by(artifact_id=artifact.id, kind=kind, counts=True)
-    if artifact.revision:
-        text = signals.c.fingerprint
-        query = query.where(text.is_(None) | text.in_(artifact.revision.names))
-    return query if since is None else query.where(signals.c.written > since)
-
-
-def _count(db: sa.Connection, values: sa.Select[Any]) -> Counts:
-    grouped = db.execute(values.add_columns(sa.func.count()).group_by(signals.c.value))
-    return sum((Counts.of(value, times) for value, times in grouped), Counts())
-
-
-def _vetoed(db: sa.Connection, artifact: Artifact, history: History) -> list[Action]:
-    scored = (SignalKind.LABEL, SignalKind.CHECK)
-    return [
-        action
-        for (action, text), when in history.taken_back.items()
-        if text == artifact.fingerprint
-        if not any(_count(db, _values(artifact, kind, when)).trials for kind in scored)
-    ]
-
-
-def _texts(db: sa.Connection, artifact_ids: list[int]) -> dict[int, list[Row]]:
-    """Each artifact's revisions, newest first, without the weight of their snapshots."""
-    columns = [column for column in revisions.c if column is not revisions.c.snapshot]
-    query = (
-        sa.select(*columns, revisions.c.snapshot.is_not(None).label("shared"))
-        .where(revisions.c.artifact_id.in_(artifact_ids))
-        .order_by(revisions.c.seen.desc(), revisions.c.id.desc())
-    )
-    found = defaultdict(list)
-    for row in db.execute(query):
-        found[row.artifact_id].append(row)
-    return found
-
-
-def _earlier(
-    artifact: Artifact, holder: Checkout | None, texts: list[Row], sums: list[Tally]
-) -> list[EarlierText]:
-    scored: dict[str, Counts] = defaultdict(Counts)
-    for tally in sums:
-        if tally.kind != SignalKind.ASSERTED:
-            scored[tally.fingerprint] += tally.counts
-    machine = holder.machine_id if holder else None
-    return [
-        EarlierText(
-            text.fingerprint,
-            restorable=text.shared or machine in text.kept_by or artifact.kind is Kind.CARD,
-            counts=sum(
-                (scored[n] for n in {text.fingerprint, text.registry_fingerprint}), Counts()
-            ),
+    def case(self, holder: Checkout | None, outlook: Outlook, redo: bool) -> Case:
+        history, lineage = self._past.history, self._past.lineage
+        if lineage.is_promoted:
+            since: int | None = history.promoted_since
+        else:
+            since = self._fresh_start(self._kin | {self._artifact.fingerprint or ""})
+        others = [t for t in lineage.texts if self._artifact.fingerprint not in t.names]
+        by_last_use = sorted(others, key=lambda text: text.seen)
+        return Case(
+            artifact=self._artifact,
+            history=history,
+            evidence=self._evidence(self._exact, self._kin, since),
+            earlier=[self._earlier(text, holder) for text in reversed(by_last_use)],
+            vetoed=() if redo else self._vetoed(),
+            lineage=lineage,
+            weeks=outlook.weeks,
         )
-        for text in texts
-        if text.fingerprint != artifact.fingerprint
-    ]
+
+    def _earlier(self, text: Text, holder: Checkout | None) -> EarlierText:
+        kin = (self._past.lineage.of(text.fingerprint) or text).names
+        counts = self._count(SignalKind.LABEL, kin) + self._count(SignalKind.CHECK, text.names)
+        is_at_hand = text.shared or (holder is not None and holder.machine_id in text.kept_by)
+        since = self._past.history.promoted_at.get(text.fingerprint)
+        return EarlierText(
+            text.fingerprint,
+            restorable=is_at_hand or self._artifact.kind is Kind.CARD,
+            counts=counts,
+            evidence=self._evidence(text.names, kin, since) if counts.hurt else Evidence(),
+        )
+
+    def _fresh_start(self, names: Collection[str]) -> int | None:
+        starts = self._past.history.fresh_start
+        return max((starts[name] for name in names if name in starts), default=None)
+
+    def _vetoed(self) -> list[Action]:
+        return [
+            action
+            for (action, text), when in self._past.history.taken_back.items()
+            if text == self._artifact.fingerprint
+            if not self._count(SignalKind.LABEL, self._kin, when).trials
+            if not self._count(SignalKind.CHECK, self._exact, when).trials
+        ]
+
+    def _evidence(
+        self, exact: Collection[str], kin: Collection[str], since: int | None
+    ) -> Evidence:
+        labels, recent = self._count(SignalKind.LABEL, kin, since), Counts()
+        if labels.total:
+            newest = self._values(SignalKind.LABEL, kin, since).order_by(signals.c.written.desc())
+            window = self._db.scalars(newest.limit(self._limits.label_window))
+            recent = sum(map(Counts.of, window), Counts())
+        return Evidence(labels, self._count(SignalKind.CHECK, exact, since), recent)
+
+    def _count(self, kind: SignalKind, names: Collection[str], since: int | None = None) -> Counts:
+        tallies = (t for t in self._past.tallies if t.kind == kind and t.fingerprint in names)
+        ever = sum((tally.counts for tally in tallies), Counts())
+        if since is None or not ever.total:
+            return ever
+        values = self._values(kind, names, since)
+        grouped = self._db.execute(values.add_columns(sa.func.count()).group_by(signals.c.value))
+        return sum((Counts.of(value, times) for value, times in grouped), Counts())
+
+    def _values(
+        self, kind: SignalKind, names: Collection[str], since: int | None
+    ) -> sa.Select[int]:
+        query = (
+            sa.select(signals.c.value)
+            .filter_by(artifact_id=self._artifact.id, kind=kind, counts=True)
+            .where(sa.func.coalesce(signals.c.fingerprint, "").in_(names))
+        )
+        return query if since is None else query.where(signals.c.written > since)

@@ -1,4 +1,4 @@
-"""How often noisy labels alone would move a skill, by simulation of the real rules."""
+"""How often noisy labels alone would move a skill under the count rule, by simulation."""
 
 import random
 from functools import cache
@@ -32,7 +32,8 @@ def note(limits: Thresholds) -> str:
     """For a preview, so that nobody takes two labels for proof."""
     promoted, rolled_back = by_chance(limits)
     return (
-        f"Labels are noisy: {LABELS} coin flips would promote {promoted:.0%} of skills"
+        f"This evidence is thin: the labels were counted, not compared with an earlier version."
+        f" By that rule {LABELS} coin flips would promote {promoted:.0%} of skills"
         f" and roll back {rolled_back:.0%}."
     )
 

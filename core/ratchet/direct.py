@@ -4,7 +4,8 @@ import uuid
 
 from core.app import App
 from core.artifacts.model import Artifact
-from core.ratchet import reconcile
+from core.errors import OutcomeError
+from core.ratchet import lineages, reconcile
 from core.ratchet.execution import carry_out
 from core.ratchet.reconcile import Plan, Query, Receipt
 
@@ -14,6 +15,15 @@ def apply(app: App, query: Query, by: str) -> tuple[Plan, list[Receipt]]:
     plan = reconcile.approve(app, query, batch, by)
     carry_out(app)
     return plan, reconcile.receipts(app, batch)
+
+
+def revert(app: App, artifact: Artifact, version: str | int, by: str) -> Receipt:
+    """Go back to a version, given by its number."""
+    wanted = lineages.of(app, artifact.id).numbered(version)
+    plan, receipts = apply(app, Query(artifact_id=artifact.id, restore=wanted.id), by)
+    if not receipts:
+        raise OutcomeError(f"{artifact.name} stays as it is: {plan.holds[0].decision.reason}.")
+    return receipts[0]
 
 
 def undo(app: App, artifact: Artifact, by: str) -> Receipt:

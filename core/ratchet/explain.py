@@ -1,16 +1,20 @@
 """Everything behind one artifact's score and status."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import sqlalchemy as sa
 
 from core.app import App
-from core.artifacts import catalog
+from core.artifacts import catalog, clones
+from core.artifacts.clones import Clone
 from core.entries.context import latest_context
 from core.entries.statistics import CriticRecord, critic_record
+from core.ratchet import duties
 from core.ratchet.cases import Verdict, judge
-from core.scoring import signals, tallies
+from core.ratchet.duties import Progress
+from core.scoring import signals, tallies, words
 from core.scoring.context import UNKNOWN, Context, capability_fingerprint, capability_label
 from core.scoring.model import Counts, Signal, SignalKind, Tally
 from core.scoring.score import score
@@ -31,8 +35,9 @@ class Cohort:
 
     @property
     def full_label(self) -> str:
+        name = words.capability(self.context)
         facets = [(self.context or {}).get(facet) for facet in ("python", "platform")]
-        return " ".join(str(part) for part in (self.label, *facets) if part)
+        return " ".join(str(part) for part in (name, *facets) if part and part != UNKNOWN)
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,8 @@ class Explanation:
     trail_length: int
     cohorts: list[Cohort]
     critic: list[CriticRecord]
+    clones: Sequence[Clone] = ()
+    progress: Sequence[Progress] = ()  # Of each clone with the latest decision.
 
 
 def explain(
@@ -60,12 +67,16 @@ def explain(
         sums = tallies.load(db, [artifact_id])[artifact_id]
         [verdict] = judge(db, [artifact], app.settings.thresholds, app.now())
         return Explanation(
-            verdict=replace(verdict, score=score(artifact, sums, capability)),
+            verdict=replace(
+                verdict, score=score(artifact, sums, capability, kin=verdict.score.kin)
+            ),
             capability=capability,
             trail=signals.trail(db, artifact_id, limit=limit, skip=skip),
             trail_length=signals.trail_length(db, artifact_id),
             cohorts=_cohorts(db, artifact_id, sums),
             critic=critic_record(db, artifact_id),
+            clones=clones.of_artifact(db, artifact),
+            progress=duties.progress(db, latest) if (latest := verdict.history.latest) else (),
         )
 
 

@@ -6,6 +6,8 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+from core.artifacts.fingerprint import sha256
+
 IMPORTED = "import"  # The batch of the decisions that came from a file.
 
 
@@ -110,6 +112,11 @@ class Record:
         return duty.stays if duty else ()
 
     @property
+    def seal(self) -> str:
+        """Names it in a button."""
+        return sha256(f"{self.artifact_id}:{self.key}")[:12]
+
+    @property
     def restored_version(self) -> int | None:
         """As it was numbered then."""
         number = self.audit.get("restored_version")
@@ -130,6 +137,19 @@ class History:
     # When the user took an action on a text back, unless it was taken again since.
     taken_back: dict[tuple[Action, str | None], int] = field(default_factory=dict)
     promoted_at: dict[str, int] = field(default_factory=dict)  # When each text last was.
+
+    @property
+    def latest(self) -> Record | None:
+        """What an undo would take back."""
+        return self.pending or next(reversed(self.in_force), None)
+
+    @property
+    def just_undone(self) -> Record | None:
+        """The decision that was taken back, if nothing was decided since."""
+        last = self.records[-1] if self.records else None
+        if last and last.execution is Execution.CANCELLED:
+            return last
+        return next((r for r in self.records if last and r.key == last.undoes), None)
 
     def status(self, fingerprint: str | None) -> str:
         return "promoted" if fingerprint and fingerprint == self.promoted else "candidate"

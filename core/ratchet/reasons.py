@@ -4,8 +4,10 @@ import math
 from datetime import timedelta
 from typing import NamedTuple
 
+from core.ratchet import version_words
 from core.ratchet.effects import effects as effects  # Released under this name too.
 from core.ratchet.model import Action
+from core.ratchet.versions import Version
 from core.scoring.model import Counts
 from core.text import counted
 from core.thresholds import Thresholds
@@ -13,6 +15,7 @@ from core.thresholds import Thresholds
 PLUGIN = "belongs to a plugin: ranked, never written"
 MISSING = "its files are missing or have no fingerprint"
 WAITING = "an approved decision waits for the machine that holds the files"
+CARD = "a card's file is never written"
 STAYS_PROMOTED = "promoted, and no regression since"
 CHECKS_PASS_OUTCOMES_FAIL = "Its checks pass, but its outcomes fail: the checks miss what matters."
 
@@ -20,6 +23,10 @@ CHECKS_PASS_OUTCOMES_FAIL = "Its checks pass, but its outcomes fail: the checks 
 class Why(NamedTuple):
     reason: str
     threshold: str
+
+
+def unranked(why: str) -> str:
+    return f"unranked: {why}"
 
 
 def earned(counts: Counts, limits: Thresholds) -> Why:
@@ -61,4 +68,38 @@ def cooling_down(left: timedelta) -> str:
 
 
 def undone(action: Action) -> str:
-    return f"you undid this {action}; it waits for a new signal, or for reconcile --redo"
+    what = "promotion" if action is Action.INSTALL else action
+    return f"you decided against this {what}, so it waits for a new signal"
+
+
+def better(version: Version, limits: Thresholds) -> Why:
+    return Why(version_words.compared(version), f"chance of being better ≥ {limits.confidence:g}")
+
+
+def worse(version: Version, limits: Thresholds) -> Why:
+    return Why(version_words.compared(version), f"chance of being worse ≥ {limits.confidence:g}")
+
+
+def unclear(version: Version, weeks: float | None) -> str:
+    return f"{version_words.compared(version)}; {version_words.wait(weeks)}"
+
+
+def stays_worse(version: Version, *, is_rolled_back: bool) -> str:
+    why = "it is rolled back already" if is_rolled_back else "no sound text can be restored"
+    return f"{version_words.compared(version)}; {why}, so the failing text stays"
+
+
+def minor_edit(version: Version) -> Why:
+    return Why(f"a minor edit of {version.name}, which its labels promoted", "")
+
+
+def chosen(version: Version) -> Why:
+    return Why(f"you chose {version.name}: {version.rate}", "")
+
+
+def in_use(version: Version) -> str:
+    return f"{version.name} is the current version already"
+
+
+def no_snapshot(version: Version) -> str:
+    return f"the machine with the files has no snapshot of {version.name}"

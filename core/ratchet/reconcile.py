@@ -8,13 +8,14 @@ from typing import Any
 import sqlalchemy as sa
 
 from core.app import App
-from core.artifacts import catalog, clock
+from core.artifacts import catalog, clock, texts
 from core.artifacts.fingerprint import json_digest
 from core.artifacts.model import Artifact, Checkout
 from core.errors import OutcomeError
-from core.ratchet import journal
+from core.ratchet import duties, journal
 from core.ratchet.cases import Verdict, judge
-from core.ratchet.model import Action, Execution, Record
+from core.ratchet.duties import Progress
+from core.ratchet.model import Action, Execution, History, Record
 from core.scoring.score import Score
 from core.thresholds import Thresholds
 
@@ -29,6 +30,8 @@ class Query:
     thresholds: Thresholds | None = None  # None means the settings'.
     redo: bool = False
     most: int | None = None  # A chat approves only as many as its preview has room for.
+    artifact_id: int | None = None  # Only this one.
+    restore: int | None = None  # The id of one of its versions, to go back to by choice.
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,15 @@ class Plan:
     @property
     def verdicts(self) -> list[Verdict]:
         return [*self.actions, *self.holds]
+
+    @property
+    def is_thin(self) -> bool:
+        return any(verdict.decision.is_thin for verdict in self.actions)
+
+    @property
+    def undone(self) -> list[Verdict]:
+        """The holds that `redo` would turn into actions."""
+        return [verdict for verdict in self.holds if verdict.decision.undone]
 
     @property
     def seal(self) -> str:
@@ -57,6 +69,7 @@ class Receipt:
     artifact: Artifact
     record: Record
     holder: Checkout | None
+    clones: Sequence[Progress] = ()  # Each that has a part in it, the holder too.
 
 
 def preview(app: App, query: Query) -> Plan:
@@ -96,23 +109,35 @@ def undo_latest(app: App, artifact: Artifact, batch: str, by: str) -> str:
     return batch
 
 
+def undo_as_shown(app: App, artifact_id: int, seal: str, batch: str, by: str) -> Record | None:
+    """Take back the latest decision if it has that `seal`, and return the one that has it."""
+    with app.ledger.write() as db:
+        history = journal.histories(db, [artifact_id])[artifact_id]
+        shown = next((record for record in history.records if record.seal == seal), None)
+        if shown:
+            _take_back(db, app, shown, history, batch, by)
+    return shown
+
+
 def undo_batch(app: App, undone: str, batch: str, by: str) -> None:
     """Take back one apply, except where a later decision has built on it."""
     with app.ledger.write() as db:
         for record in journal.in_batch(db, undone):
             history = journal.histories(db, [record.artifact_id])[record.artifact_id]
-            if record == history.pending:
-                journal.settle(db, record, Execution.CANCELLED)
-            elif history.in_force[-1:] == [record] and not history.pending:
-                _undo(db, app, catalog.get(db, record.artifact_id), record, batch, by)
+            _take_back(db, app, record, history, batch, by)
 
 
 def receipts(app: App, batch: str) -> list[Receipt]:
     with app.ledger.read() as db:
         holders = catalog.all_checkouts(db)
         return [
-            Receipt(catalog.get(db, r.artifact_id), r, holders.get(r.checkout_id or 0))
-            for r in journal.in_batch(db, batch)
+            Receipt(
+                catalog.get(db, record.artifact_id),
+                record,
+                holders.get(record.checkout_id or 0),
+                duties.progress(db, record),
+            )
+            for record in journal.in_batch(db, batch)
         ]
 
 
@@ -145,20 +170,35 @@ def audit_fields(score: Score) -> dict[str, Any]:
 
 def _plan(db: sa.Connection, app: App, query: Query) -> Plan:
     limits = query.thresholds or app.settings.thresholds
-    everything = judge(
-        db, catalog.in_scopes(db, query.scope_ids), limits, app.now(), redo=query.redo
-    )
-    verdicts = [verdict for verdict in everything if _has_a_story(verdict)]
+    if only := query.artifact_id:
+        artifacts = [catalog.get(db, only)]
+        version_id = query.restore or (query.redo and _undone_choice(db, only))
+        chosen = {only: version_id} if version_id else None
+        verdicts = judge(db, artifacts, limits, app.now(), redo=query.redo, chosen=chosen)
+    else:
+        artifacts = catalog.in_scopes(db, query.scope_ids)
+        everything = judge(db, artifacts, limits, app.now(), redo=query.redo)
+        verdicts = [verdict for verdict in everything if _has_a_story(verdict)]
     actions = _rollbacks_first([v for v in verdicts if v.decision.action is not Action.HOLD])
     holds = [verdict for verdict in verdicts if verdict.decision.action is Action.HOLD]
     shown = actions[: query.most]
     return Plan(shown, holds, len(actions) - len(shown))
 
 
+def _undone_choice(db: sa.Connection, artifact_id: int) -> int | None:
+    """No rule proposes a revert, so to redo one is to choose its version again."""
+    undone = journal.histories(db, [artifact_id])[artifact_id].just_undone
+    if not (undone and undone.action is Action.REVERT):
+        return None
+    known = texts.of_artifact(db, artifact_id)
+    return next((text.id for text in known if undone.restored in text.names), None)
+
+
 def _has_a_story(verdict: Verdict) -> bool:
     score = verdict.score
     evidence = score.lifetime.total or score.asserted.total
-    return bool(evidence or verdict.history.records or score.artifact.placement.differing)
+    trouble = score.artifact.placement.differing or score.artifact.unranked
+    return bool(evidence or verdict.history.records or trouble)
 
 
 def _rollbacks_first(verdicts: Sequence[Verdict]) -> list[Verdict]:
@@ -175,9 +215,27 @@ def _store_plan(db: sa.Connection, app: App, plan: Plan, batch: str, by: str) ->
             batch=batch,
             decided_by=by,
             checkout_id=verdict.artifact.checkout_id,
-            audit=audit_fields(verdict.score),
+            audit=audit_fields(verdict.score) | _version_fields(verdict),
             **{name: value for name, value in vars(decision).items() if name in _RECORDED},
         )
+
+
+def _version_fields(verdict: Verdict) -> dict[str, int | None]:
+    judged = verdict.lineage.current
+    return {
+        "version": judged.number if judged else None,
+        "restored_version": verdict.decision.restored_version,
+    }
+
+
+def _take_back(
+    db: sa.Connection, app: App, record: Record, history: History, batch: str, by: str
+) -> None:
+    """Unless a later decision has built on it."""
+    if record == history.pending:
+        journal.settle(db, record, Execution.CANCELLED)
+    elif record == history.latest:
+        _undo(db, app, catalog.get(db, record.artifact_id), record, batch, by)
 
 
 def _undo(

@@ -1,15 +1,21 @@
 """Ranking the artifacts that have signals."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
+
+import sqlalchemy as sa
 
 from core.app import App
-from core.artifacts import catalog
+from core.artifacts import catalog, texts
+from core.artifacts.model import Artifact
 from core.entries.context import latest_context
 from core.errors import OutcomeError
-from core.scoring import signals, tallies
+from core.scoring import recency, signals, tallies
 from core.scoring.context import Context, capability_fingerprint
 from core.scoring.formulas import DEFAULT_HALF_LIFE_DAYS
+from core.scoring.kinship import kin
+from core.scoring.model import Tally, Weight
 from core.scoring.score import Ordering, Score, in_order, score
 
 MAX_HALF_LIFE_DAYS = 36_500
@@ -20,6 +26,7 @@ class Ranking:
     scores: list[Score]
     ordering: Ordering
     context: Context
+    unranked: Sequence[Artifact] = ()  # Their present work earns nothing, and each says why.
 
 
 def choose_ordering(by_capability: bool, recency: bool, half_life_days: float | None) -> Ordering:
@@ -38,16 +45,31 @@ def rank(
     context: Context | None = None,
 ) -> Ranking:
     """Without a `context`, the capability is that of the latest captured turn."""
-    half_life = ordering.half_life_days
     with app.ledger.read() as db:
         context = context or latest_context(db)
-        artifacts = catalog.in_scopes(db, scope_ids)
         sums = tallies.load(db)
-        weights = signals.weights(db, app.now(), half_life) if half_life else None
+        everything = catalog.in_scopes(db, scope_ids)
+        artifacts = [artifact for artifact in everything if artifact.id in sums]
+        known = texts.of_artifacts(db, None)
+        weights = _weights(db, {a.id: sums[a.id] for a in artifacts}, ordering, app.now())
     capability = capability_fingerprint(context)
     scores = (
-        score(artifact, sums[artifact.id], capability, weights[artifact.id] if weights else None)
-        for artifact in artifacts
-        if artifact.id in sums
+        score(a, sums[a.id], capability, weights.get(a.id), kin(known.get(a.id, ()), a.fingerprint))
+        for a in artifacts
     )
-    return Ranking(in_order(scores, ordering), ordering, context)
+    unranked = [artifact for artifact in everything if artifact.unranked]
+    return Ranking(in_order(scores, ordering), ordering, context, unranked)
+
+
+def _weights(
+    db: sa.Connection, sums: Mapping[int, list[Tally]], ordering: Ordering, now: datetime
+) -> dict[int, list[Weight]]:
+    """From the tallies wherever they can tell, and from the signals for the rest."""
+    half_life, found = ordering.half_life_days, dict[int, list[Weight]]()
+    if not half_life:
+        return found
+    for artifact_id, summed in sums.items():
+        if (weights := recency.from_tallies(summed, now.timestamp(), half_life)) is not None:
+            found[artifact_id] = weights
+    rest = sums.keys() - found.keys()
+    return found | (signals.weights(db, now, half_life, rest) if rest else {})

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from core.artifacts.model import Artifact
 from core.scoring.formulas import shrunk_rate, wilson_lower
-from core.scoring.model import Counts, SignalKind, Tally, Weight
+from core.scoring.model import Counts, Signal, SignalKind, Tally, Weight
 
 THIN_EVIDENCE = 5  # Below this many results, 2 of 2 can outrank 10 of 20.
 _RANK_WEIGHT = 0.4  # Brigade's `rank_score` is this share of the Wilson score.
@@ -19,7 +19,7 @@ class Ordering:
 
 @dataclass(frozen=True, kw_only=True)
 class Score:
-    """All counts but `lifetime` and `stale` are for the current text."""
+    """All counts but `lifetime` and `stale` are for the current text, or labels for its version."""
 
     artifact: Artifact
     labels: Counts
@@ -33,6 +33,11 @@ class Score:
     brief_hit_rate: float | None
     sorting_score: float  # The Wilson score, faded if recency is on.
     capability_score: float  # Faded too, if recency is on.
+    kin: frozenset[str] = frozenset()  # The fingerprints of the current version.
+
+    def covers(self, signal: Signal) -> bool:
+        """Whether it is for the current text, and not stale."""
+        return _is_current(self.artifact, self.kin, signal)
 
     @property
     def current(self) -> Counts:
@@ -61,20 +66,24 @@ def score(
     tallies: Sequence[Tally],
     capability: str | None = None,
     weights: Sequence[Weight] | None = None,
+    kin: frozenset[str] = frozenset(),
 ) -> Score:
     """Signals without a capability fingerprint count as earned under any."""
     scored = [tally for tally in tallies if tally.kind != SignalKind.ASSERTED]
-    current = [tally for tally in scored if artifact.is_current(tally.fingerprint)]
-    on_capability = _sum(t for t in current if t.capability in {"", capability})
-    stale: dict[str, int] = {}
+    current, stale = [], dict[str, int]()
     for tally in scored:
-        if not artifact.is_current(tally.fingerprint):
+        if _is_current(artifact, kin, tally):
+            current.append(tally)
+        else:
             stale[tally.fingerprint] = stale.get(tally.fingerprint, 0) + tally.counts.total
+    on_capability = _sum(t for t in current if t.capability in {"", capability})
     if weights is None:
         weights = [
             Weight(t.fingerprint, t.capability, t.counts.helped, t.counts.hurt) for t in current
         ]
-    sorting_score, capability_score = _estimates(artifact, weights, capability)
+    else:
+        weights = [weight for weight in weights if _is_current(artifact, kin, weight)]
+    sorting_score, capability_score = _estimates(weights, capability)
     hits = sum(tally.hit_count for tally in scored)
     return Score(
         artifact=artifact,
@@ -93,6 +102,7 @@ def score(
         brief_hit_rate=round(sum(t.hit_sum for t in scored) / hits, 3) if hits else None,
         sorting_score=sorting_score,
         capability_score=capability_score,
+        kin=kin,
     )
 
 
@@ -107,10 +117,13 @@ def in_order(scores: Iterable[Score], ordering: Ordering) -> list[Score]:
     return sorted(by_name, key=key, reverse=True)
 
 
-def _estimates(
-    artifact: Artifact, weights: Sequence[Weight], capability: str | None
-) -> tuple[float, float]:
-    current = [weight for weight in weights if artifact.is_current(weight.fingerprint)]
+def _is_current(artifact: Artifact, kin: frozenset[str], earned: Signal | Tally | Weight) -> bool:
+    """Labels carry over a minor edit. An exit code speaks of the exact text alone."""
+    text = earned.fingerprint
+    return artifact.is_current(text) or (text in kin and earned.kind == SignalKind.LABEL)
+
+
+def _estimates(current: Sequence[Weight], capability: str | None) -> tuple[float, float]:
     helped, total = _rate(current)
     on_capability = _rate([w for w in current if not w.capability or w.capability == capability])
     prior = helped / total if total else 0.0
@@ -125,4 +138,8 @@ def _rate(weights: Sequence[Weight]) -> tuple[float, float]:
 
 
 def _sum(tallies: Iterable[Tally]) -> Counts:
-    return sum((tally.counts for tally in tallies), Counts())
+    helped = hurt = neutral = 0
+    for tally in tallies:
+        counts = tally.counts
+        helped, hurt, neutral = helped + counts.helped, hurt + counts.hurt, neutral + counts.neutral
+    return Counts(helped, hurt, neutral)

@@ -343,8 +343,8 @@ def test_a_copy_that_a_pull_left_behind_is_not_installed_over_the_promoted_text(
     me.promote("deploy", "One.")
     twin.promote("deploy", "Two.")
     me.write("deploy", "Two.")
-    assert me.apply() == {}
     assert me.artifact("deploy").placement.differing == [".codex/skills/deploy"]
+    assert (me.apply(), copies(me)) == ({}, ("Two.", "Two."))
     me.promote("deploy", "Three.")
     assert copies(me) == ("Three.", "Three.")
 
