@@ -9,15 +9,17 @@ from core.app import App
 from core.artifacts import registry
 from core.artifacts.project import Project, project_at
 from core.artifacts.publish import Workplace, publish, visit_project
-from core.entries import intake
+from core.entries import intake, track_record
+from core.entries.model import Entry
 from core.errors import LedgerUnavailableError
 from core.exchange import workspace_export
 from core.files import locked
 from core.ratchet.execution import carry_out
 from core.scoring import receipts
 from hook import late_verdicts, relay, session_log, spool
+from hook._memory import forget_old
 from hook.errorlog import describe, log_error
-from hook.parcel import unpack
+from hook.parcel import Parcel, unpack
 from hook.triage import triage_spool
 
 
@@ -41,6 +43,10 @@ def sync(app: App) -> Report:
         with _carrying_on(app, report, "publish"):
             checkout = publish(app, project_at(root))
             workspace_export.refresh(app, checkout)
+    with _carrying_on(app, report, "reconcile"), locked(app.home.lock_file("delivery")):
+        report.decisions += carry_out(app)  # A clone that has just pulled may owe a decision.
+    track_record.refresh(app)
+    forget_old(app.home)
     return report
 
 
@@ -68,13 +74,20 @@ def _store(app: App, file: Path, places: dict[Project, Workplace], report: Repor
     parcel = unpack(file)
     if parcel.project not in places:
         places[parcel.project] = visit_project(app, parcel.project)
-    entry = intake.capture(app, parcel.entry, places[parcel.project], parcel.skills)
+    started = _capture(app, parcel, places[parcel.project])
     log = session_log.find_log(parcel.project.root)
     late_verdicts.watch(app.home, log, parcel.awaiting)
-    if entry:
-        report.delivered += 1
-        with _carrying_on(app, report, "announce"):
+    report.delivered += len(started)
+    with _carrying_on(app, report, "announce"):
+        for entry in started:
             session_log.announce_entry(log, app.now(), entry.session_id, entry.ref)
+
+
+def _capture(app: App, parcel: Parcel, place: Workplace) -> list[Entry]:
+    if parcel.entry is None:
+        return intake.capture_turn(app, parcel.drafts, place, parcel.credits)
+    entry = intake.capture(app, parcel.entry, place, parcel.skills)
+    return [entry] if entry else []
 
 
 @contextmanager

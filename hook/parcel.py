@@ -1,4 +1,4 @@
-"""A finished entry as it waits in the spool: masked, fingerprinted, and ready to store."""
+"""A turn's drafts as they wait in the spool: masked, fingerprinted, and ready to store."""
 
 import json
 from dataclasses import dataclass
@@ -8,53 +8,44 @@ from typing import Literal
 
 from pydantic import TypeAdapter
 
-from core.artifacts.fingerprint import sha256
 from core.artifacts.project import Project
-from core.artifacts.usage import SkillUse, record_use
+from core.artifacts.usage import SkillUse
 from core.entries.composing import made_safe
-from core.entries.model import NewEntry, Origin
-from core.errors import OutcomeError
+from core.entries.model import Credit, NewDraft, NewEntry, Origin
 from core.home import Home
+from core.messages.model import Draft, DraftId, Message
 from core.scoring.context import turn_context
-from core.secrets import mask
+from core.stakes.classifier import Assessment
 from core.text import clean
-from hook import session_log, spool
-from hook.errorlog import log_error
-from hook.triage import Catch
+from hook import session_log
+from hook.catch import Catch, CaughtDraft, turn_key
+from hook.credit import credits_of
 from hook.verdict_matching import Awaiting, await_verdict
 
 
 @dataclass(frozen=True, kw_only=True)
 class Parcel:
-    version: Literal[1] = 1
-    entry: NewEntry
+    version: Literal[1, 2] = 2
+    entry: NewEntry | None = None  # Version 1 held one entry and its skills.
+    skills: tuple[SkillUse, ...] = ()
     project: Project
-    skills: tuple[SkillUse, ...]
     awaiting: Awaiting
+    drafts: tuple[NewDraft, ...] = ()
+    credits: tuple[Credit, ...] = ()
 
 
 _PARCEL = TypeAdapter(Parcel)
 
 
 def pack(home: Home, catch: Catch) -> bytes:
-    turn = catch.turn
-    entry = NewEntry(
-        key="turn:" + sha256(clean(f"{turn.harness}:{turn.turn_id}"))[:32],
-        origin=Origin.HOOK,
-        timestamp=datetime.fromtimestamp(catch.fired_at, UTC),
-        surface=catch.surface,
-        summary="",
-        request=turn.request,
-        output=catch.output,
-        session_id=turn.session_id,
-        stake_signals=session_log.matched_rules(catch.stake),
-        classifier_metadata=catch.stake,
-        context=turn_context(turn.harness, turn.model),
-    )
+    turn, key = catch.turn, turn_key(catch.turn)
     session = clean(turn.session_id)
-    awaiting = await_verdict(entry.key, session, catch.started_at, catch.fired_at, catch.events)
-    skills = _skills(home, catch)
-    parcel = Parcel(entry=made_safe(entry), project=catch.project, skills=skills, awaiting=awaiting)
+    parcel = Parcel(
+        project=catch.project,
+        awaiting=await_verdict(key, session, catch.started_at, catch.fired_at, catch.events),
+        drafts=tuple(_new_draft(catch, caught) for caught in catch.drafts or [_sole_draft(catch)]),
+        credits=tuple(credits_of(home, catch.project, turn, catch.led_by)),
+    )
     # Pydantic's own JSON cannot hold a path that is not UTF-8.
     return json.dumps(_PARCEL.dump_python(parcel), default=str).encode()
 
@@ -63,14 +54,27 @@ def unpack(file: Path) -> Parcel:
     return _PARCEL.validate_python(json.loads(file.read_bytes()))
 
 
-def _skills(home: Home, catch: Catch) -> tuple[SkillUse, ...]:
-    """A skill that cannot be read loses its credit. The entry is kept."""
-    used = []
-    for name, folder, _ in catch.turn.skills:
-        try:
-            used.append(record_use(home, catch.project, name, Path(catch.turn.cwd, folder)))
-        except (OutcomeError, OSError, ValueError) as error:
-            if spool.is_out_of_space(error):
-                raise
-            log_error(home, "fingerprint", mask(f"The skill in {folder} gets no credit: {error}"))
-    return tuple(used)
+def _sole_draft(catch: Catch) -> CaughtDraft:
+    draft = Draft(Message(catch.output, catch.output), Assessment(True, catch.surface, 1, ()))
+    return CaughtDraft(DraftId(turn_key(catch.turn)), draft, catch.stake)
+
+
+def _new_draft(catch: Catch, caught: CaughtDraft) -> NewDraft:
+    turn, (message, assessment, rewords, follows) = catch.turn, caught.draft
+    entry = NewEntry(
+        key=caught.id.key,
+        origin=Origin.HOOK,
+        timestamp=datetime.fromtimestamp(catch.fired_at, UTC),
+        surface=assessment.surface,
+        summary="",
+        request=turn.request,
+        output=message.text,
+        prediction=message.prediction,
+        probability=message.probability,
+        recipient=message.recipient,
+        session_id=turn.session_id,
+        stake_signals=session_log.matched_rules(caught.stake),
+        classifier_metadata=caught.stake,
+        context=turn_context(turn.harness, turn.model),
+    )
+    return NewDraft(caught.id, made_safe(entry), rewords and rewords.id, follows and follows.id)

@@ -4,20 +4,22 @@ Most turns are ordinary coding, and end here without the database or any library
 """
 
 import json
-import os
+from itertools import count
 from pathlib import Path
-from typing import NamedTuple
 
 from core.artifacts import registry
-from core.artifacts.project import Project, find_project
+from core.artifacts.project import find_project
+from core.entries import overflow
 from core.errors import OutcomeError
 from core.files import locked, write_atomically
 from core.home import Home
+from core.messages.model import DraftId, Work
 from core.stakes.classifier import Assessment
-from core.stakes.model import load_model
-from core.stakes.output import assess_turn, with_shown_draft
-from core.stakes.surfaces import Surface, infer_surface
-from hook import session_log, spool
+from hook import _following, session_log, spool
+from hook._memory import Memory, recall, remember
+from hook._weighing import Scale, Weighed
+from hook.catch import Catch as Catch
+from hook.catch import CaughtDraft, turn_key
 from hook.errorlog import log_error
 from hook.jsonl import Row, parse_object
 from hook.readers import read_turn
@@ -25,19 +27,6 @@ from hook.session_log import Event
 from hook.turn import Turn
 
 _ASSUMED_TURN_SECONDS = 60  # How far back the log is read when the prompt's time is not known.
-
-
-class Catch(NamedTuple):
-    """A high-stakes turn."""
-
-    turn: Turn
-    project: Project
-    started_at: float
-    fired_at: float
-    output: str
-    surface: Surface
-    stake: Row  # The classifier's event: an outside one's, or ours in the same shape.
-    events: list[Event]  # What the session log held for the turn when it was read.
 
 
 def triage_spool(home: Home) -> None:
@@ -59,44 +48,94 @@ def _triage(home: Home, file: Path) -> None:
     except OutcomeError as not_a_turn:
         log_error(home, "read", not_a_turn)
         turn = None
-    if turn and (catch := _assess(home, turn, spool.fired_at(file))):
-        from hook.parcel import pack
-
-        write_atomically(file.with_suffix(spool.ENTRY), pack(home, catch))
+    if turn:
+        _Triage(home, file, turn).run()
     file.unlink()
 
 
-def _assess(home: Home, turn: Turn, fired_at: float) -> Catch | None:
-    project = find_project(Path(turn.cwd), home.user)
-    wishes = registry.preferences(home, project)
-    if not wishes.capture:
-        return None
-    for problem in turn.problems:
-        log_error(home, "read", problem)
-    started_at = turn.started_at or fired_at - _ASSUMED_TURN_SECONDS
-    events = session_log.events_since(session_log.find_log(project.root), started_at)
-    events = [e for e in events if turn.next_prompt_at is None or e.at < turn.next_prompt_at]
-    model, _ = load_model(home.model)
-    reply = with_shown_draft(turn.request, turn.reply, turn.said_before)
-    written = _written_in(project, turn)
-    ours, output = assess_turn(turn.request, reply, written, model, wishes.always, wishes.never)
-    outside = session_log.deciding_stake(events, turn.session_id, fired_at)
-    if outside and not ours.by_phrase:
-        stake = outside.row
-        surface = infer_surface(session_log.matched_rules(stake), output)
-    else:
-        stake, surface = _as_event(ours), ours.surface
-    if not session_log.says_high(stake):
-        return None
-    return Catch(turn, project, started_at, fired_at, output, surface, stake, events)
+class _Triage:
+    """The parcel is written before the memory, so a turn that is cut off can be read again."""
 
+    def __init__(self, home: Home, file: Path, turn: Turn) -> None:
+        self.home, self.file, self.turn = home, file, turn
+        self.project = find_project(Path(turn.cwd), home.user)
+        self.fired_at = spool.fired_at(file)
+        self.started_at = turn.started_at or self.fired_at - _ASSUMED_TURN_SECONDS
 
-def _written_in(project: Project, turn: Turn) -> list[tuple[str, str]]:
-    """Oldest first, and named from the project: one kept under `~/docs` still holds drafts."""
-    return [
-        (os.path.realpath(path).removeprefix(f"{project.root}/"), content)
-        for path, content in reversed(turn.written)
-    ]
+    def run(self) -> None:
+        home, turn = self.home, self.turn
+        wishes = registry.preferences(home, self.project)
+        if not wishes.capture:
+            return
+        for problem in turn.problems:
+            log_error(home, "read", problem)
+        memory = recall(home, turn.harness, turn.session_id)
+        if _following.studies_a_skill(turn, memory):
+            later = memory.without_drafts(None)._replace(is_studying=True)
+        else:
+            later = self._weigh(Scale(home, self.project, wishes, turn, memory), memory)
+        if later != memory:
+            remember(home, turn.harness, turn.session_id, later)
+
+    def _weigh(self, scale: Scale, memory: Memory) -> Memory:
+        """Pack the turn's drafts, if it has any. Returns the memory as the turn leaves it."""
+        turn, events = self.turn, self._events()
+        outside = session_log.deciding_stake(events, turn.session_id, self.fired_at)
+        weighed = scale.weigh(outside and outside.row)
+        if weighed.drafts:
+            return self._keep(weighed, scale.work, memory, events)
+        if scale.is_private:
+            return memory.without_drafts(None)
+        lead = _following.lead_after(self.home, self.project, turn, scale.work, memory.lead)
+        return memory.without_drafts(lead, changed_code=scale.changed_code)
+
+    def _keep(self, weighed: Weighed, work: Work, memory: Memory, events: list[Event]) -> Memory:
+        key, drafts = turn_key(self.turn), weighed.drafts
+        if before := memory.drafts_of(key):
+            drafts = [] if weighed.stake else _following.not_yet_caught(drafts, key, memory)
+        positions = count(before)
+        caught, latest = [], []
+        for draft in drafts:
+            if draft.rewords and draft.is_a_repeat:
+                latest.append(draft.rewords._replace(is_recent=True))
+                continue
+            draft_id = DraftId(key, next(positions))
+            caught.append(
+                CaughtDraft(draft_id, draft, weighed.stake or _as_event(draft.assessment))
+            )
+            latest.append(_following.as_earlier(draft_id, draft, work.request))
+        if caught:
+            led_by = _following.credit_from(memory.lead, work.prompt, caught[0].draft)
+            self._pack(caught, work, led_by, events)
+        if weighed.left_out:
+            overflow.note(self.home, self.fired_at, weighed.left_out)
+        replaced = {draft.rewords.id for draft in drafts if draft.rewords}
+        return memory.with_drafts(key, len(caught), latest, replaced)
+
+    def _pack(
+        self, caught: list[CaughtDraft], work: Work, led_by: str, events: list[Event]
+    ) -> None:
+        from hook.parcel import pack
+
+        _, first, stake = caught[0]
+        catch = Catch(
+            turn=self.turn._replace(request=work.request),
+            project=self.project,
+            started_at=self.started_at,
+            fired_at=self.fired_at,
+            output=first.message.text,
+            surface=first.assessment.surface,
+            stake=stake,
+            events=events,
+            drafts=tuple(caught),
+            led_by=led_by,
+        )
+        write_atomically(self.file.with_suffix(spool.ENTRY), pack(self.home, catch))
+
+    def _events(self) -> list[Event]:
+        events = session_log.events_since(session_log.find_log(self.project.root), self.started_at)
+        moved_on = self.turn.next_prompt_at
+        return [event for event in events if moved_on is None or event.at < moved_on]
 
 
 def _as_event(assessment: Assessment) -> Row:

@@ -5,6 +5,7 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
+from core.artifacts.fingerprint import UNKNOWN_TEXT
 from core.entries.history import SIGNAL_VALUES
 from core.entries.model import Entry, Outcome
 from core.scoring import signals
@@ -14,8 +15,6 @@ from core.store.columns import Row
 from core.store.tables import entry_skills
 
 LABEL_SOURCE = "label"
-# In place of a fingerprint: the skill is named on the entry, and earns nothing from it.
-UNKNOWN_TEXT = "unknown"
 
 _CREDITED = sa.select(*entry_skills.c["artifact_id", "fingerprint"]).filter_by(
     entry_id=sa.bindparam("entry")
@@ -43,7 +42,7 @@ def signal_texts(
     task_id = entry.key[-16:]
     evidence = signals.evidence_key(LABEL_SOURCE, entry.ref, task_id)
     for artifact_id, fingerprint in texts.items():
-        if fingerprint == UNKNOWN_TEXT:
+        if fingerprint == UNKNOWN_TEXT:  # It is named on the entry, and earns nothing.
             continue
         earlier = signals.latest_on(db, artifact_id, evidence)
         if value is None and not (earlier and earlier.counts):

@@ -6,14 +6,18 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from core.app import App
-from core.artifacts import catalog, clock
+from core.artifacts import catalog, clock, publish
+from core.artifacts.fingerprint import UNKNOWN_TEXT
 from core.artifacts.model import Artifact
 from core.artifacts.publish import Workplace
-from core.entries import queries
-from core.entries._signalling import UNKNOWN_TEXT as UNKNOWN_TEXT
+from core.artifacts.texts import skill_files
+from core.entries import _index, queries
 from core.entries._signalling import Texts, credited, signal_texts
-from core.entries.model import Entry
+from core.entries.model import Credit, Entry
+from core.messages.given import is_given
+from core.secrets import mask
 from core.store.tables import entries, entry_skills, revisions
+from core.text import clean
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,7 @@ class Choice:
 def choices(app: App, entry_id: int) -> list[Choice]:
     """The skills that an entry could credit: its own, then the most used on its surface."""
     with app.ledger.read() as db:
-        entry = queries.get(db, entry_id)
+        entry = queries.get(db, entry_id, app.viewer)
         own, scope_id = credited(db, entry.id), _scope_of(db, entry)
         uses = _uses_like(db, entry)
         skills = [
@@ -39,7 +43,7 @@ def choices(app: App, entry_id: int) -> list[Choice]:
 def assign(app: App, entry_id: int, artifact_ids: Collection[int]) -> Entry:
     """Credit these skills and no others. An answer's signals move with the credit."""
     with app.ledger.write() as db:
-        entry = queries.get(db, entry_id)
+        entry = queries.get(db, entry_id, app.viewer)
         own = credited(db, entry.id)
         added = [catalog.get(db, one) for one in artifact_ids if one not in own]
         kept = {one: own[one] for one in artifact_ids if one in own}
@@ -49,13 +53,27 @@ def assign(app: App, entry_id: int, artifact_ids: Collection[int]) -> Entry:
 def assign_named(app: App, entry_id: int, names: Sequence[str], place: Workplace) -> Entry:
     """The same by name. To name a skill whose text was not known is to vouch for its text."""
     with app.ledger.write() as db:
-        entry = queries.get(db, entry_id)
+        entry = queries.get(db, entry_id, app.viewer)
         scope_ids = [_scope_of(db, entry) or place.checkout.scope_id, *place.scope_ids[1:]]
         own = credited(db, entry.id)
         by_name = {skill.name: skill for skill in catalog.with_ids(db, own)}
         named = [by_name.get(name) or catalog.named(db, name, scope_ids)[0] for name in names]
         kept = {s.id: own[s.id] for s in named if own.get(s.id, UNKNOWN_TEXT) != UNKNOWN_TEXT}
         return _replace(db, app, entry, kept, [skill for skill in named if skill.id not in kept])
+
+
+def texts_given(db: sa.Connection, app: App, place: Workplace, credits: Sequence[Credit]) -> Texts:
+    """The text of each skill that the model was given, which an open agent keeps after an edit."""
+    texts = {}
+    for credit in credits:
+        artifact = publish.note_use(db, app, place, credit.skill)
+        revision = credit.skill.revision
+        if credit.given is not None:
+            known = skill_files(db, app.home, artifact.id)
+            fitting = (one for one, file in known if is_given(mask(clean(file)), credit.given))
+            revision = next(fitting, None)
+        texts[artifact.id] = revision.fingerprint if revision else UNKNOWN_TEXT
+    return texts
 
 
 def link(db: sa.Connection, entry_id: int, texts: Texts) -> None:
@@ -78,6 +96,7 @@ def _replace(
     if "skills" in entry.extra:  # Names from an import, which would show in place of none.
         extra = {name: value for name, value in entry.extra.items() if name != "skills"}
         db.execute(entries.update().filter_by(id=entry.id).values(extra=extra))
+    _index.refresh(db, [entry.id])
     return queries.get(db, entry.id)
 
 

@@ -7,9 +7,10 @@ from typing import Any
 import sqlalchemy as sa
 
 from core.app import App
+from core.entries import _index
 from core.entries.model import Json
 from core.redaction import redact_json
-from core.store.tables import entries
+from core.store.tables import drafts, entries
 
 SHIP, SHIP_WITH_FIXES = "SHIP", "SHIP_WITH_FIXES"
 
@@ -27,8 +28,24 @@ def critic_columns(event: Json | None) -> dict[str, Any]:
 
 
 def attach(app: App, verdicts: Mapping[str, Json | None]) -> None:
-    """Set the verdict of each entry, by its key."""
+    """Set the verdict of each turn's entries, by the turn's key. None withdraws it."""
     columns = {key: critic_columns(redact_json(event)) for key, event in verdicts.items()}
     with app.ledger.write() as db:
-        for key, values in columns.items():
-            db.execute(sa.update(entries).filter_by(key=key).values(values))
+        for turn, values in columns.items():
+            ids = db.scalars(sa.select(drafts.c.entry_id).filter_by(turn=turn)).all()
+            db.execute(entries.update().where(entries.c.id.in_(ids)).values(values))
+            for entry_id in ids:
+                settle_prediction(db, entry_id)
+            _index.refresh(db, ids)
+
+
+def settle_prediction(db: sa.Connection, entry_id: int) -> None:
+    """The critic's, or else the last that the agent made."""
+    event = db.scalar(sa.select(entries.c.critic_verdict).filter_by(id=entry_id))
+    prediction, probability = critic_columns(event)["prediction"], None
+    if prediction is None:
+        own = sa.select(*drafts.c["prediction", "probability"]).filter_by(entry_id=entry_id)
+        latest = own.where(drafts.c.prediction.is_not(None)).order_by(drafts.c.at.desc())
+        prediction, probability = db.execute(latest).first() or (None, None)
+    this = entries.update().filter_by(id=entry_id)
+    db.execute(this.values(prediction=prediction, probability=probability))

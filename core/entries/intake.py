@@ -1,6 +1,5 @@
-"""Storing new entries, each once."""
+"""Storing new entries and drafts, each once."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, timedelta
@@ -9,31 +8,50 @@ from typing import Any
 import sqlalchemy as sa
 
 from core.app import App
-from core.artifacts import catalog, publish
-from core.artifacts.model import Kind, ScopeKind
+from core.artifacts import catalog
 from core.artifacts.publish import Workplace
 from core.artifacts.usage import SkillUse
-from core.entries import queries, windows
+from core.entries import _drafts, crediting, queries, windows
+from core.entries._signalling import credited
 from core.entries.critic import critic_columns
-from core.entries.model import Entry, NewEntry
+from core.entries.model import Credit, Entry, NewDraft, NewEntry
 from core.errors import OutcomeError
-from core.stakes.reasons import WRITTEN_TO_FILE
-from core.store.tables import entries, entry_skills
+from core.messages.model import DraftId
+from core.store.tables import entries
+
+
+def capture_turn(
+    app: App, drafts: Sequence[NewDraft], place: Workplace, credits: Sequence[Credit]
+) -> list[Entry]:
+    """Store an agent's turn. Returns the entries that it started: none, if it was stored before."""
+    with app.ledger.write() as db:
+        drafts = _drafts.unstored(db, drafts)
+        if not drafts:
+            return []
+        texts = crediting.texts_given(db, app, place, credits)
+        starting = []
+        for draft in drafts:
+            if entry_id := _drafts.open_entry_of(db, draft.rewords):
+                crediting.link(db, entry_id, texts)
+                _drafts.reword(db, entry_id, draft)
+            else:
+                starting.append(draft)
+        owned = [(draft.id, _owned(app, draft.entry)) for draft in starting]
+        ids = _insert(db, owned, place.checkout.scope_id, {})
+        for draft in starting:
+            heir_of = _drafts.entry_of(db, draft.rewords or (None if texts else draft.follows))
+            inherited = credited(db, heir_of) if heir_of else {}
+            crediting.link(db, ids[draft.entry.key], {**inherited, **texts})
+        _drafts.mark_batch(db, drafts[0].id.turn)
+        return queries.load(db, list(ids.values()))
 
 
 def capture(
     app: App, entry: NewEntry, place: Workplace, skills: Sequence[SkillUse]
 ) -> Entry | None:
-    """Store an agent's turn. None if it was stored before."""
-    with app.ledger.write() as db:
-        if not skills and _only_saves_a_draft(db, entry):
-            return None
-        entry_id = insert(db, [entry], place.checkout.scope_id).get(entry.key)
-        if entry_id is None:
-            return None
-        credited = dict(_credit(db, app, place, skill) for skill in skills)
-        _link(db, entry_id, credited)
-        return queries.get(db, entry_id)
+    """Store a turn that is one message. None if it was stored before."""
+    draft, credits = NewDraft(DraftId(entry.key), entry), [Credit(skill) for skill in skills]
+    return next(iter(capture_turn(app, [draft], place, credits)), None)
 
 
 def add(
@@ -44,9 +62,10 @@ def add(
         raise OutcomeError("An entry needs some text.")
     scope_id, scope_ids = (place.checkout.scope_id, place.scope_ids) if place else (None, None)
     with app.ledger.write() as db:
-        credited = [catalog.named(db, name, scope_ids)[0] for name in skills]
-        if entry_id := insert(db, [entry], scope_id).get(entry.key):
-            _link(db, entry_id, {artifact.id: artifact.stamp for artifact in credited})
+        named = [catalog.named(db, name, scope_ids)[0] for name in skills]
+        if entry_id := insert(db, [_owned(app, entry)], scope_id).get(entry.key):
+            here = [place.as_here(artifact) if place else artifact for artifact in named]
+            crediting.link(db, entry_id, {artifact.id: artifact.stamp for artifact in here})
         return queries.get(db, ids_by_key(db, [entry.key])[entry.key])
 
 
@@ -58,38 +77,41 @@ def insert(
 ) -> dict[str, int]:
     """Returns the ids of those that were new, by key. `refs` are kept where they are free."""
     known = ids_by_key(db, [entry.key for entry in offered])
-    new = [entry for entry in offered if entry.key not in known]
+    new = [(DraftId(entry.key), entry) for entry in offered if entry.key not in known]
+    return _insert(db, new, scope_id, refs or {})
+
+
+def ids_by_key(db: sa.Connection, keys: Sequence[str]) -> dict[str, int]:
+    query = sa.select(entries.c.key, entries.c.id).where(entries.c.key.in_(keys))
+    return {row.key: row.id for row in db.execute(query.order_by(entries.c.id))}
+
+
+def _insert(
+    db: sa.Connection,
+    new: Sequence[tuple[DraftId, NewEntry]],
+    scope_id: int | None,
+    refs: Mapping[str, str],
+) -> dict[str, int]:
+    """Each entry with its first draft."""
     if not new:
         return {}
     days, numbering = windows.current(db), _Numbering(db)
     rows = [
         _row(entry, days[entry.surface] if entry.window_days is None else entry.window_days)
-        | numbering.assign(entry, (refs or {}).get(entry.key))
+        | numbering.assign(entry, refs.get(entry.key))
         | {"scope_id": scope_id}
-        for entry in new
+        for _, entry in new
     ]
     db.execute(entries.insert(), rows)
-    return ids_by_key(db, [entry.key for entry in new])
+    ids = ids_by_key(db, [entry.key for _, entry in new])
+    _drafts.append(db, [(ids[entry.key], NewDraft(draft_id, entry)) for draft_id, entry in new])
+    return ids
 
 
-def ids_by_key(db: sa.Connection, keys: Sequence[str]) -> dict[str, int]:
-    query = sa.select(entries.c.key, entries.c.id).where(entries.c.key.in_(keys))
-    return {row.key: row.id for row in db.execute(query)}
-
-
-def _only_saves_a_draft(db: sa.Connection, entry: NewEntry) -> bool:
-    """After "save it", the file holds the very draft that the session's last entry has."""
-    if WRITTEN_TO_FILE not in entry.stake_signals:
-        return False
-    lately = entries.c.timestamp.between(entry.timestamp - timedelta(days=1), entry.timestamp)
-    in_session = sa.select(entries.c.output).filter_by(
-        origin=entry.origin, session_id=entry.session_id
-    )
-    shown = db.scalar(in_session.where(lately).order_by(entries.c.timestamp.desc()).limit(1))
-    words, shown_words = (
-        " ".join(re.findall(r"\w+", text)) for text in (entry.output, shown or "")
-    )
-    return bool(words) and f" {words} " in f" {shown_words} "
+def _owned(app: App, entry: NewEntry) -> NewEntry:
+    """In the chat it is the viewer's, and anywhere else this machine's owner's."""
+    owner = app.viewer.owner if app.viewer else app.settings.owner
+    return replace(entry, owner=entry.owner or owner)
 
 
 class _Numbering:
@@ -133,23 +155,3 @@ def _row(entry: NewEntry, window_days: int) -> dict[str, Any]:
         "due_at": entry.timestamp + timedelta(days=window_days),
         "revision": 0,
     }
-
-
-def _credit(db: sa.Connection, app: App, place: Workplace, skill: SkillUse) -> tuple[int, str]:
-    scope_id = {
-        ScopeKind.PROJECT: place.checkout.scope_id,
-        ScopeKind.HOME: place.home_scope,
-        ScopeKind.PLUGINS: place.plugin_scope,
-    }[skill.scope]
-    artifact = catalog.find_or_create(db, scope_id, skill.name, skill.kind)
-    publish.add_revision(db, app.home, artifact.id, skill.revision)
-    if artifact.kind is Kind.PLUGIN:  # No survey finds it: its text is the one last loaded.
-        seen = replace(artifact, revision=skill.revision, missing=False)
-        publish.update(db, artifact, seen, app.now())
-    return artifact.id, skill.revision.fingerprint
-
-
-def _link(db: sa.Connection, entry_id: int, fingerprints: Mapping[int, str | None]) -> None:
-    for artifact_id, fingerprint in fingerprints.items():
-        link = {"entry_id": entry_id, "artifact_id": artifact_id, "fingerprint": fingerprint}
-        db.execute(entry_skills.insert().values(link))

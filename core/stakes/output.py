@@ -11,12 +11,14 @@ from core.stakes.phrases import has_phrase
 
 MOST_DRAFTS = 10
 _PROSE_SUFFIXES = (".md", ".mdx", ".markdown", ".txt", ".text", ".rst", ".adoc", ".eml", ".tex")
+_OTHER_SUFFIXES = (".html", ".htm", ".csv", ".tsv")
 _PROJECT_FILES = frozenset({
     "agents", "architecture", "authors", "changelog", "changes", "claude", "cmakelists",
-    "code_of_conduct", "commit_msg", "constraints", "contributing", "design", "gemini", "history",
-    "implementation_plan", "licence", "license", "memory", "notes", "notice", "plan", "pr_body",
-    "pr_description", "pull_request_template", "readme", "release_notes", "requirements",
-    "roadmap", "robots", "security", "skill", "spec", "tasks", "todo",
+    "code_of_conduct", "commit_msg", "constraints", "contributing", "design", "dockerfile",
+    "gemini", "history", "implementation_plan", "licence", "license", "makefile", "memory",
+    "notes", "notice", "package", "plan", "pr_body", "pr_description", "pull_request_template",
+    "readme", "release_notes", "requirements", "roadmap", "robots", "security", "skill", "spec",
+    "tasks", "todo", "tsconfig",
 })  # fmt: skip
 _PROJECT_FOLDERS = frozenset({
     ".claude", ".codex", ".cursor", ".gemini", ".git", ".github", "adr", "fixtures", "memory",
@@ -38,7 +40,8 @@ def assess_turn(
     """The assessment and the text it is about. `written` is (path, content), oldest first."""
     of_reply = classify(request, reply, model, always, never)
     files = dict(written).items()
-    texts = [text for path, text in files if _may_be_draft(request, path, text)][-MOST_DRAFTS:]
+    prose = [(path, text) for path, text in files if is_plain_prose(path)]
+    texts = [text for path, text in prose if may_be_draft(request, path, text)][-MOST_DRAFTS:]
     if not texts:
         return of_reply, reply
     if has_phrase(never, request, reply, *texts):
@@ -67,13 +70,20 @@ def with_shown_draft(request: str, reply: str, said_before: Sequence[str]) -> st
 
 
 def is_prose(path: str) -> bool:
+    """Whether a file of this name may be written for a person to read."""
+    has_no_suffix = "." not in path.rpartition("/")[2]
+    return is_plain_prose(path) or path.lower().endswith(_OTHER_SUFFIXES) or has_no_suffix
+
+
+def is_plain_prose(path: str) -> bool:
     return path.lower().endswith(_PROSE_SUFFIXES)
 
 
-def _may_be_draft(request: str, path: str, text: str) -> bool:
+def may_be_draft(request: str, path: str, text: str) -> bool:
+    """False for a project's own files, such as its README and its tests' samples."""
     file = PurePosixPath(path.lower())
     name = file.name.partition(".")[0].replace("-", "_")
     folders = set(file.parent.parts[-_FOLDER_DEPTH:])
-    if not is_prose(path) or name in _PROJECT_FILES or folders & _PROJECT_FOLDERS:
+    if name in _PROJECT_FILES or folders & _PROJECT_FOLDERS:
         return False
     return not folders & _MANUAL_FOLDERS or (asks_for_draft(request) and has_draft_form(text))

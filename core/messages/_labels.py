@@ -1,0 +1,90 @@
+"""The headings with which an agent sets several messages apart, such as "Email 2: Lee"."""
+
+import re
+
+from core.messages import _vocabulary as known
+from core.messages._words import Terms, capitalised, spelled, words
+
+_ASIDE = re.compile(r"[:：(（|,/·→]|\s[—–-]\s|[—–]")
+_PLATFORMS = Terms("")
+for _terms in known.CHANNELS.values():
+    _PLATFORMS |= _terms
+_KINDS = known.MESSAGES | _PLATFORMS
+_LABEL_WORDS = _KINDS | known.OPTION | known.DAYS | known.LABEL_FILLERS | known.TITLES
+_REACH = 3  # Words between a number and what it counts.
+
+
+class Brief:
+    """What the request says about the messages that a turn should hold."""
+
+    def __init__(self, request: str) -> None:
+        self.request = request[-2000:]
+        self.names = capitalised(self.request) - set(words("I X"))
+        self.wants_messages = _KINDS.found_in(self.request)
+        self.wants_thread = known.THREAD.found_in(self.request)
+        self.wants_sequence = (known.SEQUENCE | known.FOLLOW_UP).found_in(self.request)
+        self.wants_options = offers_options(self.request)
+
+    def is_label(self, heading: str) -> bool:
+        """It names a message and says nothing else, where "Why LinkedIn matters" does."""
+        head = _ASIDE.split(heading.strip("[]"))[0]
+        rest = [word for word in _LABEL_WORDS.without(head) if not _is_numeral(word)]
+        if rest:
+            is_title = all(not word[0].islower() for word in _tail(head, len(rest)))
+            return self.wants_messages and rest[0] in self.names and len(rest) <= 3 and is_title
+        if known.OPTION.found_in(head) or (names_a_kind(head) and is_numbered(head)):
+            return True
+        return self.wants_messages and (names_a_kind(head) or known.DAYS.found_in(head))
+
+    def name_in(self, label: str) -> str:
+        """The first name that the label shares with the request."""
+        rest = set(_LABEL_WORDS.without(label)) & self.names
+        return next((word for word in spelled(label) if set(words(word)) & rest), "")
+
+    def asks_for(self, count: int) -> bool:
+        """As "write three posts" does for 3."""
+        numbers = Terms(str(count))
+        if 2 <= count < 2 + len(known.COUNTS):
+            numbers = known.COUNTS[count - 2]
+        return _counts(self.request, numbers, known.MESSAGES)
+
+
+def channel_in(text: str) -> str:
+    """Blank unless it names exactly one."""
+    if words(_ASIDE.split(text)[0])[-1:] == ["x"] and len(text.split()) <= 4:
+        return "x"
+    named = [name for name, terms in known.CHANNELS.items() if terms.found_in(text)]
+    return named[0] if len(named) == 1 else ""
+
+
+def names_a_kind(label: str) -> bool:
+    return _KINDS.found_in(label) or channel_in(label) == "x"
+
+
+def is_numbered(label: str) -> bool:
+    return any(word.isdigit() for word in words(label))
+
+
+def offers_options(text: str) -> bool:
+    """As "two versions" does, and "our pricing options" does not."""
+    numbers = known.SOME
+    for count in known.COUNTS:
+        numbers |= count
+    return known.OPTIONS.found_in(text) and _counts(text, numbers, known.OPTIONS)
+
+
+def _counts(text: str, numbers: Terms, things: Terms) -> bool:
+    said = words(text)
+    return any(
+        things.found_in(" ".join(said[index + 1 : index + 2 + _REACH]))
+        for index, word in enumerate(said)
+        if numbers.opens(word)
+    )
+
+
+def _is_numeral(word: str) -> bool:
+    return word.isdigit() or (len(word) == 1 and word.isascii())
+
+
+def _tail(head: str, count: int) -> list[str]:
+    return spelled(head)[-count:]

@@ -1,0 +1,131 @@
+"""How much two messages have in common."""
+
+import re
+from functools import cached_property
+from itertools import pairwise
+
+from core.messages import _vocabulary as known
+from core.messages._people import Person
+from core.messages._words import capitalised, is_unspaced, words
+from core.messages.model import Message
+
+COMPARED_CHARS = 4_000  # Of a body.
+_STEM = 5  # Letters, so that "picking" meets "picked" and its like in other languages.
+_OPENING_CHARS = 160
+_ANSWER_PREFIX = re.compile(r"(re|aw|sv|res|rif|odp|回复|答复|返信|ответ) ?[:：]", re.IGNORECASE)
+_DATES = known.DAYS | known.MONTHS
+
+
+class Traits:
+    """What a message is compared by. Each is worked out once, and only if it is needed."""
+
+    def __init__(self, message: Message) -> None:
+        self.message = message
+        self._body = message.body[:COMPARED_CHARS]
+
+    @cached_property
+    def person(self) -> Person:
+        return Person(self.message)
+
+    @cached_property
+    def words(self) -> list[str]:
+        return words(self._body)
+
+    @cached_property
+    def pairs(self) -> set[tuple[str, str]]:
+        return set(pairwise(self.words))
+
+    @cached_property
+    def terms(self) -> set[str]:
+        """The words that carry its content. Where there are no spaces, pairs of characters."""
+        content = (word for word in self.words if len(word) > 3 or word.isdigit())
+        stems = {word[:_STEM] for word in content if word not in known.COMMON}
+        return stems | {a + b for a, b in self.pairs if is_unspaced(a) and is_unspaced(b)}
+
+    @cached_property
+    def names(self) -> set[str]:
+        return set(_DATES.without(" ".join(capitalised(self._titled))))
+
+    @cached_property
+    def anchors(self) -> set[str]:
+        """What a translation leaves as it is: names, numbers and links."""
+        return self.names | {word for word in self.words if word.isdigit()}
+
+    @cached_property
+    def subject(self) -> list[str]:
+        return words(self.message.subject)
+
+    @cached_property
+    def follows_up(self) -> bool:
+        opening = f"{self.message.subject} {self._body[:_OPENING_CHARS]}"
+        is_marked = _ANSWER_PREFIX.match(opening) or known.FOLLOW_UP.found_in(self.message.label)
+        return bool(is_marked) or known.LOOKING_BACK.found_in(opening)
+
+    @cached_property
+    def paragraphs(self) -> int:
+        return self._body.count("\n\n") + 1
+
+    def overlap(self, other: "Traits") -> float:
+        """The share of the shorter one's content that the other has too."""
+        return len(self.terms & other.terms) / max(4, min(len(self.terms), len(other.terms)))
+
+    def likeness(self, other: "Traits") -> float:
+        """The share of all their content that they have in common."""
+        return 2 * len(self.terms & other.terms) / max(1, len(self.terms) + len(other.terms))
+
+    def copied_from(self, other: "Traits") -> float:
+        """The share of its wording that is the other's."""
+        return len(self.pairs & other.pairs) / max(1, len(self.pairs))
+
+    def is_like(self, other: "Traits") -> bool:
+        has_its_subject = bool(self.subject) and self.subject == other.subject
+        return has_its_subject or self.overlap(other) >= 0.3
+
+    def has_the_words_of(self, other: "Traits") -> bool:
+        """Word for word, but for a line that a tool or a signature adds."""
+        shorter, longer = sorted((self._wording, other._wording), key=len)
+        return shorter in longer and len(shorter) >= 0.75 * len(longer) > 2
+
+    def is_in_another_language(self, other: "Traits") -> bool:
+        """Any two texts of one language share its small words."""
+        anchors = self.anchors | other.anchors
+        ours, theirs = set(self.words) - anchors, set(other.words) - anchors
+        return len(ours & theirs) < 0.1 * min(len(ours), len(theirs))
+
+    def is_on_another_channel(self, other: "Traits") -> bool:
+        channels = {self.message.channel, other.message.channel}
+        return len(channels - {""}) > 1
+
+    def swapped_names(self, other: "Traits") -> set[str]:
+        """Names of which one stands where the other stood, as in a template filled in twice."""
+        ours, theirs = self._slots(other), other._slots(self)
+        return {slots[slot] for slots in (ours, theirs) for slot in ours.keys() & theirs.keys()}
+
+    def _slots(self, other: "Traits") -> dict[tuple[str, str], str]:
+        """The word before and the word after each name that the other lacks."""
+        slots = {}
+        if own := self.names - other._vocabulary:
+            for before, after in pairwise(self._titled_words):
+                if after in own:
+                    slots[before, ""] = after
+                if before in own:
+                    slots["", after] = before
+        return slots
+
+    @cached_property
+    def _titled(self) -> str:
+        """A subject in title case would pass for a row of names."""
+        subject = self.message.subject
+        return self._body if subject.istitle() else f"{subject}\n{self._body}"
+
+    @cached_property
+    def _titled_words(self) -> list[str]:
+        return words(self._titled)
+
+    @cached_property
+    def _vocabulary(self) -> set[str]:
+        return {*self.words, *self.subject}
+
+    @cached_property
+    def _wording(self) -> str:
+        return f" {' '.join(self.words)} "

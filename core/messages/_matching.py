@@ -1,0 +1,181 @@
+"""Which earlier message a draft rewords. A spare card costs a tap, and a wrong merge a result."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from core.messages._intent import Intent
+from core.messages._likeness import Traits
+from core.messages._words import words
+from core.messages.model import Earlier, Place
+
+# Of the shorter text's content. Unrelated messages of one sender share up to a fifth.
+_SOME, _MUCH, _MOST = 0.2, 0.35, 0.55
+
+
+class Candidate(NamedTuple):
+    traits: Traits
+    is_draft: bool  # The classifier or its form says so, whatever came before.
+
+
+class Pair(NamedTuple):
+    """A candidate beside an earlier message."""
+
+    new: Traits
+    old: Traits
+    earlier: Earlier
+    intent: Intent
+    is_draft: bool
+    in_step: bool  # It has the place in this turn that the other had in the turn before.
+
+
+def match(
+    candidates: Sequence[Candidate], earlier: Sequence[tuple[Earlier, Traits]], intent: Intent
+) -> dict[int, Earlier]:
+    """One to one, by the candidate's index. The closest pair goes first, and then the latest."""
+    recent = [known.id for known, _ in earlier if known.is_recent]
+    steps = recent if len(recent) == len(candidates) else [None] * len(candidates)
+    scored = []
+    for index, (new, is_draft) in enumerate(candidates):
+        for age, (known, old) in enumerate(earlier):
+            pair = Pair(new, old, known, intent, is_draft, known.id == steps[index])
+            if is_rewording(pair):
+                scored.append((_closeness(pair), age, -index))
+    matched: dict[int, Earlier] = {}
+    taken = set()
+    for _, age, index in sorted(scored, reverse=True):
+        if -index not in matched and age not in taken:
+            matched[-index] = earlier[age][0]
+            taken.add(age)
+    return matched
+
+
+def is_rewording(pair: Pair) -> bool:
+    same_person = _is_same_person(pair)
+    if same_person is False:
+        return False
+    if pair.new.has_the_words_of(pair.old):
+        return _is_the_same_going_out(pair)
+    if pair.new.is_on_another_channel(pair.old) or _is_refilled(pair, bool(same_person)):
+        return False
+    if _is_the_next_message(pair):
+        return False
+    if _is_a_translation(pair, bool(same_person)):
+        return True
+    return _is_a_whole_draft(pair) and pair.new.overlap(pair.old) >= _needed(
+        pair, bool(same_person)
+    )
+
+
+def is_modelled_on(new: Traits, known: Earlier, old: Traits, intent: Intent) -> bool:
+    """A new message that continues the other's work: its template again, or its follow-up."""
+    if new.message.is_letter != old.message.is_letter or new.is_on_another_channel(old):
+        return False
+    if new.likeness(old) >= _MOST:
+        return True
+    if not new.message.is_letter:
+        return False
+    follows = (new.follows_up or intent.follows_up) and new.person.is_same(old.person)
+    return bool(follows) or (intent.wants_another and known.is_recent)
+
+
+def _closeness(pair: Pair) -> float:
+    new, old = pair.new, pair.old
+    alike = (new.subject == old.subject) + (new.follows_up == old.follows_up)
+    at_hand = pair.earlier.is_recent + pair.in_step
+    person = bool(new.person.is_same(old.person))
+    return person + new.likeness(old) + new.copied_from(old) + 0.1 * (alike + at_hand)
+
+
+def _is_same_person(pair: Pair) -> bool | None:
+    """ "Dana" and "Ms Whitfield" are one if a request says so, or if only the tone was to change."""
+    new, old = pair.new.person, pair.old.person
+    same = new.is_same(old)
+    if same is not False or new.has_title == old.has_title or (new.addresses and old.addresses):
+        return same
+    asked = f"{pair.intent.phrase} {' '.join(words(pair.earlier.request))} "
+    if any(f" {a} {b} " in asked or f" {b} {a} " in asked for a in new.names for b in old.names):
+        return True
+    restyled = pair.intent.rewords or pair.intent.translates
+    return None if restyled and pair.in_step and not pair.intent.wants_another else False
+
+
+def _is_the_same_going_out(pair: Pair) -> bool:
+    """The same words are still another message as a follow-up, or on a second platform."""
+    new, old = pair.new, pair.old
+    if new.is_on_another_channel(old) and not (new.message.is_letter and not _was_sent(pair)):
+        return False
+    if _is_refilled(pair, bool(new.person.is_same(old.person))):
+        return False
+    is_dispatched = new.message.place is not Place.SHOWN and not _was_sent(pair)
+    return is_dispatched or old.follows_up or not new.follows_up
+
+
+def _is_refilled(pair: Pair, same_person: bool) -> bool:
+    """The template was filled in for another firm, unless the prompt corrects a name."""
+    swapped = pair.new.swapped_names(pair.old)
+    if not swapped or pair.intent.translates or swapped <= pair.intent.words:
+        return False
+    was_asked_for = bool(swapped & pair.intent.words)
+    if same_person:
+        return was_asked_for and not pair.intent.edits
+    return was_asked_for or not pair.intent.edits
+
+
+def _is_the_next_message(pair: Pair) -> bool:
+    new, old, intent = pair.new, pair.old, pair.intent
+    if new.follows_up and not old.follows_up:
+        return not (intent.edits and not intent.follows_up and new.copied_from(old) >= _MOST)
+    if intent.follows_up:  # Unless it is "shorten the follow-up", or "add that I will follow up".
+        is_an_edit = intent.edits and not (intent.starts_afresh or intent.wants_another)
+        return not (is_an_edit and (old.follows_up or new.copied_from(old) >= _MOST))
+    return intent.wants_another or (
+        intent.starts_afresh and not (intent.rewords or intent.translates)
+    )
+
+
+def _is_a_translation(pair: Pair, same_person: bool) -> bool:
+    new, old = pair.new, pair.old
+    if new.message.is_letter != old.message.is_letter or _was_sent(pair):
+        return False
+    shared = len(new.anchors & old.anchors)
+    keeps_anchors = 2 * shared >= len(old.anchors)
+    has_its_shape = new.paragraphs == old.paragraphs
+    if pair.intent.translates and not pair.intent.starts_afresh:
+        is_in_place = pair.in_step and (new.message.is_letter or (keeps_anchors and has_its_shape))
+        return same_person or is_in_place or (keeps_anchors and shared > 1 and has_its_shape)
+    is_tied = same_person or (pair.in_step and shared > 1)
+    is_parallel = is_tied and has_its_shape and keeps_anchors and pair.earlier.is_recent
+    return is_parallel and not pair.intent.starts_afresh and new.is_in_another_language(old)
+
+
+def _is_a_whole_draft(pair: Pair) -> bool:
+    """Talk about a draft shares its words too, and must not take its place."""
+    new, old, intent = pair.new, pair.old, pair.intent
+    if new.message.is_letter:
+        return True
+    if intent.wants_subjects or (intent.asks_a_question and not intent.edits):
+        return False
+    is_copied = new.copied_from(old) >= _MUCH
+    if is_copied and len(new.words) >= 0.4 * len(old.words):
+        return True
+    if old.message.is_letter:
+        return intent.rewords and (is_copied or (pair.is_draft and new.overlap(old) >= _MUCH))
+    return pair.is_draft or (intent.edits and len(new.terms & old.terms) >= _MUCH * len(new.terms))
+
+
+def _needed(pair: Pair, same_person: bool) -> float:
+    """The overlap that makes a rewording. It falls as the other evidence grows."""
+    intent = pair.intent
+    if _was_sent(pair) or intent.starts_afresh:
+        return _MOST if intent.rewords else 2
+    at_hand = pair.in_step or (same_person and pair.earlier.is_recent)
+    if intent.rewords and at_hand and (pair.is_draft or same_person):
+        return 0
+    has_its_subject = bool(pair.new.subject) and pair.new.subject == pair.old.subject
+    if same_person:
+        return _SOME if has_its_subject or intent.edits else _MUCH
+    return _MUCH if has_its_subject or (intent.edits and pair.earlier.is_recent) else _MOST
+
+
+def _was_sent(pair: Pair) -> bool:
+    return pair.old.message.place is Place.SENT

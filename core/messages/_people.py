@@ -1,0 +1,107 @@
+"""Whom a message is for."""
+
+import re
+
+from core.messages import _vocabulary as known
+from core.messages._words import UNSPACED, is_unspaced, spelled, words
+from core.messages.model import Message
+from core.stakes.cues import is_greeting
+
+_ADDRESS = re.compile(r"[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)+")
+_PLACEHOLDER = re.compile(r"\[[^\]]*\]|\{+[^}]*\}+|<[^>]*>")
+_PAUSE = re.compile(r"[,!:;，、！：。?—–]| - |(?<=\w{5})\.(?: |$)")
+_HELLO = re.compile("尊敬的|亲爱的|敬爱的|您好|你好|拝啓|こんにちは|안녕하세요")
+_HONOURED = re.compile(
+    rf"[\w {UNSPACED}・]{{1,30}}?(?:様|さま|さん|殿|御中|各位|先生|女士|总|经理|老师|님)(?:께|へ)?"
+    r"(?=$|[,，、：:！!])"
+)
+_NOT_A_NAME = known.TITLES | known.NOBODY
+_MOST_NAME_WORDS = 5
+
+
+def greets(line: str) -> bool:
+    """By its words. `is_salutation` goes by shape, for other languages."""
+    return is_greeting(line) or (not line.isascii() and bool(_unspaced_greeting(line)))
+
+
+def is_salutation(line: str) -> bool:
+    """A line such as "Cześć Anno," or "Dana,"."""
+    named = spelled(line)
+    return line.endswith(",") and 0 < len(named) <= 4 and named[-1][0].isupper()
+
+
+def greeted(line: str) -> str:
+    """The name in a greeting, with its title. Blank for "Hi there" and for a placeholder."""
+    line = _PLACEHOLDER.sub("", line[:200])
+    name = _unspaced_greeting(line).strip()
+    if not name:
+        first, second, *_ = *_PAUSE.split(line), ""
+        opens_with_hello = is_greeting(line) or len(first.split()) > 1
+        name = _name_in(first.split()[opens_with_hello:])
+        if not name and len(second.split()) <= 3 and second.strip()[:1].isupper():
+            name = _name_in(second.split())  # As in "Hello, Dana!"
+    return name if _NOT_A_NAME.without(name) else ""
+
+
+def addressed(field: str) -> tuple[str, str]:
+    """The name and the addresses in a To field."""
+    addresses = ", ".join(_ADDRESS.findall(field[:2000]))
+    name = re.split(r"[<(\[,;]| [—–-] ", _ADDRESS.sub("", field[:200]))[0].strip(" \"'`")
+    return name if _NOT_A_NAME.without(name) else "", addresses
+
+
+def names_of(message: Message) -> set[str]:
+    """The words by which its recipient may be mentioned."""
+    mailboxes = " ".join(address.partition("@")[0] for address in message.address.split(", "))
+    return set(_NOT_A_NAME.without(message.name) or words(mailboxes))
+
+
+class Person:
+    """A message's recipient, ready to be compared with many."""
+
+    def __init__(self, message: Message) -> None:
+        self.names = set(_NOT_A_NAME.without(message.name)) if message.name else set()
+        self.addresses = set(message.address.lower().split(", ")) - {""}
+        self.has_title = bool(message.name) and known.TITLES.found_in(message.name)
+        self._mailboxes = " ".join(words(message.address))
+        self._script = _script(min(self.names, default=""))
+
+    def is_same(self, other: "Person") -> bool | None:
+        """None if that cannot be told, as when a name has gone into another script."""
+        if self.addresses and other.addresses:
+            return self.addresses == other.addresses
+        if self.names and other.names:
+            if self.names <= other.names or other.names <= self.names:
+                return True
+            return False if self._script == other._script else None
+        mailboxes = self._mailboxes or other._mailboxes
+        return any(name in mailboxes for name in self.names | other.names) or None
+
+
+def _unspaced_greeting(line: str) -> str:
+    """The name in a greeting of Chinese, Japanese or Korean: a space if it has none."""
+    opening = line[:60]
+    if honoured := _HONOURED.match(_HELLO.sub("", opening).lstrip("，、, ")):
+        return honoured[0]
+    if (hello := _HELLO.search(opening)) and hello.start() <= 12:
+        name = _PAUSE.split(_HELLO.sub("", opening).lstrip("，、, "))[0]
+        return name if 0 < len(name) <= 12 else " "
+    return ""
+
+
+def _name_in(tokens: list[str]) -> str:
+    """From the first capitalised word to the last one in its run."""
+    name: list[str] = []
+    for token in tokens[: _MOST_NAME_WORDS + 2]:
+        is_name = not token[0].islower() and (token[0].isalpha() or token[0] == "@")
+        if is_name and (name or known.NOBODY.without(token)):
+            name.append(token)
+        elif name and token not in ("van", "von", "de", "da", "der", "and", "&", "und", "y", "et"):
+            break
+    return " ".join(name).rstrip(".")
+
+
+def _script(word: str) -> str:
+    if is_unspaced(word):
+        return "unspaced"
+    return "latin" if word[:1] < "\u0370" else f"{ord(word[0]) >> 8}"

@@ -1,0 +1,104 @@
+"""Following a piece of work from turn to turn: the questions before a draft, and the draft."""
+
+from collections.abc import Sequence
+
+from core.artifacts.project import Project
+from core.home import Home
+from core.messages.model import Draft, DraftId, Earlier, Work
+from core.stakes.cues import asks_for_draft
+from hook._memory import Lead, Memory
+from hook.turn import Turn
+
+_STUDYING_SKILL = "improve-skill"
+_MAX_LEAD_TURNS = 8
+_REQUEST_CHARS = 1_200
+_NAME_CHARS = 200
+_BODY_CHARS = 4_000
+_QUESTION_CHARS = 1_500  # A longer reply is work done, whatever it asks at its end.
+
+
+def studies_a_skill(turn: Turn, memory: Memory) -> bool:
+    """It runs `improve-skill`, or makes the edit that was proposed. What it quotes is no draft."""
+    if any(skill.name.rpartition(":")[2] == _STUDYING_SKILL for skill in turn.skills):
+        return True
+    return memory.is_studying and any(path.endswith("/SKILL.md") for path, _ in turn.written)
+
+
+def lead_after(
+    home: Home, project: Project, turn: Turn, work: Work, lead: Lead | None
+) -> Lead | None:
+    """The work that is under way after a turn with no draft, if any is."""
+    if lead and lead.turns >= _MAX_LEAD_TURNS:
+        lead = None
+    is_begun = asks_for_draft(work.prompt) or (bool(turn.skills) and _only_loads(work.prompt))
+    is_asking = not turn.written and _asks_back(turn.reply)
+    if is_begun or (turn.skills and is_asking):
+        return _new_lead(home, project, turn, work, lead if lead and is_asking else None)
+    if lead and (lead.surfaces or is_asking):
+        return lead._replace(turns=lead.turns + 1)
+    return None
+
+
+def credit_from(lead: Lead | None, prompt: str, draft: Draft) -> str:
+    """The credit of the turns that led to the draft, packed."""
+    from core.messages.leading import leads_to
+
+    return lead.credits if lead and leads_to(lead.surfaces, prompt, draft) else ""
+
+
+def not_yet_caught(drafts: Sequence[Draft], key: str, memory: Memory) -> list[Draft]:
+    """A turn can stop twice. Its first drafts stand, and only other messages join them."""
+    caught = [known.message for known in memory.messages if known.id.turn == key]
+    readers = {(one.name or one.address, one.channel) for one in caught}
+    return [
+        draft
+        for draft in drafts
+        if not draft.rewords
+        and (draft.message.name or draft.message.address, draft.message.channel) not in readers
+        and (draft.message.recipient or draft.message.channel)
+    ]
+
+
+def as_earlier(draft_id: DraftId, draft: Draft, request: str) -> Earlier:
+    """What later turns are compared with, masked."""
+    from core.redaction import redact
+
+    message = draft.message
+    name, address, subject, label = (
+        part and redact(part, _NAME_CHARS, beside=request)
+        for part in (message.name, message.address, message.subject, message.label)
+    )
+    body = redact(message.body, _BODY_CHARS, beside=f"{request}\n{message.text}")
+    kept = message._replace(text="", body=body, prediction=None, probability=None)
+    kept = kept._replace(name=name, address=address, subject=subject, label=label)
+    asked = (
+        draft.rewords.request if draft.rewords else redact(request, _REQUEST_CHARS, message.text)
+    )
+    return Earlier(draft_id, kept, draft.digest, asked, draft.assessment.surface)
+
+
+def _new_lead(home: Home, project: Project, turn: Turn, work: Work, lead: Lead | None) -> Lead:
+    """An earlier lead goes on in it, if the two are about the same kind of message."""
+    from core.messages.leading import expected_surfaces
+    from core.redaction import redact
+
+    surfaces = tuple(expected_surfaces(work.prompt, [skill.name for skill in turn.skills]))
+    goes_on = lead and (not surfaces or set(surfaces) & set(lead.surfaces))
+    credits = lead.credits if lead and goes_on and (surfaces or not turn.skills) else ""
+    if turn.skills:
+        from hook.credit import credits_of, packed
+
+        credits = packed(credits_of(home, project, turn, credits))
+    return Lead(redact(work.request, _REQUEST_CHARS, turn.reply), surfaces, credits)
+
+
+def _only_loads(prompt: str) -> bool:
+    """As `/cold-email` or "use the cold-email skill" does."""
+    words = prompt.split()
+    return (len(words) == 1 and prompt[0] in "/$") or (
+        len(words) <= 8 and "skill" in prompt.lower()
+    )
+
+
+def _asks_back(reply: str) -> bool:
+    return len(reply) <= _QUESTION_CHARS and any(mark in reply for mark in ("?", "？", "か。"))

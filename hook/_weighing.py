@@ -1,0 +1,110 @@
+"""Which of a turn's words are drafts. A coding turn ends here on one look at its reply."""
+
+import os
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from core.artifacts.project import Project
+from core.artifacts.registry import Preferences
+from core.home import Home
+from core.messages.model import Draft, Place, Work
+from core.stakes import track_record
+from core.stakes.classifier import Assessment, Circumstances, classify
+from core.stakes.cues import asks_for_draft, has_draft_form
+from core.stakes.model import load_model
+from core.stakes.output import assess_turn, is_prose, may_be_draft, with_shown_draft
+from core.stakes.phrases import has_phrase
+from core.stakes.surfaces import infer_surface
+from hook import session_log
+from hook._memory import Memory
+from hook.jsonl import Row
+from hook.turn import Turn
+
+
+class Weighed(NamedTuple):
+    drafts: list[Draft]
+    left_out: int = 0  # Past the limit.
+    stake: Row | None = None  # The outside classifier's row, if that decided.
+
+
+class Scale:
+    """One turn, with all that bears on its stakes."""
+
+    def __init__(
+        self, home: Home, project: Project, wishes: Preferences, turn: Turn, memory: Memory
+    ) -> None:
+        self._project, self._wishes, self._turn, self._memory = project, wishes, turn, memory
+        self._model, _ = load_model(home.model)
+        names = [skill.name for skill in turn.skills]
+        self._is_proven = bool(names) and track_record.is_proven(home, names)
+        self._judge = cache(self._assess)
+        self.changed_code = any(not is_prose(path) for path, _ in turn.written)
+
+    def weigh(self, outside: Row | None) -> Weighed:
+        """The user's phrases come first, then an outside classifier, and then our own."""
+        if self.is_private:
+            return Weighed([])
+        weighed = self._as_told(outside) if outside else None
+        weighed = weighed or self._by_ourselves()
+        texts = (draft.message.text for draft in weighed.drafts)
+        return Weighed([]) if has_phrase(self._wishes.never, *texts) else weighed
+
+    @cached_property
+    def is_private(self) -> bool:
+        files = (content for _, content in self.work.written)
+        return has_phrase(self._wishes.never, self._turn.request, self._turn.reply, *files)
+
+    @cached_property
+    def work(self) -> Work:
+        turn, lead = self._turn, self._memory.lead
+        prompt, request = turn.prompt or turn.request, turn.request
+        answers = lead and not self.changed_code and not asks_for_draft(prompt)
+        if lead and answers and lead.request not in request:
+            request = f"{lead.request}\n\n{request}"
+        is_drafting = turn.said_before and (self._memory.messages or asks_for_draft(request))
+        asides = (*(turn.said_before if is_drafting else ()), *reversed(turn.delegated))
+        written = [file for file in self._written() if may_be_draft(request, *file)]
+        drafts = list(filter(has_draft_form, asides))
+        return Work(prompt, request, turn.reply, written, turn.calls, drafts)
+
+    def _by_ourselves(self) -> Weighed:
+        work, earlier = self.work, self._memory.messages
+        is_elsewhere = work.written or work.calls or work.asides
+        if not (is_elsewhere or earlier or self._judge(work.request, work.reply, Place.SHOWN).high):
+            return Weighed([])
+        from core.messages.catching import find_drafts
+
+        return Weighed(*find_drafts(work, earlier, self._judge))
+
+    def _as_told(self, stake: Row) -> Weighed | None:
+        """One entry for the turn, or none. None if one of the user's phrases overrules it."""
+        work, always = self.work, self._wishes.always
+        reply = with_shown_draft(work.request, work.reply, work.asides)
+        ours, output = assess_turn(work.request, reply, work.written, self._model, always)
+        if ours.by_phrase:
+            return None
+        if not session_log.says_high(stake):
+            return Weighed([])
+        from core.messages.catching import as_one_message
+
+        message = as_one_message(work, output)
+        surface = infer_surface(session_log.matched_rules(stake), message.text)
+        alike = (known for known in reversed(self._memory.messages) if known.surface is surface)
+        assessment = ours._replace(high=True, surface=surface)
+        return Weighed([Draft(message, assessment, follows=next(alike, None))], stake=stake)
+
+    def _assess(self, request: str, text: str, place: Place) -> Assessment:
+        circumstances = Circumstances(
+            sent=place in (Place.SENT, Place.TOOL),
+            proven_skill=self._is_proven,
+            changed_code=self.changed_code and place is Place.SHOWN,
+        )
+        return classify(request, text, self._model, self._wishes.always, (), circumstances)
+
+    def _written(self) -> list[tuple[str, str]]:
+        """Oldest first, and named from the project: one kept under `~/docs` still holds drafts."""
+        return [
+            (os.path.realpath(path).removeprefix(f"{self._project.root}/"), content)
+            for path, content in reversed(self._turn.written)
+            if is_prose(path) or path.endswith(".json")
+        ]
