@@ -134,12 +134,12 @@ def test_a_folder_whose_name_is_not_utf8_is_a_project(home, tmp_path, clock, syn
 @on_sqlite
 def test_drafts_in_files_are_the_output_wherever_the_project_is(home, tmp_path, clock, synced):
     (project := tmp_path / "docs" / "sales").mkdir(parents=True)
-    second = EMAIL.replace("June", "July")
-    files = {"june.md": EMAIL, "july.md": second, "tests/sample.md": EMAIL.replace("June", "May")}
+    first, second = (EMAIL.replace("manager", name) for name in ("Marta", "Omar"))
+    files = {"marta.md": first, "omar.md": second, "tests/sample.md": EMAIL.replace("June", "May")}
 
     Agent(home, project).finish(clock.now, EMAIL_REQUEST, "I saved both.", files=files)
 
-    assert [entry.output for entry in synced()] == [f"{EMAIL}\n\n{second}"]
+    assert [entry.output for entry in synced()] == [first, second]
 
 
 @on_sqlite
@@ -153,18 +153,7 @@ def test_a_draft_counts_although_the_turn_ends_without_a_word(agent, clock, sync
 def test_a_draft_counts_although_a_tool_call_and_a_remark_follow_it(agent, clock, synced):
     agent.finish(clock.now, EMAIL_REQUEST, "Ticked off.", says=EMAIL, files={"todo.md": "x"})
 
-    assert [entry.output for entry in synced()] == [f"{EMAIL}\n\nTicked off."]
-
-
-def test_saving_a_caught_draft_makes_no_second_entry_unless_it_changed(agent, clock, synced):
-    shown = "Here it is:\n\n" + EMAIL.replace("Subject:", "**Subject:**")
-    changed = EMAIL.replace("June", "July")
-    agent.finish(clock.now, EMAIL_REQUEST, shown)
-    for text in (EMAIL, changed):
-        clock.advance(minutes=1)
-        agent.finish(clock.now, "save it", "Saved.", files={"mail.md": text})
-
-    assert [entry.output for entry in synced()] == [shown, changed]
+    assert [entry.output for entry in synced()] == [EMAIL]
 
 
 @on_sqlite

@@ -7,6 +7,7 @@ import time
 import uuid
 from datetime import UTC, datetime, timedelta
 from itertools import count
+from pathlib import Path
 
 from hook import foreground, installer
 from hook.triage import triage_spool
@@ -45,14 +46,22 @@ class Agent:
         files=None,
         asked_at=None,
         says="I'll start on that.",
+        calls=(),
+        given=None,
     ):
-        """`skill` is the name of one of the project's. `files` maps a path to what was written."""
+        """`skill` is the name of one of the project's. `files` maps a path to what was written.
+
+        `calls` are (tool, arguments). `given` is the skill's text, if it is not the folder's.
+        """
         rows = [_row("user", request), _row("assistant", says)]
         if skill:
-            loaded = f"Base directory for this skill: {self.project}/.claude/skills/{skill}\n"
+            folder = f"{self.project}/.claude/skills/{skill}"
+            loaded = f"Base directory for this skill: {folder}\n\n{given or _body(folder)}"
             rows += [*_tool_call("Skill", skill=skill), _row("user", loaded) | {"isMeta": True}]
         for path, content in (files or {}).items():
             rows += _tool_call("Write", file_path=str(self.project / path), content=content)
+        for tool, arguments in calls:
+            rows += _tool_call(tool, **arguments)
         stamp = {"timestamp": (asked_at or datetime.now(UTC)).isoformat(), "cwd": str(self.project)}
         with self.transcript.open("a") as file:
             file.writelines(json.dumps(row | stamp) + "\n" for row in rows)
@@ -137,7 +146,12 @@ def _row(role, content):
     return {"type": role, "uuid": str(uuid.uuid4()), "message": message | model}
 
 
-def _tool_call(name, **arguments):
+def _body(folder):
+    file = Path(folder, "SKILL.md")
+    return file.read_text().split("---\n", 2)[-1] if os.path.exists(file) else ""
+
+
+def _tool_call(name, /, **arguments):
     key = uuid.uuid4().hex
     return [
         _row("assistant", [{"type": "tool_use", "id": key, "name": name, "input": arguments}]),
