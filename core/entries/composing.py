@@ -48,6 +48,8 @@ def by_hand(
     window_days: int | None = None,
     prediction: str | None = None,
     context: Json | None = None,
+    recipient: str | None = None,
+    probability: float | None = None,
 ) -> NewEntry:
     """An output that the hook missed. Its surface is guessed unless it is given."""
     text = text.strip()
@@ -59,6 +61,8 @@ def by_hand(
         summary=text if len(text) <= _WHOLE_AS_SUMMARY else "",
         output=text,
         prediction=prediction,
+        probability=probability,
+        recipient=recipient,
         window_days=window_days and check_window(window_days),
         stake_signals=("manual",),
         context=context,

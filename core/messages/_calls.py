@@ -37,6 +37,12 @@ def in_calls(calls: Iterable[tuple[str, Mapping[str, object]]]) -> list[Message]
     return [traits.message for traits in found]
 
 
+def tracked_in(calls: Iterable[tuple[str, Mapping[str, object]]]) -> list[Message]:
+    """What the agent gave to our own `track` tool, which made an entry of it."""
+    tracking = (given for name, given in calls if _is_ours(name) and words(name)[-1] == "track")
+    return [message for arguments in tracking for message in in_value(arguments)]
+
+
 def in_value(value: object, depth: int = _DEEPEST) -> list[Message]:
     """A list of records holds a message each, unless they are the parts of one."""
     if not depth:
@@ -52,6 +58,8 @@ def in_value(value: object, depth: int = _DEEPEST) -> list[Message]:
 
 
 def _in_call(tool: str, arguments: Mapping[str, object]) -> list[Message]:
+    if _is_ours(tool):
+        return []
     action = tool.rpartition("__")[2]
     acts = _SENDS.found_in(action) or _SAVES.found_in(action)
     if _FOR_CODE.found_in(tool) or _READS.opens(action) or (_READS.found_in(action) and not acts):
@@ -63,6 +71,10 @@ def _in_call(tool: str, arguments: Mapping[str, object]) -> list[Message]:
     is_sent = not is_kept and (_SENDS.found_in(action) or _OUTWARD.found_in(action))
     place = Place.SENT if is_sent else Place.TOOL
     return [message._replace(place=place, channel=channel_in(tool)) for message in found]
+
+
+def _is_ours(tool: str) -> bool:
+    return "outcome" in words(tool)
 
 
 def _add(found: list[Traits], new: Traits, continues_a_thread: bool) -> None:

@@ -38,8 +38,9 @@ def find_drafts(work: Work, earlier: Sequence[Earlier], judge: Judge) -> Found:
     """A message that is in several places counts where it went furthest: sent, saved or shown."""
     search = _Search(work, earlier, judge)
     if work.calls:
-        from core.messages._calls import in_calls  # Few turns need this, or the next.
+        from core.messages._calls import in_calls, tracked_in  # Few turns need these.
 
+        search.tracked = tracked_in(work.calls)
         search.take(in_calls(work.calls))
     if work.written:
         from core.messages._files import in_files
@@ -78,11 +79,12 @@ class _Search:
         self.brief, self.intent = Brief(work.request), Intent(work.prompt)
         self.earlier = [(known, Traits(known.message)) for known in earlier]
         self.drafts: list[Draft] = []
+        self.tracked: list[Message] = []  # These have their entries already.
         self.left_out = 0
 
     def take(self, messages: Sequence[Message]) -> None:
         """Add the drafts of one source, but for those that an earlier source had."""
-        taken = [Traits(draft.message) for draft in self.drafts]
+        taken = [Traits(one) for one in (*self.tracked, *(d.message for d in self.drafts))]
         claimed = {draft.rewords.id for draft in self.drafts if draft.rewords}
         new = [
             draft
@@ -97,7 +99,8 @@ class _Search:
         """Beside a draft elsewhere, a reply is a report, unless the files are only its notes."""
         if messages and self.drafts and self._outweighs_the_files(messages):
             self.drafts.clear()
-        self.take([one for one in messages if not self.drafts or _stands_alone(one)])
+        is_a_report = self.drafts or self.tracked
+        self.take([one for one in messages if not is_a_report or _stands_alone(one)])
 
     def _outweighs_the_files(self, messages: Sequence[Message]) -> bool:
         filed = [draft.message for draft in self.drafts]
