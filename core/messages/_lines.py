@@ -10,11 +10,12 @@ from core.messages._people import greets, is_salutation
 from core.stakes.cues import is_sign_off, is_subject_line
 
 _QUOTE = re.compile(r"\s*(?:> ?)+")
-_BULLET = re.compile(r"\s*(?:[-*•]|\d{1,3}[.)])\s+")
+_BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,3}[.)])\s+")
 _BOLD = re.compile(r"(?:\*\*|__)(?P<label>[^*]{1,120}?)(?:\*\*|__)(?P<rest>.*)")
 _FIELD = re.compile(r"(?P<name>[^:：]{1,24}?) ?[:：]\s*(?P<value>.*)")
 _HASHTAG = re.compile(r"(?:^|\s)#[^\W\d]")
 _RULE_MARKS = "-=_*─━—–⸻~ "
+_STOPS = tuple(".!?。！？")
 _SHORT = 60  # Characters in a label or a signature's line.
 
 
@@ -48,7 +49,7 @@ class Line(NamedTuple):
 
     @property
     def is_short(self) -> bool:
-        return len(self.plain) <= _SHORT and not self.plain.endswith(tuple(".!?。！？"))
+        return len(self.plain) <= _SHORT and not self.plain.endswith(_STOPS)
 
     @property
     def is_item(self) -> bool:
@@ -134,7 +135,7 @@ def _is_bold(bare: str) -> bool:
     """All of it, but for an aside as in `**Email 1** (Dana)`."""
     bold = _BOLD.fullmatch(bare)
     rest = bold["rest"].strip(" :：") if bold else "."
-    return not rest or (rest[0] in "(—–-*" and len(rest) <= _SHORT and not rest.endswith("."))
+    return not rest or (rest[0] in "(—–-*" and len(rest) <= _SHORT and not rest.endswith(_STOPS))
 
 
 def _with_salutations(lines: list[Line]) -> Iterator[Line]:
