@@ -15,9 +15,9 @@ from core.stakes.model import load_model
 from core.stakes.output import assess_turn, is_prose, may_be_draft, with_shown_draft
 from core.stakes.phrases import has_phrase
 from core.stakes.surfaces import infer_surface
+from core.transcripts.jsonl import Row
 from hook import session_log
 from hook._memory import Memory
-from hook.jsonl import Row
 from hook.turn import Turn
 
 

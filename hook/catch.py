@@ -5,7 +5,7 @@ from typing import NamedTuple
 from core.artifacts.project import Project
 from core.messages.model import Draft, DraftId
 from core.stakes.surfaces import Surface
-from hook.jsonl import Row
+from core.transcripts.jsonl import Row
 from hook.session_log import Event
 from hook.turn import Turn
 

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from hook.jsonl import Row, rows_backwards, unix_time
+from core.transcripts.jsonl import Row, rows_backwards, unix_time
 
 STAKE, VERDICT, ENTRY_CREATED = "stake_classified", "critic_verdict", "reality_entry_created"
 _OUT_OF_ORDER_SECONDS = 600  # Several writers share the log, so its times are only nearly sorted.

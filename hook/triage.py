@@ -9,19 +9,20 @@ from pathlib import Path
 
 from core.artifacts import registry
 from core.artifacts.project import find_project
+from core.artifacts.registry import Preferences
 from core.entries import overflow
 from core.errors import OutcomeError
 from core.files import locked, write_atomically
 from core.home import Home
 from core.messages.model import DraftId, Work
 from core.stakes.classifier import Assessment
+from core.transcripts.jsonl import Row, parse_object
 from hook import _following, session_log, spool
 from hook._memory import Memory, recall, remember
 from hook._weighing import Scale, Weighed
 from hook.catch import Catch as Catch
 from hook.catch import CaughtDraft, turn_key
 from hook.errorlog import log_error
-from hook.jsonl import Row, parse_object
 from hook.readers import read_turn
 from hook.session_log import Event
 from hook.turn import Turn
@@ -64,7 +65,7 @@ class _Triage:
 
     def run(self) -> None:
         home, turn = self.home, self.turn
-        wishes = registry.preferences(home, self.project)
+        wishes = self._wishes()
         if not wishes.capture:
             return
         for problem in turn.problems:
@@ -76,6 +77,15 @@ class _Triage:
             later = self._weigh(Scale(home, self.project, wishes, turn, memory), memory)
         if later != memory:
             remember(home, turn.harness, turn.session_id, later)
+
+    def _wishes(self) -> Preferences:
+        """What is private in the folder that the agent moved to stays private too."""
+        wishes = registry.preferences(self.home, self.project)
+        if self.turn.moved_to is None:
+            return wishes
+        visited = find_project(Path(self.turn.moved_to), self.home.user)
+        capture, _, never = registry.preferences(self.home, visited)
+        return wishes._replace(capture=wishes.capture and capture, never=wishes.never + never)
 
     def _weigh(self, scale: Scale, memory: Memory) -> Memory:
         """Pack the turn's drafts, if it has any. Returns the memory as the turn leaves it."""

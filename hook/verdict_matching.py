@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hook.jsonl import Row
+from core.transcripts.jsonl import Row
 from hook.session_log import STAKE, Event, deciding_stake
 
 LATEST_SECONDS = 600

@@ -62,6 +62,7 @@ class Agent:
             rows += _tool_call("Write", file_path=str(self.project / path), content=content)
         for tool, arguments in calls:
             rows += _tool_call(tool, **arguments)
+        rows.append(_row("assistant", reply))
         stamp = {"timestamp": (asked_at or datetime.now(UTC)).isoformat(), "cwd": str(self.project)}
         with self.transcript.open("a") as file:
             file.writelines(json.dumps(row | stamp) + "\n" for row in rows)
