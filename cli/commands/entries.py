@@ -14,6 +14,7 @@ from core.entries.history import Act
 from core.entries.model import Entry, Outcome, Void
 from core.errors import OutcomeError
 from core.exchange.entry_export import as_json as entry_json
+from core.reports import listing
 from core.scoring.context import agent_variable
 from core.stakes.surfaces import Surface
 from core.text import counted, one_line
@@ -60,15 +61,34 @@ def add(
 
 @click.command("list")
 @click.option("--due", is_flag=True, help="Only those that wait for a label now.")
+@click.option("--skill", metavar="NAME", help="Only those that credit this skill.")
+@click.option(
+    "--outcome",
+    "answer",
+    type=click.Choice([*_ANSWERS, listing.OPEN], case_sensitive=False),
+    help="Only those with this answer.",
+)
+@click.option("--version", metavar="N", help="Only those of this version of the skill.")
 @json_option
-def list_entries(due: bool, as_json: bool) -> None:
+def list_entries(
+    due: bool, skill: str | None, answer: str | None, version: str | None, as_json: bool
+) -> None:
     """List the entries of all projects, oldest first."""
     app = shell.open_app()
-    entries = queries.every(app, due_only=due)
+    entries = listing.listed(
+        app,
+        due_only=due,
+        skill=skill,
+        answer=answer and _ANSWERS.get(answer, answer),
+        version=version,
+        scope_ids=shell.here(app).scope_ids if skill else None,
+    )
     if as_json:
         print_json([entry_json(entry) for entry in entries])
     elif rows := [_row(app, entry) for entry in entries]:
         say(*table([("#", "Written", "Project", "Surface", "State", "Summary"), *rows], {0}))
+    elif skill or answer:
+        say("No entry fits that. `outcome list` shows them all.")
     else:
         say("Nothing is due." if due else "No entries yet. The hook or `outcome add` makes them.")
 

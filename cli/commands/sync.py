@@ -24,8 +24,8 @@ def sync(as_json: bool) -> None:
     spool.retry_rejected(home)
     triage_spool(home)  # Before the ledger is opened: masking must not wait for an outage to end.
     app = shell.open_app()
+    shell.here(app)  # First, so that a clone that is seen for the first time does what it owes.
     report = delivery.sync(app)
-    shell.here(app)
     if as_json:
         print_json(asdict(report))
     else:
