@@ -1,4 +1,4 @@
-"""`add`, `list`, `label` and `windows`."""
+"""`add`, `list`, `label`, `credit` and `windows`."""
 
 import pytest
 
@@ -56,3 +56,40 @@ def test_stored_text_cannot_steer_the_terminal(outcome):
 def test_a_window_set_by_hand_applies_to_new_entries(outcome):
     assert outcome("windows", "post", 9, "--json").json["windows"]["post"] == 9
     assert outcome("add", "Hello", "--surface", "post", "--json").json["window_days"] == 9
+
+
+def test_credit_moves_an_answer_to_the_skills_that_are_named(outcome, project, database):
+    for name in ("pricing", "pitch"):
+        write_skill(project, name)
+    outcome("add", "Quote for Contoso", "--skill", "pricing")
+    outcome("label", 1, "positive")
+
+    assert outcome("credit", 1, "pitch").out == "#1 now credits pitch, in place of pricing.\n"
+    assert "Did you mean pitch?" in outcome("credit", 1, "pricing", "pich").err
+    ranking = outcome("rank", "--json").json["ranking"]
+    assert [row["artifact_id"] for row in ranking if row["helped"]] == ["pitch"]
+    assert outcome("credit", 1, "--json").json["skills"] == []
+
+
+def test_an_agent_cannot_move_credit(outcome, monkeypatch):
+    outcome("add", "Quote")
+    monkeypatch.setenv("CLAUDECODE", "1")
+    assert "cannot credit its own work" in outcome("credit", 1).err
+
+
+def test_the_list_is_narrowed_by_skill_answer_and_version(outcome, project, database):
+    def ids(*options):
+        return [entry["id"] for entry in outcome("list", "--json", *options).json]
+
+    for text in ("Anchor high.", "Anchor low."):
+        write_skill(project, "pricing", text)
+        outcome("add", f"Quote: {text}", "--skill", "pricing")
+    outcome("add", "A post")
+    outcome("label", 1, "positive")
+    outcome("label", 3, "never-sent")
+
+    assert ids("--skill", "Pricing") == [1, 2]
+    assert ids("--skill", "pricing", "--version", "v2") == [2]
+    assert [ids("--outcome", one) for one in ("positive", "open", "never-sent")] == [[1], [2], [3]]
+    assert "v2" in outcome("list", "--skill", "pricing", "--version", "9").err
+    assert "--skill" in outcome("list", "--version", "1").err
