@@ -74,7 +74,8 @@ def as_earlier(draft_id: DraftId, draft: Draft, request: str) -> Earlier:
     asked = (
         draft.rewords.request if draft.rewords else redact(request, _REQUEST_CHARS, message.text)
     )
-    return Earlier(draft_id, kept, draft.digest, asked, draft.assessment.surface)
+    first = (draft.rewords.first_body or draft.rewords.message.body) if draft.rewords else ""
+    return Earlier(draft_id, kept, draft.digest, asked, draft.assessment.surface, first)
 
 
 def _new_lead(home: Home, project: Project, turn: Turn, work: Work, lead: Lead | None) -> Lead:
@@ -82,7 +83,9 @@ def _new_lead(home: Home, project: Project, turn: Turn, work: Work, lead: Lead |
     from core.messages.leading import expected_surfaces
     from core.redaction import redact
 
-    surfaces = tuple(expected_surfaces(work.prompt, [skill.name for skill in turn.skills]))
+    names = [skill.name for skill in turn.skills]
+    asked = turn.reply if _only_loads(work.prompt) and _asks_back(turn.reply) else work.prompt
+    surfaces = tuple(expected_surfaces(asked, names))
     goes_on = lead and (not surfaces or set(surfaces) & set(lead.surfaces))
     credits = lead.credits if lead and goes_on and (surfaces or not turn.skills) else ""
     if turn.skills:

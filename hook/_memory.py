@@ -7,7 +7,7 @@ import json
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from zlib import adler32, crc32
 
 from core.files import write_atomically
@@ -64,7 +64,7 @@ def recall(home: Home, harness: str, session_id: str) -> Memory:
     file = _file(home, harness, session_id)
     try:
         stored = json.loads(file.read_bytes())
-        return _parsed(*stored["memory"]) if stored["session"] == session_id else Memory()
+        return _parsed(stored["memory"]) if stored["session"] == session_id else Memory()
     except FileNotFoundError:
         return Memory()
     except (ValueError, TypeError, LookupError):
@@ -94,27 +94,21 @@ def _file(home: Home, harness: str, session_id: str) -> Path:
     return home.sessions / f"{harness}-{crc32(name):08x}{adler32(name):08x}.json"
 
 
-def _parsed(messages: object, turns: object, lead: object, idle: int, is_studying: bool) -> Memory:
-    if not (isinstance(messages, list) and isinstance(turns, list)):
-        raise TypeError
-    return Memory(
-        tuple(_earlier(*message) for message in messages),
-        tuple((turn, count) for turn, count in turns),
-        _lead(*lead) if isinstance(lead, list) else None,
-        idle,
-        is_studying,
+def _parsed(stored: Any) -> Memory:
+    """JSON has made lists of the tuples, and strings of the enums."""
+    memory = Memory(*stored)
+    lead = memory.lead and Lead(*memory.lead)
+    return memory._replace(
+        messages=tuple(_earlier(Earlier(*one)) for one in memory.messages),
+        turns=tuple((turn, count) for turn, count in memory.turns),
+        lead=lead and lead._replace(surfaces=tuple(map(Surface, lead.surfaces))),
     )
 
 
-def _earlier(
-    draft: tuple[str, int], fields: object, digest: int, request: str, surface: str, recent: bool
-) -> Earlier:
-    if not isinstance(fields, list):
-        raise TypeError
-    message = Message(*fields)
-    message = message._replace(place=Place(message.place))
-    return Earlier(DraftId(*draft), message, digest, request, Surface(surface), recent)
-
-
-def _lead(request: str, surfaces: list[str], credits: str, turns: int) -> Lead:
-    return Lead(request, tuple(map(Surface, surfaces)), credits, turns)
+def _earlier(stored: Earlier) -> Earlier:
+    message = Message(*stored.message)
+    return stored._replace(
+        id=DraftId(*stored.id),
+        message=message._replace(place=Place(message.place)),
+        surface=Surface(stored.surface),
+    )

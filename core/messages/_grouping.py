@@ -50,6 +50,8 @@ def _are_one(first: Traits, second: Traits, brief: Brief, as_options: bool) -> b
         return True
     if _is_later(labels[1]) or (second.follows_up and not first.follows_up):
         return _is_later(labels[0]) and known.OPTION.found_in(labels[1])
+    if first.has_the_words_of(second):
+        return True
     if all(map(_is_option, labels)) or as_options or brief.wants_options:
         return True
     are_counted = all(names_a_kind(label) and is_numbered(label) for label in labels)

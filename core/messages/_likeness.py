@@ -52,6 +52,10 @@ class Traits:
         return self.names | {word for word in self.words if word.isdigit()}
 
     @cached_property
+    def hashtags(self) -> set[str]:
+        return {word for word in self._body.split() if word[0] == "#" and word[1:2].isalpha()}
+
+    @cached_property
     def subject(self) -> list[str]:
         return words(self.message.subject)
 

@@ -32,7 +32,7 @@ def match(
     candidates: Sequence[Candidate], earlier: Sequence[tuple[Earlier, Traits]], intent: Intent
 ) -> dict[int, Earlier]:
     """One to one, by the candidate's index. The closest pair goes first, and then the latest."""
-    recent = [known.id for known, _ in earlier if known.is_recent]
+    recent = list(dict.fromkeys(known.id for known, _ in earlier if known.is_recent))
     steps = recent if len(recent) == len(candidates) else [None] * len(candidates)
     scored = []
     for index, (new, is_draft) in enumerate(candidates):
@@ -43,9 +43,10 @@ def match(
     matched: dict[int, Earlier] = {}
     taken = set()
     for _, age, index in sorted(scored, reverse=True):
-        if -index not in matched and age not in taken:
-            matched[-index] = earlier[age][0]
-            taken.add(age)
+        known = earlier[age][0]
+        if -index not in matched and known.id not in taken:
+            matched[-index] = known
+            taken.add(known.id)
     return matched
 
 
@@ -66,15 +67,17 @@ def is_rewording(pair: Pair) -> bool:
     )
 
 
-def is_modelled_on(new: Traits, known: Earlier, old: Traits, intent: Intent) -> bool:
+def is_modelled_on(candidate: Candidate, known: Earlier, old: Traits, intent: Intent) -> bool:
     """A new message that continues the other's work: its template again, or its follow-up."""
+    new = candidate.traits
     if new.message.is_letter != old.message.is_letter or new.is_on_another_channel(old):
         return False
     if new.likeness(old) >= _MOST:
         return True
     if not new.message.is_letter:
-        return False
-    follows = (new.follows_up or intent.follows_up) and new.person.is_same(old.person)
+        return known.is_recent and bool(new.hashtags and old.hashtags)
+    goes_on = new.follows_up or intent.follows_up or not candidate.is_draft
+    follows = goes_on and new.person.is_same(old.person)
     return bool(follows) or (intent.wants_another and known.is_recent)
 
 
@@ -137,8 +140,8 @@ def _is_a_translation(pair: Pair, same_person: bool) -> bool:
     new, old = pair.new, pair.old
     if new.message.is_letter != old.message.is_letter or _was_sent(pair):
         return False
-    shared = len(new.anchors & old.anchors)
-    keeps_anchors = 2 * shared >= len(old.anchors)
+    shared = len((new.anchors | old.anchors) & {*new.words} & {*old.words})
+    keeps_anchors = 2 * shared >= min(len(new.anchors), len(old.anchors))
     has_its_shape = new.paragraphs == old.paragraphs
     if pair.intent.translates and not pair.intent.starts_afresh:
         is_in_place = pair.in_step and (new.message.is_letter or (keeps_anchors and has_its_shape))
@@ -153,8 +156,10 @@ def _is_a_whole_draft(pair: Pair) -> bool:
     new, old, intent = pair.new, pair.old, pair.intent
     if new.message.is_letter:
         return True
+    if new.hashtags & old.hashtags:
+        return True
     if intent.wants_subjects or (intent.asks_a_question and not intent.edits):
-        return False
+        return new.copied_from(old) >= _MUCH and new.likeness(old) >= _MOST
     is_copied = new.copied_from(old) >= _MUCH
     if is_copied and len(new.words) >= 0.4 * len(old.words):
         return True
@@ -173,7 +178,9 @@ def _needed(pair: Pair, same_person: bool) -> float:
         return 0
     has_its_subject = bool(pair.new.subject) and pair.new.subject == pair.old.subject
     if same_person:
-        return _SOME if has_its_subject or intent.edits else _MUCH
+        # An edit says "it". To name the recipient is to begin on something else, in doubt.
+        is_named = bool(pair.new.person.names & intent.words)
+        return _SOME if (has_its_subject or intent.edits) and not is_named else _MUCH
     return _MUCH if has_its_subject or (intent.edits and pair.earlier.is_recent) else _MOST
 
 

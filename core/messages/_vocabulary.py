@@ -10,7 +10,7 @@ from core.messages._words import Terms
 
 LETTERS = Terms("""
     email emails e_mail e_mails mail mails message messages letter letters dm dms inmail note reply
-    replies outreach follow_up follow_ups followup nudge reminder breakup break_up correo* mensaje*
+    replies outreach pitch follow_up follow_ups followup nudge reminder breakup break_up correo* mensaje*
     carta cartas mensage* courriel* lettre* nachricht* anschreiben briefe письм* писем сообщени*
     邮件 郵件 私信 消息 メール メッセージ
 """)
@@ -121,12 +121,17 @@ FOLLOW_UP = Terms("""
     thank_you_email seguimiento recordatorio respondio respondido contesto acompanhamento lembrete
     respondeu relance* rappel repondu nachfass* nachhak* erinnerung* geantwortet напомин* повторн*
     фоллоу* ответил* 跟进 催 提醒 回复了 没回复 フォロー リマインド 催促 返信が 再送 opvolg*
+    hear_nothing hear_back no_word gone_quiet silence ghost* next_week_s no_dice_nada no_contesta
+    no_responde sem_resposta nao_responder pas_de_nouvelles sans_reponse pas_de_reponse keine_antwort
+    nichts_kommt nicht_antwortet тишина не_отве* 没动静 没有回复 不回 反応がな 返事が
     herinnering* sollecit* promemoria przypomn* hatırlat* takip uppfolj* paminnelse 후속* 리마인*
 """)
 # How the body of a follow-up opens.
 LOOKING_BACK = Terms("""
     following_up follow_up_on to_follow_up circling_back circle_back checking_in bumping bump nudge
     my_last my_previous my_earlier my_note my_email my_message in_case_you_missed last_note
+    i_wrote i_emailed i_reached_out i_sent_you top_of_your_inbox te_escribi le_escribi escrevi
+    vous_ai_ecrit schrieb_ich ihnen_geschrieben я_писал* 上周向您 先週ご案内 ho_scritto
     t_heard_back thanks_for_your_reply thanks_for_getting_back seguimiento mi_correo mi_mensaje
     mi_ultimo retomo retomando meu_e_mail meu_email minha_mensagem meu_ultimo relance* reviens_vers
     mon_precedent mon_dernier mon_message nachhak* nachfass* nachfragen meine_letzte* meiner_letzten
@@ -135,7 +140,7 @@ LOOKING_BACK = Terms("""
 """)
 ANOTHER = Terms("""
     same_for same_thing_for same_to same_but_for the_same_for one_for one_about one_on another
-    one_more next_one the_next and_for now_for second_one lo_mismo igual_para otro otra o_mesmo
+    also_invite also_write also_send also_email also_post one_more next_one the_next and_for now_for second_one lo_mismo igual_para otro otra o_mesmo
     outro outra meme_chose pareil_pour un_autre une_autre dasselbe das_gleiche noch_ein* то_же
     еще_одн* еще_один 同样 再写 另一 同じ もう一 hetzelfde lo_stesso to_samo aynısını samma
 """)
@@ -155,6 +160,9 @@ REWORD = Terms("""
     reescrev* plus_court* plus_chaleur* raccourci* reecri* plutot au_lieu kurzer kurze_es warmer
     herzlicher freundlicher formeller formlicher lockerer umschreib* umformulier* uberarbeit* statt
     stattdessen короче теплее сократи* перепиши* переформулир* вместо 短一 简短 缩短 精简 重写 改写
+    wordy in_half sounds_like robot* open_with open_by start_with lead_with end_with mitad suena
+    empieza metade parece_um comece moitie on_dirait commence_par halb_so zu_lang klingt fang_mit
+    вдвое звучит начни 一半 太长 太啰嗦 像机器 开头 半分 長すぎ っぽい から始め piu_cort* korter
     改成 语气 短く 簡潔 書き直 丁寧に 柔らか 温か
 """)
 # These are as common in a request for a new message, so they count for less.

@@ -77,7 +77,11 @@ class _Search:
     def __init__(self, work: Work, earlier: Sequence[Earlier], judge: Judge) -> None:
         self.work, self.judge = work, judge
         self.brief, self.intent = Brief(work.request), Intent(work.prompt)
-        self.earlier = [(known, Traits(known.message)) for known in earlier]
+        self.earlier = [
+            (known, Traits(known.message._replace(body=body)))
+            for known in earlier
+            for body in filter(None, (known.first_body, known.message.body))
+        ]
         self.drafts: list[Draft] = []
         self.tracked: list[Message] = []  # These have their entries already.
         self.left_out = 0
@@ -126,7 +130,7 @@ class _Search:
                 yield Draft(
                     _as_rewording(new.message, known), _like(known, assessment, REWORDS), known
                 )
-            elif model := self._model_of(new, earlier):
+            elif model := self._model_of(candidate, earlier):
                 yield Draft(new.message, _like(model, assessment, CONTINUES), follows=model)
             elif assessment.high and not self._is_a_remark(new.message):
                 yield Draft(new.message, assessment, follows=self._last_of(assessment.surface))
@@ -162,7 +166,9 @@ class _Search:
         by_form = "email" if message.subject else ""
         return message._replace(channel=message.channel or by_form or self.intent.channel)
 
-    def _model_of(self, new: Traits, earlier: Sequence[tuple[Earlier, Traits]]) -> Earlier | None:
+    def _model_of(
+        self, new: Candidate, earlier: Sequence[tuple[Earlier, Traits]]
+    ) -> Earlier | None:
         models = (k for k, old in reversed(earlier) if is_modelled_on(new, k, old, self.intent))
         return next(models, None)
 

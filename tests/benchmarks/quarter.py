@@ -72,9 +72,12 @@ def judge(real, entries, holds):
     return "right" if own[0].skills == ((real.skill,) if real.skill else ()) else "wrong credit"
 
 
+def cards(entries):
+    return Counter(entry.batch or entry.id for entry in entries).values()
+
+
 def taps(entries):
-    cards = Counter(entry.batch or entry.id for entry in entries)
-    return sum(1 + 2 * WIN_RATE * size * (size > 1) for size in cards.values())
+    return sum(1 + 2 * WIN_RATE * size * (size > 1) for size in cards(entries))
 
 
 def report(played, entries, holds, first, show):
@@ -97,6 +100,7 @@ def report(played, entries, holds, first, show):
     print(f"{len(played)} turns; {in_batches / len(entries):.0%} of the entries are in batches")
     print(f"One entry and the right skill: {total['right'] / caught:.1%} of those caught (98%)")
     print(f"Wrongly merged: {total['merged']} (0)")
+    print(f"Cards for each caught message: {len(cards(entries)) / caught:.2f}")
     print(f"Taps for each caught message: {taps(entries) / caught:.2f} (0.6)")
 
 

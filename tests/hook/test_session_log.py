@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 
 from tests.support.agent import CODING_REPLY, CODING_REQUEST, Agent
+from tests.support.drafts import ASK, MARTA
 
 pytestmark = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
 
@@ -102,7 +103,7 @@ def test_no_log_is_made_and_no_link_is_written_through(agent, at, log, tmp_path,
     log.parent.mkdir()
     (target := tmp_path / "profile").touch()
     log.symlink_to(target)
-    agent.finish(at(60))
+    agent.finish(at(60), ASK, MARTA)
     assert len(synced()) == 2
     assert target.read_text() == ""
 
@@ -159,7 +160,7 @@ def test_unsigned_verdicts_follow_turns_in_quick_succession(
 def test_a_verdict_that_lands_during_the_next_turn_stays_with_its_own(agent, at, predictions):
     agent.finish(at(0))
     ship(agent, at(50), "first")
-    agent.finish(at(60))
+    agent.finish(at(60), ASK, MARTA)
     ship(agent, at(110), "second")
 
     assert predictions() == ["first", "second"]
@@ -170,7 +171,7 @@ def test_a_verdict_lent_to_an_earlier_turn_goes_back_to_its_own(agent, at, predi
     ship(agent, at(59), "second")
     assert predictions() == ["second"]
 
-    agent.finish(at(60))
+    agent.finish(at(60), ASK, MARTA)
     assert predictions() == [None, "second"]
 
 
