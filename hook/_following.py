@@ -87,12 +87,12 @@ def _new_lead(home: Home, project: Project, turn: Turn, work: Work, lead: Lead |
     asked = turn.reply if _only_loads(work.prompt) and _asks_back(turn.reply) else work.prompt
     surfaces = tuple(expected_surfaces(asked, names))
     goes_on = lead and (not surfaces or set(surfaces) & set(lead.surfaces))
-    credits = lead.credits if lead and goes_on and (surfaces or not turn.skills) else ""
+    earned = lead.credits if lead and goes_on and (surfaces or not turn.skills) else ""
     if turn.skills:
         from hook.credit import credits_of, packed
 
-        credits = packed(credits_of(home, project, turn, credits))
-    return Lead(redact(work.request, _REQUEST_CHARS, turn.reply), surfaces, credits)
+        earned = packed(credits_of(home, project, turn, earned))
+    return Lead(redact(work.request, _REQUEST_CHARS, turn.reply), surfaces, earned)
 
 
 def _only_loads(prompt: str) -> bool:

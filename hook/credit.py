@@ -34,8 +34,8 @@ def credits_of(home: Home, project: Project, turn: Turn, earlier: str = "") -> l
     return list({(one.skill.scope, one.skill.name): one for one in found}.values())
 
 
-def packed(credits: Iterable[Credit]) -> str:
-    return json.dumps(TypeAdapter(list[Credit]).dump_python(list(credits)), default=str)
+def packed(loaded: Iterable[Credit]) -> str:
+    return json.dumps(TypeAdapter(list[Credit]).dump_python(list(loaded)), default=str)
 
 
 def _credit(home: Home, project: Project, folder: Path, skill: LoadedSkill) -> Credit:

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from core.app import App
 from core.artifacts import catalog, clock, publish
-from core.artifacts.fingerprint import UNKNOWN_TEXT
+from core.artifacts.fingerprint import UNKNOWN_TEXT, Revision
 from core.artifacts.model import Artifact
 from core.artifacts.publish import Workplace
 from core.artifacts.texts import skill_files
@@ -62,12 +62,12 @@ def assign_named(app: App, entry_id: int, names: Sequence[str], place: Workplace
         return _replace(db, app, entry, kept, [skill for skill in named if skill.id not in kept])
 
 
-def texts_given(db: sa.Connection, app: App, place: Workplace, credits: Sequence[Credit]) -> Texts:
+def texts_given(db: sa.Connection, app: App, place: Workplace, loaded: Sequence[Credit]) -> Texts:
     """The text of each skill that the model was given, which an open agent keeps after an edit."""
     texts = {}
-    for credit in credits:
+    for credit in loaded:
         artifact = publish.note_use(db, app, place, credit.skill)
-        revision = credit.skill.revision
+        revision: Revision | None = credit.skill.revision
         if credit.given is not None:
             known = skill_files(db, app.home, artifact.id)
             fitting = (one for one, file in known if is_given(mask(clean(file)), credit.given))

@@ -21,14 +21,14 @@ from core.store.tables import entries
 
 
 def capture_turn(
-    app: App, drafts: Sequence[NewDraft], place: Workplace, credits: Sequence[Credit]
+    app: App, drafts: Sequence[NewDraft], place: Workplace, loaded: Sequence[Credit]
 ) -> list[Entry]:
     """Store an agent's turn. Returns the entries that it started: none, if it was stored before."""
     with app.ledger.write() as db:
         drafts = _drafts.unstored(db, drafts)
         if not drafts:
             return []
-        texts = crediting.texts_given(db, app, place, credits)
+        texts = crediting.texts_given(db, app, place, loaded)
         starting = []
         for draft in drafts:
             if entry_id := _drafts.open_entry_of(db, draft.rewords):
@@ -50,8 +50,8 @@ def capture(
     app: App, entry: NewEntry, place: Workplace, skills: Sequence[SkillUse]
 ) -> Entry | None:
     """Store a turn that is one message. None if it was stored before."""
-    draft, credits = NewDraft(DraftId(entry.key), entry), [Credit(skill) for skill in skills]
-    return next(iter(capture_turn(app, [draft], place, credits)), None)
+    draft, loaded = NewDraft(DraftId(entry.key), entry), [Credit(skill) for skill in skills]
+    return next(iter(capture_turn(app, [draft], place, loaded)), None)
 
 
 def add(

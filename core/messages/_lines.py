@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from itertools import pairwise
 from typing import NamedTuple
 
 from core.messages import _vocabulary as known
@@ -141,7 +142,7 @@ def _is_bold(bare: str) -> bool:
 def _with_salutations(lines: list[Line]) -> Iterator[Line]:
     """A greeting in an unknown language leads to a sentence, where a sign-off leads to a name."""
     said = [line for line in lines if line.is_said]
-    leads_to = {line.number: following for line, following in zip(said, said[1:], strict=False)}
+    leads_to = {line.number: following for line, following in pairwise(said)}
     for before, line in zip([None, *lines], lines, strict=False):
         following = leads_to.get(line.number)
         is_sentence = following and following.kind is Kind.TEXT and not following.is_short

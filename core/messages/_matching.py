@@ -90,7 +90,7 @@ def _closeness(pair: Pair) -> float:
 
 
 def _is_same_person(pair: Pair) -> bool | None:
-    """ "Dana" and "Ms Whitfield" are one if a request says so, or if only the tone was to change."""
+    """Dana is Ms Whitfield if a request says so, or if only the tone was to change."""
     new, old = pair.new.person, pair.old.person
     same = new.is_same(old)
     if same is not False or new.has_title == old.has_title or (new.addresses and old.addresses):

@@ -78,7 +78,7 @@ def fields_of(value: object, name: str = "", depth: int = 8) -> Iterator[Field]:
         case str():
             yield name, value
         case [str(), *_] if _names_a_body(name) and all(map(_is_prose, value)):
-            yield name, "\n\n".join(value)
+            yield name, "\n\n".join(map(str, value))
         case list() if depth:
             for item in value:
                 yield from fields_of(item, name, depth - 1)

@@ -10,9 +10,9 @@ from core.messages._words import Terms
 
 LETTERS = Terms("""
     email emails e_mail e_mails mail mails message messages letter letters dm dms inmail note reply
-    replies outreach pitch follow_up follow_ups followup nudge reminder breakup break_up correo* mensaje*
-    carta cartas mensage* courriel* lettre* nachricht* anschreiben briefe письм* писем сообщени*
-    邮件 郵件 私信 消息 メール メッセージ
+    replies outreach pitch follow_up follow_ups followup nudge reminder breakup break_up correo*
+    mensaje* carta cartas mensage* courriel* lettre* nachricht* anschreiben briefe письм* писем
+    сообщени* 邮件 郵件 私信 消息 メール メッセージ
 """)
 POSTS = Terms("""
     post posts tweet tweets thread threads caption captions ad ads announcement* newsletter*
@@ -45,7 +45,8 @@ CHANNELS = {
 
 OPTION = Terms("""
     option version variant variation alternative alt take opcion variante alternativa opcao versao
-    fassung вариант версия 方案 版本 选项 案 パターン バージョン optie versie opzione versione wersja
+    fassung вариант версия 方案 版本 选项 案 パターン バージョン optie versie opzione versione
+    wersja
 """)
 # One message in several manners or languages, or before and after an edit.
 MANNER = Terms("""
@@ -61,7 +62,8 @@ OPTIONS = Terms("""
 DAYS = Terms("""
     day week touch step monday tuesday wednesday thursday friday saturday sunday dia semana lunes
     martes miercoles jueves viernes jour semaine lundi mardi mercredi jeudi vendredi tag woche
-    montag dienstag mittwoch donnerstag freitag день неделя понедельник вторник среда четверг пятница
+    montag dienstag mittwoch donnerstag freitag день неделя понедельник вторник среда четверг
+    пятница
 """)
 MONTHS = Terms("""
     january february march april may june july august september october november december
@@ -107,9 +109,9 @@ NOBODY = Terms("""
 POSTSCRIPT = Terms("ps p_s pps pd p_d 追伸 附")
 OFFER_OF_MORE = Terms("""
     want_me_to would_you_like_me do_you_want_me shall_i should_i let_me_know_if happy_to_adjust
-    happy_to_tweak i_can_also i_can_make if_you_want if_you_d_like feel_free_to_adjust i_kept i_ve_kept
-    quieres_que si_quieres quer_que se_quiser veux_tu_que voulez_vous_que souhaitez_vous_que
-    soll_ich mochtest_du хотите могу_также 需要我 如需 必要であれば 必要に応じて
+    happy_to_tweak i_can_also i_can_make if_you_want if_you_d_like feel_free_to_adjust i_kept
+    i_ve_kept quieres_que si_quieres quer_que se_quiser veux_tu_que voulez_vous_que
+    souhaitez_vous_que soll_ich mochtest_du хотите могу_также 需要我 如需 必要であれば 必要に応じて
 """)
 
 # What a request asks for.
@@ -122,27 +124,28 @@ FOLLOW_UP = Terms("""
     respondeu relance* rappel repondu nachfass* nachhak* erinnerung* geantwortet напомин* повторн*
     фоллоу* ответил* 跟进 催 提醒 回复了 没回复 フォロー リマインド 催促 返信が 再送 opvolg*
     hear_nothing hear_back no_word gone_quiet silence ghost* next_week_s no_dice_nada no_contesta
-    no_responde sem_resposta nao_responder pas_de_nouvelles sans_reponse pas_de_reponse keine_antwort
-    nichts_kommt nicht_antwortet тишина не_отве* 没动静 没有回复 不回 反応がな 返事が
+    no_responde sem_resposta nao_responder pas_de_nouvelles sans_reponse pas_de_reponse
+    keine_antwort nichts_kommt nicht_antwortet тишина не_отве* 没动静 没有回复 不回 反応がな 返事が
     herinnering* sollecit* promemoria przypomn* hatırlat* takip uppfolj* paminnelse 후속* 리마인*
 """)
 # How the body of a follow-up opens.
 LOOKING_BACK = Terms("""
     following_up follow_up_on to_follow_up circling_back circle_back checking_in bumping bump nudge
-    my_last my_previous my_earlier my_note my_email my_message in_case_you_missed last_note
-    i_wrote i_emailed i_reached_out i_sent_you top_of_your_inbox te_escribi le_escribi escrevi
-    vous_ai_ecrit schrieb_ich ihnen_geschrieben я_писал* 上周向您 先週ご案内 ho_scritto
-    t_heard_back thanks_for_your_reply thanks_for_getting_back seguimiento mi_correo mi_mensaje
-    mi_ultimo retomo retomando meu_e_mail meu_email minha_mensagem meu_ultimo relance* reviens_vers
-    mon_precedent mon_dernier mon_message nachhak* nachfass* nachfragen meine_letzte* meiner_letzten
+    my_last my_previous my_earlier my_note my_email my_message in_case_you_missed last_note i_wrote
+    i_emailed i_reached_out i_sent_you top_of_your_inbox te_escribi le_escribi escrevi vous_ai_ecrit
+    schrieb_ich ihnen_geschrieben я_писал* 上周向您 先週ご案内 ho_scritto t_heard_back
+    thanks_for_your_reply thanks_for_getting_back seguimiento mi_correo mi_mensaje mi_ultimo retomo
+    retomando meu_e_mail meu_email minha_mensagem meu_ultimo relance* reviens_vers mon_precedent
+    mon_dernier mon_message nachhak* nachfass* nachfragen meine_letzte* meiner_letzten
     meine_nachricht meine_e_mail напомин* возвращаюсь моему_письму 跟进 上次的邮件 之前的邮件 上一封
     先日お送り 先日のメール 再度のご連絡 その後いかが mijn_vorige mia_precedente
 """)
 ANOTHER = Terms("""
     same_for same_thing_for same_to same_but_for the_same_for one_for one_about one_on another
-    also_invite also_write also_send also_email also_post one_more next_one the_next and_for now_for second_one lo_mismo igual_para otro otra o_mesmo
-    outro outra meme_chose pareil_pour un_autre une_autre dasselbe das_gleiche noch_ein* то_же
-    еще_одн* еще_один 同样 再写 另一 同じ もう一 hetzelfde lo_stesso to_samo aynısını samma
+    also_invite also_write also_send also_email also_post one_more next_one the_next and_for now_for
+    second_one lo_mismo igual_para otro otra o_mesmo outro outra meme_chose pareil_pour un_autre
+    une_autre dasselbe das_gleiche noch_ein* то_же еще_одн* еще_один 同样 再写 另一 同じ もう一
+    hetzelfde lo_stesso to_samo aynısını samma
 """)
 AFRESH = Terms("""
     write_a write_an draft_a draft_an compose_a compose_an prepare_a prepare_an create_a create_an
@@ -183,10 +186,8 @@ SUBJECT_LINES = Terms("""
 """)
 
 # They are long enough to pass for content, and any two messages share them.
-COMMON = frozenset(
-    """
+COMMON = Terms("""
     that this with your have would could from about will what when they their there been were just
     like into than then them also some very here para como esta este pero sobre voce pour vous nous
     votre avec dans sind eine einen ihre ihnen haben dass nicht sich oder wenn
-    """.split()
-)
+""")

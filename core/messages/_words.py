@@ -1,6 +1,7 @@
 """Text as words that compare equal whatever their case and accents, in any script."""
 
 import re
+from functools import cached_property
 from unicodedata import normalize
 
 # Thai, kana and Chinese characters. With no spaces to go by, each counts as a word.
@@ -44,6 +45,13 @@ class Terms:
 
     def __or__(self, other: "Terms") -> "Terms":
         return Terms(f"{self._listed} {other._listed}")
+
+    def __contains__(self, word: str) -> bool:
+        return word in self._whole_words
+
+    @cached_property
+    def _whole_words(self) -> frozenset[str]:
+        return frozenset(words(self._listed))
 
     def found_in(self, text: str) -> bool:
         haystack = _spaced(text)

@@ -53,7 +53,9 @@ class Session:
     def __init__(self, language, chance):
         self.language, self.chance, self.turns = language, chance, []
         self.words = LANGUAGES[language]
-        self.leads = list(zip(*(chance.sample(one, 8) for one in (self.words["people"], FIRMS))))
+        self.leads = list(
+            zip(chance.sample(self.words["people"], 8), chance.sample(FIRMS, 8), strict=True)
+        )
         self.loaded = set()
         self.skill = chance.choices(["cold-email", None], [6, 1])[0]
 

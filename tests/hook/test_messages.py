@@ -38,7 +38,7 @@ POST = ("Write a LinkedIn post announcing Beacon 3.", LAUNCH, {"skill": "launch"
 SEND = {"calls": [("mcp__mail__send", {"to": "marta@coho.example", "body": MARTA})]}
 QUESTION = "What is her role, and which day suits you?"
 GERMAN = (
-    "Betreff: Weniger Fehler\n\nHallo Marta,\n\nCoho zieht im Frühjahr in ein größeres Lager. Unsere"
+    "Betreff: Weniger Fehler\n\nHallo Marta,\n\nCoho zieht im Frühjahr in ein neues Lager. Unsere"
     " Geräte halbieren dort die Fehlerquote. Passt Ihnen Dienstag?\n\nViele Grüße\nRobin"
 )
 JAPANESE = (
@@ -47,7 +47,7 @@ JAPANESE = (
 ANGLE = mail("Marta", "Peak season punishes every wrong parcel. Curious how others cope?", "Peak")
 INVOICE = mail("Marta", "Our invoice 114 was due last month. When may we expect payment?")
 SHORT_POST = "Beacon 3 is out: it reads torn labels and lasts two shifts."
-QUOTE = "# Quote for Coho\n\nForty scanners for Coho at $220 each.\n\nTotal: $8,800, net 30, valid 14 days."
+QUOTE = "# Quote for Coho\n\nForty scanners for Coho at $220 each.\n\nTotal: $8,800, net 30."
 FRIDAY = OMAR.replace("Tuesday", "Friday")
 
 # Each entry as its text, its number of drafts and its skills.
@@ -70,7 +70,7 @@ CONVERSATIONS = {
         [
             (
                 ASK,
-                "I sent the email.\n\nTo: Marta\nSubject: Fewer picking errors\n\nIt asks for a call.",
+                "Sent.\n\nTo: Marta\nSubject: Fewer picking errors\n\nIt asks for a call.",
                 SEND,
             )
         ],

@@ -102,14 +102,14 @@ ONE_MESSAGE = {
     "a thread by tweets": "**Tweet 1/2**\nWe rebuilt our scanner from nothing.\n\n---\n\n"
     "**Tweet 2/2**\nIt now reads torn labels in the dark.",
     "posts to pick from": f"**Version 1**\n\n{LAUNCH}\n\n---\n\n**Version 2**\n\n{HIRING}",
-    "a proposal": "# Proposal for Coho\n\n## Scope\nForty scanners and their training.\n\n## Option A"
+    "a proposal": "# Proposal for Coho\n\n## Scope\nForty scanners, with help.\n\n## Option A"
     "\nBuy them for $9,000 outright.\n\n## Option B\nRent them for $400 a month.",
-    "an article": "## Why LinkedIn matters\nBuyers read it every single day.\n\n## Email is not dead"
+    "an article": "## Why LinkedIn matters\nBuyers read it every day.\n\n## Email is not dead"
     "\nIt still closes most of our deals.",
     "prices in a letter": mail(
         "Marta", "**Quote 1**\nBuy for $9,000.\n\n**Quote 2**\nRent at $400."
     ),
-    "what it answers": "She wrote:\n\n> Hi Robin,\n>\n> What would forty of them cost us?\n>\n> Best,"
+    "what it answers": "She wrote:\n\n> Hi Robin,\n>\n> What would forty cost?\n>\n> Best,"
     f"\n> Marta\n\nMy answer:\n\n{MARTA}",
     "its history": f"{NUDGE}\n\nOn Monday, Robin wrote:\n{quoted(MARTA)}",
     "notes": f"{MARTA}\n\nNotes:\n- **Marta:** I took her to run the depot.\n- **Coho:** The move"
@@ -124,7 +124,8 @@ def test_one_message_keeps_the_whole_reply(case):
 
 def test_options_for_each_of_two_people_are_two_messages():
     reply = "\n\n".join(
-        f"## {name}\n\n**Option A**\n\n{THREE[name]}\n\n**Option B**\n\n{BRIEF.replace('Marta', name)}"
+        f"## {name}\n\n**Option A**\n\n{THREE[name]}\n\n"
+        f"**Option B**\n\n{BRIEF.replace('Marta', name)}"
         for name in ("Marta", "Omar")
     )
     found = messages(reply, ASK_ALL)
@@ -140,7 +141,7 @@ def test_options_for_each_of_two_people_are_two_messages():
         f"{MARTA}\n\n---\n\n{NUDGE}",
         f"**Email 1**\n\n{MARTA}\n\n**Email 2**\n\n{BRIEF}",
         f"### Day 1\n{MARTA}\n\n### Day 4\n{BRIEF}",
-        f"**Email**\n\n{MARTA}\n\n**LinkedIn DM**\n\nHi Marta, I sent you a note on picking errors.",
+        f"**Email**\n\n{MARTA}\n\n**LinkedIn DM**\n\nHi Marta, I sent a note on picking errors.",
         f"{MARTA}\n\n{MARTA.replace('Coho', 'Tailspin')}",
     ],
 )
