@@ -7,9 +7,8 @@ from core.home import Home
 from core.messages.model import Draft, DraftId, Earlier, Work
 from core.stakes.cues import asks_for_draft
 from hook._memory import Lead, Memory
-from hook.turn import Turn
+from hook.turn import STUDYING_SKILL, Turn
 
-_STUDYING_SKILL = "improve-skill"
 _MAX_LEAD_TURNS = 8
 _REQUEST_CHARS = 1_200
 _NAME_CHARS = 200
@@ -19,7 +18,7 @@ _QUESTION_CHARS = 1_500  # A longer reply is work done, whatever it asks at its 
 
 def studies_a_skill(turn: Turn, memory: Memory) -> bool:
     """It runs `improve-skill`, or makes the edit that was proposed. What it quotes is no draft."""
-    if any(skill.name.rpartition(":")[2] == _STUDYING_SKILL for skill in turn.skills):
+    if any(skill.name.rpartition(":")[2] == STUDYING_SKILL for skill in turn.skills):
         return True
     return memory.is_studying and any(path.endswith("/SKILL.md") for path, _ in turn.written)
 
