@@ -2,7 +2,6 @@
 
 import json
 from datetime import UTC, datetime, timedelta
-from typing import NamedTuple
 
 from core.files import write_atomically
 from core.home import Home
@@ -12,25 +11,16 @@ from core.text import counted
 _TOLD_FOR = timedelta(days=30)
 
 
-class Overflow(NamedTuple):
-    at: datetime
-    left_out: int
-
-    def __str__(self) -> str:
-        return (
-            f"A turn on {self.at:%Y-%m-%d} held more than the limit of {MAX_DRAFTS} drafts."
-            f" The first {MAX_DRAFTS} were kept, and {counted(self.left_out, 'draft')} left out."
-        )
-
-
 def note(home: Home, fired_at: float, left_out: int) -> None:
     write_atomically(home.overflow, json.dumps([fired_at, left_out]).encode())
 
 
-def latest(home: Home, now: datetime) -> Overflow | None:
+def warning(home: Home, now: datetime) -> str | None:
     try:
         fired_at, left_out = json.loads(home.overflow.read_bytes())
-        overflow = Overflow(datetime.fromtimestamp(fired_at, UTC), int(left_out))
+        at, lost = datetime.fromtimestamp(fired_at, UTC), counted(left_out, "draft")
     except (OSError, ValueError, TypeError):
         return None
-    return overflow if now - overflow.at < _TOLD_FOR else None
+    if now - at > _TOLD_FOR:
+        return None
+    return f"A turn on {at:%Y-%m-%d} held {lost} too many. Its first {MAX_DRAFTS} were kept."

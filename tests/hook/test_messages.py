@@ -295,7 +295,7 @@ def test_past_the_limit_what_fits_is_kept_and_the_rest_is_counted(play, synced, 
     play((ASK_ALL, "Done.", {"files": {"merge.csv": "\n".join(["email,body", *rows])}}))
 
     assert len(synced()) == MAX_DRAFTS
-    assert "3 drafts left out" in str(overflow.latest(home, clock.now))
+    assert "3 drafts too many" in overflow.warning(home, clock.now)
 
 
 @on_sqlite
