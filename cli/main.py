@@ -41,6 +41,12 @@ SECTIONS = {
     },
     "Versions": {"diff": "versions", "revert": "versions", "minor": "versions"},
     "Promotion and rollback": {"reconcile": "ratchet", "fork": "ratchet", "undo": "ratchet"},
+    "Improving a skill": {
+        "brief": "improving",
+        "skill": "improving",
+        "report": "improving",
+        "mcp": "improving",
+    },
     "Data": {
         "import": "exchange",
         "export": "exchange",
