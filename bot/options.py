@@ -40,4 +40,4 @@ def window(text: str) -> tuple[Surface, int]:
 
 
 def means_resume(text: str) -> bool:
-    return bool(re.fullmatch(rf"{_DASHES}(off|resume|stop|end|0)", text.lower()))
+    return bool(re.fullmatch(rf"{_DASHES}(off|resume|stop|end|cancel|0)", text.lower()))

@@ -76,7 +76,8 @@ class Settings(BaseSettings):
     def thresholds(self) -> Thresholds:
         usual = LabelRule.COUNT if COUNT_RULE_FIELDS & self.model_fields_set else LabelRule.COMPARE
         given = {name: getattr(self, name) for name in vars(_DEFAULT)}
-        return Thresholds(**given | {"label_rule": self.label_rule or usual})
+        given["label_rule"] = self.label_rule or usual
+        return Thresholds(**given)
 
     @field_validator("allowed_users", mode="before")
     @classmethod

@@ -9,10 +9,11 @@ import sqlalchemy as sa
 from core import heartbeat
 from core.app import App
 from core.digest import delivery, people
-from core.entries import queries
+from core.entries import queries, statistics
+from core.harnesses import hooked_harnesses
 from core.ratchet import journal
 from core.stakes.model import load_model
-from core.store.tables import artifacts, entries, tallies
+from core.store.tables import artifacts, tallies
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +35,7 @@ class Status:
     database: str
     classifier: str
     classifier_problem: str | None
+    hooked: Sequence[str] = ()  # The agents on this machine that have the hook, by title.
     unreached: Sequence[people.Person] = ()  # Those who get no digest, each with the obstacle.
     bot_fault: str | None = None  # Why a bot that runs here hears nothing.
 
@@ -44,20 +46,19 @@ def status(app: App) -> Status:
     signals = sa.func.sum(tallies.c.helped + tallies.c.hurt + tallies.c.neutral)
     with app.ledger.read() as db:
         owner = delivery.whose(db, app)
+        counts = statistics.count_by_state(db, app)
         return Status(
-            entries=queries.count(db, sa.true()),
-            due=queries.count(db, queries.is_due(now)),
-            waiting=queries.count(db, queries.IS_OPEN & (entries.c.due_at > now)),
-            labelled=queries.count(db, entries.c.outcome.is_not(None)),
-            void=queries.count(db, entries.c.void.is_not(None)),
+            entries=sum(counts),
+            **counts._asdict(),
             artifacts=db.execute(sa.select(sa.func.count()).select_from(artifacts)).scalar_one(),
             signals=int(db.scalar(sa.select(signals)) or 0),
             pending_decisions=len(journal.pending(db)),
             spooled=len(list(app.home.spool.glob("[!.]*"))),
-            last_capture=queries.last_capture(db),
+            last_capture=queries.last_capture(db, app.viewer),
             next_digest=delivery.next_digest(db, app),
             paused_until=delivery.paused_until(db, now, owner),
             digest_refusal=delivery.last_refusal(db, owner),
+            hooked=[harness.title for harness in hooked_harnesses(app.home.user)],
             unreached=people.unreached(db, app),
             bot_running=heartbeat.is_beating(app.home),
             bot_fault=heartbeat.fault(app.home),

@@ -1,4 +1,4 @@
-"""The buttons of the welcome, /pause and /windows."""
+"""The buttons of the welcome, /stats, /pause and /windows."""
 
 from bot.buttons import Button, Days
 from core.entries.model import Outcome
@@ -21,3 +21,14 @@ class Window(Button):
     tag = "window"
     surface: Surface
     days: Days
+
+
+class ChooseWindow(Button):
+    """Without a surface, the list of them all."""
+
+    tag = "windows"
+    surface: Surface | None = None
+
+
+class Report(Button):
+    tag = "report"

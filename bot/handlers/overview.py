@@ -1,19 +1,22 @@
-"""/start, /help, /status, /stats, /windows and /pause."""
+"""/start, /help, /status, /stats, /report, /windows and /pause."""
 
 from datetime import datetime
 from functools import partial
 
 from bot import options
-from bot.buttons.overview import Pause, Practice, Window
+from bot.buttons.overview import ChooseWindow, Pause, Practice, Report, Window
 from bot.chart import chart_of
-from bot.dialogue import Reply, Request, say
+from bot.dialogue import Attachment, Reply, Request, say
 from bot.screens import guidance, overview
 from bot.screens.screen import Screen, screen
+from bot.screens.stats import stats
 from core.digest import delivery
 from core.digest.pausing import pause_end
 from core.entries import statistics, windows
+from core.reports import report
 from core.reports.ranking import rank
 from core.scoring.score import Ordering
+from core.stakes.surfaces import Surface
 from core.status import status
 
 
@@ -39,21 +42,35 @@ def show_status(request: Request) -> Reply:
     return say(overview.status(status(request.app), request.now, group_id))
 
 
-def stats(request: Request) -> Reply:
+def show_stats(request: Request) -> Reply:
     figures, scores = statistics.gather(request.app), rank(request.app, Ordering()).scores
     chart = partial(chart_of, figures, scores) if figures.outcomes or scores else None
-    return Reply(send=[overview.stats(figures, scores)], attach=chart)
+    return Reply(send=[stats(figures, scores)], attach=chart)
+
+
+def send_report(request: Request, _: Report | None = None) -> Reply:
+    name = f"outcome-report-{request.now:%Y-%m-%d}.html"
+    return Reply(
+        send=[guidance.report_is_coming()],
+        attach=lambda: Attachment(name, report.as_html(request.app).encode()),
+    )
 
 
 def show_windows(request: Request) -> Reply:
     if request.text:
-        windows.choose(request.app, *options.window(request.text))
+        return say(_set_window(request, *options.window(request.text)))
     return say(overview.windows(*windows.overview(request.app)))
+
+
+def choose_window(request: Request, button: ChooseWindow) -> Reply:
+    days, proposals = windows.overview(request.app)
+    if button.surface:
+        return Reply(edit=overview.window_choice(button.surface, days[button.surface]))
+    return Reply(edit=overview.windows(days, proposals))
 
 
 def accept_window(request: Request, button: Window) -> Reply:
-    windows.choose(request.app, button.surface, button.days)
-    return say(overview.windows(*windows.overview(request.app)))
+    return Reply(edit=_set_window(request, button.surface, button.days))
 
 
 def pause(request: Request) -> Reply:
@@ -68,5 +85,15 @@ def pause_for(request: Request, button: Pause) -> Reply:
     return Reply(edit=_pause(request, until))
 
 
+def _set_window(request: Request, surface: Surface, days: int) -> Screen:
+    before, _ = windows.overview(request.app)
+    windows.choose(request.app, surface, days)
+    change = overview.WindowChange(surface, days, before[surface])
+    return overview.windows(*windows.overview(request.app), change)
+
+
 def _pause(request: Request, until: datetime | None) -> Screen:
-    return overview.paused(until, delivery.pause(request.app, until), request.now)
+    if until:
+        return overview.paused(until, delivery.pause(request.app, until), request.now)
+    was_until = status(request.app).paused_until
+    return overview.resumed(was_until, delivery.pause(request.app, None), request.now)

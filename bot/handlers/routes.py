@@ -22,7 +22,7 @@ from bot.buttons.entries import (
     Unnote,
     Voided,
 )
-from bot.buttons.overview import Pause, Practice, Window
+from bot.buttons.overview import ChooseWindow, Pause, Practice, Report, Window
 from bot.buttons.skills import Apply, Explain, Preview, Rank, Revert
 from bot.dialogue import Reply, Request
 from bot.handlers import cards, entries, overview, ratchet, review, scores
@@ -36,7 +36,8 @@ COMMANDS: dict[str, Callable[[Request], Reply]] = {
     "rank": scores.rank,
     "explain": scores.explain,
     "reconcile": ratchet.preview,
-    "stats": overview.stats,
+    "stats": overview.show_stats,
+    "report": overview.send_report,
     "windows": overview.show_windows,
     "export": entries.export,
     "pause": overview.pause,
@@ -68,5 +69,7 @@ TAPS: dict[type[Button], Callable[[Request, Any], Reply]] = {
     Revert: ratchet.revert,
     Practice: overview.practise,
     Window: overview.accept_window,
+    ChooseWindow: overview.choose_window,
+    Report: overview.send_report,
     Pause: overview.pause_for,
 }

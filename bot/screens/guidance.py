@@ -18,6 +18,7 @@ MENU = {
     "explain": "The story of a skill or an entry",
     "reconcile": "Promote and roll back skills",
     "stats": "Labelling rate and a chart",
+    "report": "Versions, edits and drafts, as one page",
     "windows": "How long until I ask",
     "export": "All entries as a CSV file",
     "pause": "Stop the digest until a date",
@@ -65,10 +66,16 @@ def welcome(state: Status, now: datetime) -> Screen:
         "Your tap scores the skill that wrote it.",
         lines(
             f"Next digest: {words.day_and_time(state.next_digest, now)}.",
-            words.last_capture(state.last_capture, now),
-            None if state.last_capture else "Install it with <code>outcome hook install</code>.",
+            words.last_capture(state.last_capture, now) if state.last_capture else _first(state),
         ),
+        "Try the practice card below. /help lists what else I can do.",
     )
+
+
+def _first(state: Status) -> str:
+    """The hook may be on another machine, so its absence here is no reason to install it."""
+    agent = " or ".join(state.hooked) or "your agent"
+    return f"Have {agent} draft an email, and /pending will show it."
 
 
 def practice(outcome: Outcome | None) -> Screen:
@@ -89,6 +96,13 @@ def practice(outcome: Outcome | None) -> Screen:
         "<b>Predicted:</b> They meet us half-way.",
         LEGEND,
         keys=outcome_keys(lambda answer: Practice(outcome=answer)),
+    )
+
+
+def report_is_coming() -> Screen:
+    return screen(
+        "The report follows as a file, which opens in any browser. It holds your drafts, so mind"
+        " where you forward it. For the short version, send /rank."
     )
 
 

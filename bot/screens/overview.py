@@ -1,57 +1,59 @@
-"""The replies to /stats, /status, /windows and /pause."""
+"""The replies to /status, /windows and /pause."""
 
 from collections.abc import Mapping, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from bot.buttons.entries import Review
-from bot.buttons.overview import Pause, Window
+from bot.buttons.overview import ChooseWindow, Pause, Window
 from bot.screens import words
-from bot.screens.screen import Key, Row, Screen, dotted, inline, lines, screen, section
-from core.entries.model import Outcome
-from core.entries.statistics import HEALTHY_RATE, Statistics
+from bot.screens.screen import Key, Row, Screen, dotted, in_rows, inline, lines, screen, section
 from core.entries.windows import Proposal
-from core.ratchet.reasons import CHECKS_PASS_OUTCOMES_FAIL
-from core.scoring.score import Score
 from core.stakes.surfaces import Surface
 from core.status import Status
 from core.text import counted
 
 _PAUSES = {"1 week": 7, "2 weeks": 14, "1 month": 30}
 _RESUME = Key("▶️ Resume", Pause(days=0))
-_NUDGE = "Under half are labelled, so the scores may mislead. One round takes a minute."
+_WINDOW_CHOICES = (2, 7, 14, 21, 30, 60)
 
 
-def stats(figures: Statistics, scores: Sequence[Score]) -> Screen:
-    is_low = figures.rate is not None and figures.rate < HEALTHY_RATE
-    outcomes = figures.outcomes
-    suspects = [score.artifact for score in scores if score.checks_pass_but_outcomes_fail]
+class WindowChange(NamedTuple):
+    surface: Surface
+    days: int
+    before: int
+
+
+def windows(
+    days: Mapping[Surface, int], proposals: Sequence[Proposal], change: WindowChange | None = None
+) -> Screen:
+    choices = [Key(surface.capitalize(), ChooseWindow(surface=surface)) for surface in days]
+    undo = change if change and change.before != change.days else None
     return screen(
-        lines(
-            "<b>Stats</b>",
-            _rate(figures),
-            dotted(*(f"{outcomes[o]:,} {words.SIGNS[o]}" for o in Outcome)) if outcomes else None,
-            f"{figures.waiting:,} not due yet." if figures.waiting else None,
+        _window_change(change) if change else None,
+        section(
+            "How long until I ask",
+            [f"{surface}: {counted(wait, 'day')}" for surface, wait in days.items()],
         ),
-        _NUDGE if is_low else None,
-        section("The critic", [words.critic_record(record) for record in figures.critic]),
-        *(lines(f"⚠️ {words.title(one)}", CHECKS_PASS_OUTCOMES_FAIL) for one in suspects[:5]),
-        _proposed(figures.proposals),
+        window_proposals(proposals),
+        "Tap one to change it.",
         keys=[
-            [Key("▶️ Review", Review(), "primary") if is_low else None],
-            *_accept(figures.proposals),
+            *window_offers(proposals),
+            *in_rows(choices, 2),
+            [Key("↩️ Undo", Window(surface=undo.surface, days=undo.before)) if undo else None],
         ],
     )
 
 
-def windows(days: Mapping[Surface, int], proposals: Sequence[Proposal]) -> Screen:
+def window_choice(surface: Surface, days: int) -> Screen:
+    keys = [
+        Key(f"{'✓ ' * (n == days)}{counted(n, 'day')}", Window(surface=surface, days=n))
+        for n in _WINDOW_CHOICES
+    ]
     return screen(
-        lines(
-            "<b>How long until I ask</b>",
-            *(f"{surface}: {counted(wait, 'day')}" for surface, wait in days.items()),
-        ),
-        _proposed(proposals),
-        "To set one for new entries: <code>/windows outreach 21</code>",
-        keys=_accept(proposals),
+        f"For <b>{surface}</b> I ask after {counted(days, 'day')}. How long should I wait?",
+        f"For another number, send <code>/windows {surface} 10</code>.",
+        keys=[*in_rows(keys, 3), [Key("‹ Back", ChooseWindow())]],
     )
 
 
@@ -60,7 +62,10 @@ def status(state: Status, now: datetime, group_id: int | None) -> Screen:
         lines(
             "<b>Status</b>",
             dotted(
-                f"{state.due:,} due", f"{state.waiting:,} waiting", f"{state.labelled:,} labelled"
+                f"{state.due:,} due",
+                f"{state.waiting:,} waiting",
+                f"{state.labelled:,} labelled",
+                f"{state.void:,} void" if state.void else None,
             ),
             dotted(counted(state.artifacts, "skill"), counted(state.signals, "signal")),
             words.last_capture(state.last_capture, now),
@@ -68,6 +73,8 @@ def status(state: Status, now: datetime, group_id: int | None) -> Screen:
         _schedule(state.paused_until, state.next_digest, now),
         lines(*(f"⚠️ {inline(problem, 300)}" for problem in _problems(state))),
         f"This group’s id is <code>{group_id}</code>." if group_id else None,
+        "/pending lists what is open, and /pause holds the digest.",
+        keys=[[Key("▶️ Review", Review(), "primary") if state.due else None]],
     )
 
 
@@ -82,18 +89,21 @@ def pause_offer(state: Status, now: datetime) -> Screen:
     )
 
 
-def paused(until: datetime | None, next_digest: datetime, now: datetime) -> Screen:
-    return screen(_schedule(until, next_digest, now), keys=[[_RESUME if until else None]])
+def paused(until: datetime, next_digest: datetime, now: datetime) -> Screen:
+    return screen(_schedule(until, next_digest, now), keys=[[_RESUME]])
 
 
-def _rate(figures: Statistics) -> str:
-    if figures.rate is None:
-        return "No entry has come due yet."
-    percent = 100 * figures.labelled // figures.came_due  # Rounded down, so 100% means all.
-    return f"Labelled <b>{percent}%</b>: {figures.labelled:,} of {figures.came_due:,} due."
+def resumed(was_until: datetime | None, next_digest: datetime, now: datetime) -> Screen:
+    return screen(
+        f"Resumed. The pause was to last through {_last_day(was_until, now)}."
+        if was_until
+        else "The digest was not paused, so nothing changed.",
+        _schedule(None, next_digest, now),
+        keys=[[Key("▶️ Review now", Review())]],
+    )
 
 
-def _proposed(proposals: Sequence[Proposal]) -> str:
+def window_proposals(proposals: Sequence[Proposal]) -> str:
     return lines(
         *(
             f"💡 Your {p.surface} results take about {counted(p.days, 'day')}, not {p.instead_of}."
@@ -102,7 +112,7 @@ def _proposed(proposals: Sequence[Proposal]) -> str:
     )
 
 
-def _accept(proposals: Sequence[Proposal]) -> list[Row]:
+def window_offers(proposals: Sequence[Proposal]) -> list[Row]:
     return [
         [
             Key(
@@ -114,9 +124,23 @@ def _accept(proposals: Sequence[Proposal]) -> list[Row]:
     ]
 
 
-def _schedule(paused_until: datetime | None, next_digest: datetime, now: datetime) -> str:
+def _window_change(change: WindowChange) -> str:
+    surface, days, before = change
+    if days == before:
+        return f"<b>{surface.capitalize()}</b> is at {counted(days, 'day')} already."
+    return (
+        f"<b>{surface.capitalize()}</b> went from {before:,} to {counted(days, 'day')}, for new"
+        " entries. Those that wait already keep their date."
+    )
+
+
+def _last_day(until: datetime, now: datetime) -> str:
+    return words.day(until - timedelta(seconds=1), now)
+
+
+def _schedule(until: datetime | None, next_digest: datetime, now: datetime) -> str:
     return lines(
-        f"Paused until {words.day(paused_until, now)}. Capture goes on." if paused_until else None,
+        f"Paused through {_last_day(until, now)}. Capture goes on." if until else None,
         f"Next digest: {words.day_and_time(next_digest, now)}.",
     )
 
@@ -125,7 +149,9 @@ def _problems(state: Status) -> list[str]:
     decisions = counted(state.pending_decisions, "decision waits", "decisions wait")
     found = (
         state.digest_refusal and f"The last digest was refused: {state.digest_refusal}",
-        state.spooled and f"In the spool: {counted(state.spooled, 'turn')}. Run: outcome sync",
+        state.bot_fault,
+        *(f"{person.trouble}, so their drafts wait." for person in state.unreached[:10]),
+        state.spooled and f"{counted(state.spooled, 'turn')} not stored yet. I keep trying.",
         state.pending_decisions and f"{decisions} for the machine with the files to sync.",
         state.classifier_problem
         and f"The shipped classifier is in use. {state.classifier_problem}",

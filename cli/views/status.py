@@ -23,7 +23,9 @@ def status_lines(status: Status, zone: tzinfo) -> list[str]:
         "Next digest": when(status.next_digest),
         "Paused until": status.paused_until and when(status.paused_until),
         "Last digest": status.digest_refusal and f"refused: {status.digest_refusal}",
-        "Bot": "running" if status.bot_running else "not running on this machine",
+        "Gets no digest": "; ".join(person.trouble for person in status.unreached),
+        "Bot": status.bot_fault
+        or ("running" if status.bot_running else "not running on this machine"),
         "Spool": status.spooled and f"{counted(status.spooled, 'turn')} waiting for `outcome sync`",
         "Decisions": status.pending_decisions
         and f"{status.pending_decisions:,} waiting for the machine that holds the files",

@@ -1,49 +1,67 @@
 """Reading the end of a pause as people type it."""
 
 import re
-from datetime import datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 
 from dateutil import parser
 from dateutil.relativedelta import relativedelta
 
-from core.digest.schedule import day_after
 from core.errors import OutcomeError
 
 MAX_PAUSE = timedelta(days=367)
-_HOW = "Give a date such as 2027-01-15 or 15 Jan, or a length such as 2 weeks."
-_LENGTH = re.compile(r"(\d{1,3}|an?|one|next)\s*(?:(d)(?:ays?)?|(w)(?:eeks?)?|(m)(?:onths?)?)?")
+
+_HOW = "Give a date such as 15 Jan, or a length such as 2 weeks."
+_NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve"
+_NUMBERS = {word: number for number, word in enumerate(_NUMBER_WORDS.split(), 1)}
+_NUMBERS |= {"": 1, "a": 1, "next": 1, "a couple of": 2, "a couple": 2, "a few": 3}
+_UNITS = {
+    "day": relativedelta(days=1),
+    "week": relativedelta(weeks=1),
+    "fortnight": relativedelta(weeks=2),
+    "month": relativedelta(months=1),
+    "year": relativedelta(years=1),
+}
+_UNITS |= {name[0]: span for name, span in _UNITS.items()} | {"wk": _UNITS["week"]}
+_LENGTH = re.compile(rf"(\d{{1,3}}|{'|'.join(_NUMBERS)}) ?({'|'.join(_UNITS)})s?")
+_FILLER = re.compile(r"^[-–—]*(?:(?:until|till|til|through|thru|to|for)[ =])?(?:the )?|\.$")
 _NUMERIC_DATE = re.compile(r"(\d{1,2})[./-](\d{1,2})\b.*")
+_JUST_PAST = timedelta(days=92)  # A day this recent is a slip, and does not mean next year's.
 
 
 def pause_end(text: str, now: datetime) -> datetime:
-    """Midnight at the start of the day meant, in the zone of `now`.
+    """Midnight at the end of the day meant, in the zone of `now`.
 
-    A length includes its last day: a week from one digest must skip the next.
+    A pause includes its last day: one until Sunday, or for a week from a digest, skips that digest.
     """
-    text = re.sub(r"^[-–—]*(?:(?:until|till|for)[ =])?", "", " ".join(text.lower().split()))
-    if text == "tomorrow":
-        end = day_after(now, 1)
-    elif length := _LENGTH.fullmatch(text):
-        number = int(length[1]) if length[1].isdecimal() else 1
-        days = number * (7 if length[3] else 1)
-        span = relativedelta(months=number) if length[4] else relativedelta(days=days)
-        end = day_after(now, 1) + span
-    else:
-        end = _date(text, day_after(now, 0))
-    if not now < end <= now + MAX_PAUSE:
-        raise OutcomeError(f"A pause ends between tomorrow and a year from now. {_HOW}")
-    return end
+    last_day = _last_day(_FILLER.sub("", " ".join(text.lower().split())), now.date())
+    if last_day < now.date():
+        raise OutcomeError(f"{last_day.day} {last_day:%b %Y} has passed. {_HOW}")
+    if last_day - now.date() >= MAX_PAUSE:
+        raise OutcomeError(f"A pause lasts a year at most. {_HOW}")
+    return datetime.combine(last_day + timedelta(days=1), time(), now.tzinfo)
 
 
-def _date(text: str, today: datetime) -> datetime:
+def _last_day(text: str, today: date) -> date:
+    text = {"today": "0", "tomorrow": "1"}.get(text, text)
+    if length := _LENGTH.fullmatch(f"{text}d" if text.isdecimal() else text):
+        number = int(length[1]) if length[1].isdecimal() else _NUMBERS[length[1]]
+        return today + _UNITS[length[2]] * number
+    day = _date(text.removeprefix("next "), today)
+    if re.search(r"\d{4}", text):
+        return day
+    return next(one for n in (-1, 0, 1) if (one := day + _UNITS["year"] * n) > today - _JUST_PAST)
+
+
+def _date(text: str, today: date) -> date:
     if numeric := _NUMERIC_DATE.fullmatch(text):
         one, other = int(numeric[1]), int(numeric[2])
         if one != other and max(one, other) <= 12:
             raise OutcomeError(f"In {text[:20]} either number could be the month. {_HOW}")
+    midnight = datetime.combine(today, time())
     try:
-        day = parser.parse(text[:60], default=today, ignoretz=True).date()
+        day = parser.parse(text[:60], default=midnight, ignoretz=True).date()
     except (ValueError, OverflowError):
-        raise OutcomeError(f"I could not read that as a date. {_HOW}") from None
-    end = datetime.combine(day, time(), today.tzinfo)
-    names_year = re.search(r"\d{4}", text)
-    return end + relativedelta(years=1) if end < today and not names_year else end
+        day = None
+    if day is None or day.year > 9000:
+        raise OutcomeError(f"I could not read that as a date. {_HOW}")
+    return day

@@ -3,20 +3,32 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from core.app import App
+from core.app import App, Viewer
 from core.entries import queries, windows
+from core.entries.calibration import Calibration, measure
 from core.entries.critic import SHIP, SHIP_WITH_FIXES
 from core.entries.history import SIGNAL_VALUES
 from core.entries.model import Outcome
+from core.entries.visibility import visible
 from core.store.tables import entries, entry_skills
 
 HEALTHY_RATE = 0.5  # Below this, the scores describe the entries that were easy to judge.
 _CHARTED = timedelta(days=365)
 
 Outcomes = dict[str, Counter[Outcome]]
+
+
+class StateCounts(NamedTuple):
+    """Every entry is in exactly one of these."""
+
+    due: int
+    waiting: int
+    labelled: int
+    void: int
 
 
 @dataclass(frozen=True)
@@ -30,13 +42,16 @@ class CriticRecord:
 
 @dataclass(frozen=True)
 class Statistics:
-    came_due: int  # Voided entries are left out.
-    labelled: int  # Of those that came due.
+    came_due: int  # Or were answered early. Voided entries are left out.
+    labelled: int
     waiting: int
     by_surface: Outcomes
     by_month: Outcomes  # The month in which the output was written, as YYYY-MM.
     critic: list[CriticRecord]
     proposals: list[windows.Proposal]
+    early: int = 0  # Labelled, and not due yet.
+    void: int = 0
+    calibration: Calibration | None = None
 
     @property
     def rate(self) -> float | None:
@@ -48,22 +63,41 @@ class Statistics:
 
 
 def gather(app: App) -> Statistics:
-    now = app.now()
-    came_due = entries.c.void.is_(None) & (entries.c.due_at <= now)
-    with app.ledger.read() as db:
+    now, own = app.now(), visible(app.viewer)
+    is_early = entries.c.outcome.is_not(None) & (entries.c.due_at > now)
+    with app.ledger.snapshot() as db:
+        counts = count_by_state(db, app)
         return Statistics(
-            came_due=queries.count(db, came_due),
-            labelled=queries.count(db, came_due & entries.c.outcome.is_not(None)),
-            waiting=queries.count(db, queries.IS_OPEN & (entries.c.due_at > now)),
-            by_surface=_outcomes(db, entries.c.surface, sa.true()),
-            by_month=_by_month(db, now),
-            critic=critic_record(db),
-            proposals=windows.proposals(db),
+            came_due=counts.labelled + counts.due,
+            labelled=counts.labelled,
+            waiting=counts.waiting,
+            by_surface=_outcomes(db, entries.c.surface, own),
+            by_month=_by_month(db, now, own),
+            critic=critic_record(db, viewer=app.viewer),
+            proposals=windows.proposals(db, app.viewer),
+            early=queries.count(db, own & is_early),
+            void=counts.void,
+            calibration=measure(db, app.viewer, now),
         )
 
 
-def critic_record(db: sa.Connection, artifact_id: int | None = None) -> list[CriticRecord]:
+def count_by_state(db: sa.Connection, app: App) -> StateCounts:
+    now = app.now()
+    states = (
+        queries.is_due(now),
+        queries.IS_OPEN & (entries.c.due_at > now),
+        entries.c.outcome.is_not(None),
+        entries.c.void.is_not(None),
+    )
+    counts = sa.select(*(sa.func.count().filter(state) for state in states)).select_from(entries)
+    return StateCounts._make(db.execute(counts.where(visible(app.viewer))).one())
+
+
+def critic_record(
+    db: sa.Connection, artifact_id: int | None = None, viewer: Viewer | None = None
+) -> list[CriticRecord]:
     which = entries.c.verdict.in_((SHIP, SHIP_WITH_FIXES)) & entries.c.outcome.in_(SIGNAL_VALUES)
+    which &= visible(viewer)
     if artifact_id:
         credited = sa.select(entry_skills.c.entry_id).filter_by(artifact_id=artifact_id)
         which &= entries.c.id.in_(credited)
@@ -73,8 +107,8 @@ def critic_record(db: sa.Connection, artifact_id: int | None = None) -> list[Cri
     ]
 
 
-def _by_month(db: sa.Connection, now: datetime) -> Outcomes:
-    recent = entries.c.timestamp.between(now - _CHARTED, now)
+def _by_month(db: sa.Connection, now: datetime, which: sa.ColumnElement[bool]) -> Outcomes:
+    recent = which & entries.c.timestamp.between(now - _CHARTED, now)
     months: Outcomes = defaultdict(Counter)
     for day, counts in _outcomes(db, entries.c.ref_day, recent).items():
         months[day[:7]] += counts
