@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from core import heartbeat
 from core.app import App
 from core.digest import delivery, people
-from core.entries import queries, statistics
+from core.entries import overflow, queries, statistics
 from core.harnesses import hooked_harnesses
 from core.ratchet import journal
 from core.stakes.model import load_model
@@ -38,6 +38,7 @@ class Status:
     hooked: Sequence[str] = ()  # The agents on this machine that have the hook, by title.
     unreached: Sequence[people.Person] = ()  # Those who get no digest, each with the obstacle.
     bot_fault: str | None = None  # Why a bot that runs here hears nothing.
+    overflow: str | None = None  # That a recent turn here held more drafts than the limit.
 
 
 def status(app: App) -> Status:
@@ -65,4 +66,5 @@ def status(app: App) -> Status:
             database="SQLite" if app.ledger.file else "Postgres",
             classifier="trained" if app.home.model.exists() and not problem else "shipped",
             classifier_problem=problem,
+            overflow=overflow.warning(app.home, now),
         )

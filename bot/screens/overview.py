@@ -152,6 +152,7 @@ def _problems(state: Status) -> list[str]:
         state.bot_fault,
         *(f"{person.trouble}, so their drafts wait." for person in state.unreached[:10]),
         state.spooled and f"{counted(state.spooled, 'turn')} not stored yet. I keep trying.",
+        state.overflow,
         state.pending_decisions and f"{decisions} for the machine with the files to sync.",
         state.classifier_problem
         and f"The shipped classifier is in use. {state.classifier_problem}",

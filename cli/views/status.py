@@ -27,6 +27,7 @@ def status_lines(status: Status, zone: tzinfo) -> list[str]:
         "Bot": status.bot_fault
         or ("running" if status.bot_running else "not running on this machine"),
         "Spool": status.spooled and f"{counted(status.spooled, 'turn')} waiting for `outcome sync`",
+        "Left out": status.overflow,
         "Decisions": status.pending_decisions
         and f"{status.pending_decisions:,} waiting for the machine that holds the files",
         "Database": status.database,
