@@ -139,11 +139,12 @@ class Service:
         is_stale = time.monotonic() - self._synced_at > LONGEST_SLEEP.total_seconds()
         if self._app.ledger.file or is_stale or any(self._app.home.spool.glob("[!.]*")):
             await self._synchronise()
+            with self._faults.catching():
+                await asyncio.to_thread(queries.catch_up, self._app)  # So that no search has to.
 
     async def _synchronise(self) -> None:
         with self._faults.catching():
             await asyncio.to_thread(self._sync, self._app)
-            await asyncio.to_thread(queries.catch_up, self._app)  # So that no search has to.
             self._synced_at = time.monotonic()
             self._alarm.ring_by(self._app.now())
 

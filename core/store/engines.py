@@ -11,9 +11,11 @@ from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
-from sqlalchemy.exc import DBAPIError, OperationalError
+from sqlalchemy.exc import DBAPIError, DisconnectionError, OperationalError
+from sqlalchemy.pool import ConnectionPoolEntry
 
 LOCK_WAIT_SECONDS = 30
+_STILL_ALIVE_SECONDS = 0.05
 
 _TEMPORARY_IN_SQLITE = {
     sqlite3.SQLITE_BUSY,
@@ -116,9 +118,24 @@ def _postgres(url: sa.URL) -> sa.Engine:
     url = url.set(query=defaults | dict(url.query)).difference_update_query(_FOR_OTHER_CLIENTS)
     # As with SQLite, `Ledger` opens the transactions, and so spends no round trip on a bare BEGIN.
     options = {"autocommit": True}
-    engine = sa.create_engine(url, hide_parameters=True, pool_pre_ping=True, connect_args=options)
+    engine = sa.create_engine(url, hide_parameters=True, connect_args=options)
     sa.event.listen(engine, "connect", _prepare_postgres)
+    sa.event.listen(engine, "checkin", _note_use)
+    sa.event.listen(engine, "checkout", _ping_if_rested)
     return engine
+
+
+def _note_use(_: object, record: ConnectionPoolEntry) -> None:
+    record.info["used_at"] = time.monotonic()
+
+
+def _ping_if_rested(connection: Any, record: ConnectionPoolEntry, _: object) -> None:
+    """As `pool_pre_ping`, which would cost one tap a round trip for each of its transactions."""
+    if time.monotonic() - record.info.get("used_at", math.inf) > _STILL_ALIVE_SECONDS:
+        try:
+            connection.execute("")
+        except connection.Error as error:
+            raise DisconnectionError from error
 
 
 def _prepare_postgres(connection: Any, _: object) -> None:

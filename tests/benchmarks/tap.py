@@ -5,6 +5,7 @@ turns: the bare one, ours with one owner, and ours with the entries shared out a
 The 50 get their digests first, and the most that were sent in any one second is reported.
 """
 
+import shutil
 import subprocess
 import sys
 from contextlib import ExitStack, closing, contextmanager
@@ -16,7 +17,7 @@ from bot.standin import OWNER, StandIn
 from core.app import App
 from core.artifacts.publish import visit
 from core.entries import intake, queries
-from core.store.tables import entry_skills
+from core.store.tables import entries, entry_skills
 from tests.benchmarks.measuring import medians, scratch_machine, seconds
 from tests.support.agent import EMAIL, EMAIL_REQUEST
 from tests.support.command import OUTCOME
@@ -64,21 +65,27 @@ def process(command, environment=None):
             child.terminate()
 
 
-def fill(machine, owners):
+def fill(machine):
     """All are due and each credits a skill: the most work that a tap can have."""
     write_skill(machine.project, "cold-email")
     with closing(App.open(machine.home)) as app:
         scope = visit(app, machine.project).checkout.scope_id
         for _ in range(ENTRIES // BATCH):
             texts = {"summary": "Our June booking", "request": EMAIL_REQUEST}
-            drafts = [draft(app, EMAIL, owner=OWNER + n % owners, **texts) for n in range(BATCH)]
+            drafts = [draft(app, EMAIL, **texts) for _ in range(BATCH)]
             with app.ledger.write() as db:
                 ids = intake.insert(db, drafts, scope).values()
                 db.execute(entry_skills.insert(), [{"entry_id": i, "artifact_id": 1} for i in ids])
         queries.catch_up(app)
+
+
+def share_out(machine, owners):
+    with closing(App.open(machine.home)) as app:
         with app.ledger.write() as db:
-            if not app.ledger.file:
-                db.exec_driver_sql("ANALYZE")  # Postgres does this by itself within a minute.
+            db.execute(entries.update().values(owner=OWNER + entries.c.id % owners))
+        if not app.ledger.file:
+            with app.ledger.read() as db:
+                db.exec_driver_sql("VACUUM ANALYZE")  # Postgres would get round to it by itself.
 
 
 def tapper(telegram):
@@ -103,13 +110,24 @@ def tapper(telegram):
 
 
 @contextmanager
-def our_bot(owners, postgres):
-    settings = {"database_url": postgres.create_database()} if postgres else {}
-    with serving(owners, **settings) as (telegram, machine):
-        fill(machine, owners)
+def our_bot(owners, database_url):
+    with serving(owners, database_url=database_url) as (telegram, machine):
+        share_out(machine, owners)
         with process([OUTCOME, "serve"], machine.environment):
             telegram.wait(lambda: len(telegram.sent) == owners, timeout=120)
             yield telegram
+
+
+@contextmanager
+def twin_ledgers(postgres):
+    settings = {"database_url": postgres.create_database()} if postgres else {}
+    with scratch_machine(**settings) as machine:
+        fill(machine)
+        if url := settings.get("database_url"):
+            yield url, postgres.create_database(like=url)
+        else:
+            twin = shutil.copy(machine.home.ledger, machine.project)
+            yield f"sqlite:///{machine.home.ledger}", f"sqlite:///{twin}"
 
 
 def busiest_second(telegram):
@@ -118,7 +136,12 @@ def busiest_second(telegram):
 
 
 def compare(name, postgres=None):
-    with our_bot(1, postgres) as one, our_bot(OWNERS, postgres) as many, StandIn() as other:
+    with (
+        twin_ledgers(postgres) as (first, second),
+        our_bot(1, first) as one,
+        our_bot(OWNERS, second) as many,
+        StandIn() as other,
+    ):
         print(f"{name}: {OWNERS} digests, at most {busiest_second(many)} in a second")
         with process([sys.executable, "-m", __spec__.name, other.url, other.token]):
             alone, shared, bare = medians(tapper(one), tapper(many), tapper(other), rounds=TAPS)

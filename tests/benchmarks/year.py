@@ -11,7 +11,7 @@ from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from types import SimpleNamespace
 
-from bot.standin import StandIn
+from bot.standin import OWNER, StandIn
 from core.app import App
 from tests.benchmarks.measuring import resident_megabytes, scratch_machine
 from tests.support.clock import Clock
@@ -61,7 +61,10 @@ class PhoneOfOneProcess(Phone):
 
 def serve(home, clock, telegram, orders):
     logging.disable(logging.ERROR)
-    with closing(App.open(home, now=clock)) as app, Phone(telegram, app).another_bot() as bot:
+    with (
+        closing(App.open(home, now=clock)) as app,
+        Phone(telegram, app).another_bot(owner=OWNER) as bot,
+    ):
         while orders.recv():
             orders.send(bot.tick())
 
@@ -86,6 +89,7 @@ def simulate(name, seed, postgres=None, restarts=True):
             phone.stop_bot()
     assert telegram.refusals == []
     print(f"{name}: {len(year.drafts)} drafts, {len(year.acknowledged)} labels, {WEEKS} weeks.")
+    print(f"  {len(year.waited)} decisions waited for the second machine.")
     print(f"  {year.faults.total()} faults: {dict(year.faults)}")
     if sizes:
         print(f"  The bot's MB after each quarter: {', '.join(sizes)}")

@@ -3,7 +3,7 @@
 from tests.support.year import Year
 
 
-def test_ten_weeks_with_faults_lose_nothing_and_repeat_nothing(
+def test_ten_weeks_with_faults_lose_repeat_and_leak_nothing(
     app, phone, clock, project, database, request
 ):
     postgres = request.getfixturevalue("postgres") if database == "postgres" else None
@@ -12,4 +12,5 @@ def test_ten_weeks_with_faults_lose_nothing_and_repeat_nothing(
         year.live_a_week()
     year.check()
     assert len(year.acknowledged) > 10
+    assert year.waited
     assert year.faults.total() > 10
