@@ -10,10 +10,13 @@ from bot.standin import OWNER, Fault
 from core import invitations
 from core.digest import people
 from core.digest.people import Obstacle
+from core.entries import review
 from core.errors import OutcomeError
 from core.home import Home
 from core.settings import load_settings
-from tests.support.entries import add, outcomes
+from tests.support.crawl import Crawl
+from tests.support.entries import add, add_merge, outcomes
+from tests.support.files import write_skill
 from tests.support.marks import on_sqlite
 
 COLLEAGUE, THIRD, STRANGER, GROUP = 1002, 1003, 666, -100
@@ -73,15 +76,34 @@ def test_no_command_and_no_borrowed_button_reaches_anothers_entry(app, team, cha
     phone = team()
     mine, theirs = digest_of(phone, OWNER), digest_of(phone, chat)
     views = [phone.press(mine, "more"), phone.press(mine, "back")]
-    for name in COMMANDS.keys() - {"track", "pause", "stats"}:
-        for words in ("", "#1", "1", "March"):
-            phone.tell(f"/{name} {words}", user=COLLEAGUE, chat=chat)
-    phone.telegram.wait(lambda: any(m.file for m in phone.telegram.sent), 60)
+    for command in ("/review", "/pending", "/find #1", "/find March", "/explain 1", "/export"):
+        phone.tell(command, user=COLLEAGUE, chat=chat)
+    phone.file()
     for button in (button for view in views for row in view.buttons for button in row):
         phone.tap(theirs, button, user=COLLEAGUE)
     phone.tell("About the runway", user=COLLEAGUE, chat=chat, forwarded_from="Lee", reply_to=theirs)
     assert "Runway" not in seen(phone, chat)
     assert outcomes(app)[0] is None
+
+
+@on_sqlite
+def test_no_screen_that_can_be_reached_shows_a_word_of_anothers(app, phone, project, monkeypatch):
+    monkeypatch.delitem(COMMANDS, "stats")  # It has only numbers, and its charts are slow.
+    theirs = {"project": project, "skills": ["pricing"], "owner": COLLEAGUE, "request": "Runway"}
+    for text, outcome in (("Old words.", "positive"), ("New words.", "negative")):
+        write_skill(project, "pricing", text)
+        entry = add(app, "Runway quote", outcome=outcome, prediction="Runway", **theirs)
+        review.note(app, entry.id, "Runway, says Lee", "someone", text)
+    add_merge(app, {"Runway": "Acme", "Lee": "Runway"}, **theirs)
+    add(app, "A quote of my own", **theirs | {"owner": OWNER, "request": ""})
+
+    Crawl(phone.start_bot()).everything()
+
+    phone.tell("/track The last word")
+    phone.tell("/export")  # Files go out in order.
+    phone.telegram.wait(lambda: b"The last word" in (phone.last.file or b""), 120)
+    files = [m.file.decode(errors="ignore") for m in phone.telegram.sent if m.file]
+    assert "Runway" not in f"{files} {[call.params for call in phone.telegram.calls]}"
 
 
 def test_a_pause_is_ones_own(team, clock):
