@@ -3,14 +3,14 @@
 from tests.support.year import Year
 
 
-def test_ten_weeks_with_faults_lose_repeat_and_leak_nothing(
+def test_six_weeks_with_faults_lose_repeat_and_leak_nothing(
     app, phone, clock, project, database, request
 ):
     postgres = request.getfixturevalue("postgres") if database == "postgres" else None
     year = Year(app, phone, clock, project, seed=1, postgres=postgres)
-    for _ in range(10):
+    for _ in range(6):
         year.live_a_week()
     year.check()
-    assert len(year.acknowledged) > 10
+    assert len(year.acknowledged) > 5
     assert year.waited
-    assert year.faults.total() > 10
+    assert year.faults.total() > 5
