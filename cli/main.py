@@ -59,6 +59,7 @@ SECTIONS = {
         "health": "health",
         "backup": "backup",
         "restore": "backup",
+        "snapshots": "snapshots",
     },
 }
 _MODULES = {name: module for section in SECTIONS.values() for name, module in section.items()}

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from cli.output import warn
 from core.app import App
 from core.artifacts.publish import Workplace, visit
 from core.home import Home
@@ -21,7 +22,13 @@ def open_app() -> App:
 
 def here(app: App) -> Workplace:
     """The working directory's project, with its skills published as they are now."""
-    return visit(app, Path.cwd())
+    place = visit(app, Path.cwd())
+    if place.behind:
+        names = ", ".join(place.behind)
+        warn(
+            f"outcome: this clone is behind on {names}. Work here counts for the text that it has."
+        )
+    return place
 
 
 def context(app: App) -> Context:
