@@ -1,4 +1,7 @@
-"""The buttons of rankings, explanations and decisions."""
+"""The buttons of rankings, explanations, edits and decisions.
+
+A version goes by its id, since its number moves when an earlier edit is marked minor.
+"""
 
 from typing import Annotated
 
@@ -10,6 +13,12 @@ from core.reports.ranking import MAX_HALF_LIFE_DAYS
 Seal = Annotated[str, Field(pattern=r"^[0-9a-f]{12}$")]
 
 
+class OpenRanking(Button):
+    """The ranking, in a message of its own."""
+
+    tag = "ranking"
+
+
 class Rank(Button):
     tag = "rank"
     page: Count = 0
@@ -18,15 +27,60 @@ class Rank(Button):
 
 
 class Explain(Button):
-    """Without a `page` of the trail, it opens in a message of its own."""
+    """The answer in a message of its own, or with a `page`, the trail of signals in its place."""
 
     tag = "explain"
     artifact: Id
     page: Count | None = None
 
 
+class BackToAnswer(Button):
+    tag = "standing"
+    artifact: Id
+
+
+class Versions(Button):
+    tag = "versions"
+    artifact: Id
+    page: Count = 0
+
+
+class Written(Button):
+    """The entries that one version wrote."""
+
+    tag = "written"
+    artifact: Id
+    version: Id
+    page: Count = 0
+
+
+class Changes(Button):
+    """By default, from the version before to the current one."""
+
+    tag = "diff"
+    artifact: Id
+    old: Id | None = None
+    new: Id | None = None
+
+
+class Minor(Button):
+    tag = "minor"
+    artifact: Id
+    edit: Id
+    undo: bool = False
+
+
 class Preview(Button):
     tag = "preview"
+
+
+class Propose(Button):
+    """A preview for one skill, of going back to a version by choice, or of what was undone."""
+
+    tag = "propose"
+    artifact: Id | None = None
+    restore: Id | None = None
+    redo: bool = False
 
 
 class Apply(Button):
@@ -34,6 +88,26 @@ class Apply(Button):
     seal: Seal
 
 
+class Approve(Button):
+    """Applies what a `Propose` with the same fields showed."""
+
+    tag = "approve"
+    seal: Seal
+    artifact: Id | None
+    restore: Id | None
+    redo: bool
+
+
 class Revert(Button):
+    """Undoes all that one preview applied."""
+
     tag = "revert"
+    seal: Seal
+
+
+class TakeBack(Button):
+    """Undoes a skill's latest decision, if that is still the one with this seal."""
+
+    tag = "takeback"
+    artifact: Id
     seal: Seal

@@ -1,34 +1,110 @@
-"""The chart of /stats. It is drawn in a process of its own, so the bot never holds matplotlib."""
+"""The charts. They are drawn in a process of their own, so the bot never holds matplotlib."""
 
-import json
 import logging
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
+from bot.buttons.skills import Changes
+from bot.chart.model import Chart, Picture, Rate, Tone
 from bot.dialogue import Attachment
-from bot.screens import guidance
-from bot.screens.screen import label
+from bot.screens import guidance, standing, words
+from bot.screens.screen import Key, dotted, inline, label, lines, screen
+from core.app import App
+from core.artifacts.model import MAX_NAME
 from core.entries.statistics import Statistics
 from core.errors import OutcomeError
-from core.scoring.formulas import wilson_upper
+from core.ratchet import lineages
+from core.ratchet.cases import Verdict
+from core.ratchet.versions import Lineage, Version
+from core.scoring.comparison import VersionVerdict, WinRate
 from core.scoring.score import Score
+from core.text import counted
 
-_MOST_SKILLS = 8
+VERSIONS_CHART = "versions.png"
+
+_MOST_ROWS = 10
 _TIME_LIMIT_SECONDS = 120  # The first chart also builds matplotlib's font cache.
+_HOW_TO_READ = "The dot is the rate so far. The true rate is very likely (95%) within the bar."
+_TONES: Mapping[VersionVerdict | None, Tone] = {
+    VersionVerdict.BETTER: "good",
+    VersionVerdict.WORSE: "bad",
+}
 
 log = logging.getLogger(__name__)
 
 
-def chart_of(figures: Statistics, scores: Sequence[Score]) -> Attachment:
-    data = {
-        "by_surface": figures.by_surface,
-        "by_month": figures.by_month,
-        "skills": [_interval(score) for score in scores if score.current.trials][:_MOST_SKILLS],
-    }
+def chart_of(app: App, figures: Statistics, scores: Sequence[Score]) -> Attachment:
+    """For /stats. `scores` come best first."""
+    rates = _skills(app, scores[:_MOST_ROWS])
+    outcomes = {"by_surface": figures.by_surface, "by_month": figures.by_month}
+    picture = _draw(Chart(**outcomes, rates_title="Win rate by skill", rates=rates))
+    left_out = f"It shows {len(rates)} of {counted(len(scores), 'skill')}. /rank has them all."
+    caption = screen(
+        lines(*(f"({n}) {inline(rates[n - 1].name, 75)}" for n in picture.numbered)),
+        _HOW_TO_READ if rates else "How the drafts went.",
+        left_out if len(rates) < len(scores) else None,
+        keys=[[standing.RANKING]],
+    )
+    return Attachment("stats.png", picture.png, caption)
+
+
+def chart_of_versions(verdict: Verdict) -> Attachment:
+    """For /explain. It arrives last, so its caption repeats the answer and the way on."""
+    artifact, lineage = verdict.artifact, verdict.lineage
+    rated = [version for version in lineage.versions if version.rate.results]
+    shown = _most_telling(rated, lineage)
+    rates = [_version(version, lineage) for version in shown]
+    picture = _draw(Chart(rates_title="Win rate by version", rates=rates))
+    left_out = f"These are {len(shown)} of its {len(rated):,} versions with results."
+    caption = screen(
+        lines(words.title(artifact), standing.answer(lineage)),
+        f"<i>{lines(_HOW_TO_READ, left_out if rated != shown else None)}</i>",
+        keys=[*standing.ways_on(verdict), [Key("What changed?", Changes(artifact=artifact.id))]],
+    )
+    return Attachment(VERSIONS_CHART, picture.png, caption)
+
+
+def _most_telling(versions: Sequence[Version], lineage: Lineage) -> list[Version]:
+    """The current one, its baseline and the latest others, oldest first."""
+    current = lineage.current
+    compared = {version.number for version in (current, current and current.baseline) if version}
+    kept = sorted(versions, key=lambda v: (v.number in compared, v.number))[-_MOST_ROWS:]
+    return sorted(kept, key=lambda version: version.number)
+
+
+def _version(version: Version, lineage: Lineage) -> Rate:
+    name = dotted(version.name, standing.role(version, lineage), standing.against_baseline(version))
+    return _rate(name, version.rate, None, _TONES.get(version.verdict, "plain"))
+
+
+def _skills(app: App, scores: Sequence[Score]) -> list[Rate]:
+    """Each by its latest results, as /rank has them, or failing that by its checks."""
+    known = lineages.of_many(app, [score.artifact for score in scores])
+    times = Counter(score.artifact.name for score in scores)
+    rates = []
+    for score in scores:
+        artifact, checks = score.artifact, WinRate(score.checks.helped, score.checks.trials)
+        project = label(artifact.scope_name, 40) if times[artifact.name] > 1 else None
+        name = dotted(label(artifact.name, MAX_NAME), project)
+        if record := known[artifact.id].last_record:
+            rates.append(_rate(name, record.rate, record.name, "good"))
+        elif checks.results:
+            rates.append(_rate(name, checks, "checks passed", "plain"))
+    return rates
+
+
+def _rate(name: str, wins: WinRate, remark: str | None, tone: Tone) -> Rate:
+    low, high = wins.interval
+    figures = dotted(str(wins), remark)
+    return Rate(name=name, figures=figures, low=low, share=wins.share, high=high, tone=tone)
+
+
+def _draw(chart: Chart) -> Picture:
     drawn = subprocess.run(
         [sys.executable, "-I", "-m", "bot.chart.drawing"],
-        input=json.dumps(data).encode(),
+        input=chart.model_dump_json().encode(),
         capture_output=True,
         timeout=_TIME_LIMIT_SECONDS,
         check=False,
@@ -36,11 +112,4 @@ def chart_of(figures: Statistics, scores: Sequence[Score]) -> Attachment:
     if drawn.returncode:
         log.error("The chart failed: %s", drawn.stderr.decode(errors="replace")[-2000:])
         raise OutcomeError(guidance.CHART_FAILED)
-    return Attachment("stats.png", drawn.stdout)
-
-
-def _interval(score: Score) -> tuple[str, float, float, float]:
-    counts = score.current
-    name = f"{label(score.artifact.name, 18)}\n{counts.helped:,} of {counts.trials:,}"
-    upper = wilson_upper(counts.helped, counts.trials)
-    return name, counts.score, counts.helped / counts.trials, upper
+    return Picture.model_validate_json(drawn.stdout)

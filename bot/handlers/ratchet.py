@@ -1,32 +1,66 @@
-"""/reconcile, with its Apply and Undo."""
+"""/reconcile and Restore, with their Apply, Undo and Redo."""
 
-from bot.buttons.skills import Apply, Preview, Revert
+from bot.buttons.skills import Apply, Approve, Preview, Propose, Revert, Seal, TakeBack
 from bot.dialogue import Reply, Request, say
 from bot.screens import decisions
 from bot.screens.screen import Screen
-from core.ratchet import approvals, chance, reconcile
-
-_QUERY = reconcile.Query(most=decisions.MOST_ACTIONS)
+from core.ratchet import approvals, chance, diffs, reconcile
+from core.ratchet.model import Execution
 
 
 def preview(request: Request, _: Preview | None = None) -> Reply:
-    return say(_preview(request))
+    return propose(request, Propose())
+
+
+def propose(request: Request, button: Propose) -> Reply:
+    return say(_preview(request, button))
 
 
 def apply(request: Request, button: Apply) -> Reply:
-    shown = approvals.Preview(request.chat_id, request.message_id, button.seal)
-    if receipts := approvals.apply(request.app, shown, _QUERY, request.user):
-        return Reply(edit=decisions.results(receipts, button.seal))
-    return Reply(toast=decisions.CHANGED, edit=_preview(request))
+    return _apply(request, button.seal, Propose())
+
+
+def approve(request: Request, button: Approve) -> Reply:
+    return _apply(request, button.seal, Propose(**button.model_dump(exclude={"seal"})))
 
 
 def revert(request: Request, button: Revert) -> Reply:
-    shown = approvals.Preview(request.chat_id, request.message_id, button.seal)
-    if receipts := approvals.revert(request.app, shown, request.user):
+    if receipts := approvals.revert(request.app, _shown(request, button.seal), request.user):
         return Reply(edit=decisions.results(receipts, button.seal))
-    return Reply(toast=decisions.NOTHING_TO_UNDO)
+    return say(decisions.built_upon())
 
 
-def _preview(request: Request) -> Screen:
-    plan = reconcile.preview(request.app, _QUERY)
-    return decisions.preview(plan, chance.note(request.app.settings.thresholds))
+def take_back(request: Request, button: TakeBack) -> Reply:
+    shown = _shown(request, button.seal)
+    if receipts := approvals.take_back(request.app, shown, button.artifact, request.user):
+        return Reply(edit=decisions.results(receipts, button.seal))
+    return say(decisions.built_upon())
+
+
+def _apply(request: Request, seal: Seal, asked: Propose) -> Reply:
+    receipts = approvals.apply(request.app, _shown(request, seal), _query(asked), request.user)
+    if not receipts:
+        return Reply(decisions.CHANGED, edit=_preview(request, asked, decisions.OUT_OF_DATE))
+    is_refused = all(receipt.record.execution is Execution.REFUSED for receipt in receipts)
+    afresh = [_preview(request, asked)] if is_refused else []
+    return Reply(edit=decisions.results(receipts, seal), send=afresh)
+
+
+def _preview(request: Request, asked: Propose, notice: str | None = None) -> Screen:
+    app = request.app
+    plan = reconcile.preview(app, _query(asked))
+    changes = {v.artifact.id: diff for v in plan.actions if (diff := diffs.of_decision(app, v))}
+    return decisions.preview(plan, asked, changes, chance.note(app.settings.thresholds), notice)
+
+
+def _query(asked: Propose) -> reconcile.Query:
+    return reconcile.Query(
+        redo=asked.redo,
+        most=decisions.MOST_ACTIONS,
+        artifact_id=asked.artifact,
+        restore=asked.restore,
+    )
+
+
+def _shown(request: Request, seal: Seal) -> approvals.Preview:
+    return approvals.Preview(request.chat_id, request.message_id, seal)

@@ -1,146 +1,194 @@
-"""The reply to /explain."""
+"""The reply to /explain: whether the edit helped, the drafts behind that, and every version."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 
-from bot.buttons.skills import Explain, Preview
-from bot.screens import words
-from bot.screens.ranking import evidence, lifetime
-from bot.screens.screen import Key, Row, Screen, dotted, inline, label, lines, screen, section
-from core.artifacts.fingerprint import short
-from core.artifacts.model import Artifact
+from bot.buttons import Button
+from bot.buttons.entries import Open, Review
+from bot.buttons.skills import BackToAnswer, Changes, Explain, TakeBack, Versions, Written
+from bot.screens import standing, words
+from bot.screens.screen import (
+    Key,
+    Row,
+    Screen,
+    dotted,
+    escape,
+    in_rows,
+    inline,
+    label,
+    lines,
+    screen,
+    section,
+)
+from core.artifacts.model import Artifact, Kind
+from core.entries.model import Entry
+from core.entries.queries import Selection
+from core.ratchet import version_words
 from core.ratchet.cases import Verdict
 from core.ratchet.explain import Explanation
-from core.ratchet.model import Action, Execution, Record
 from core.ratchet.reasons import CHECKS_PASS_OUTCOMES_FAIL
-from core.scoring.model import Signal, SignalKind
-from core.text import counted
+from core.ratchet.versions import Lineage, Version
+from core.scoring.words import figure
 
-TRAIL_LENGTH = 8
-_MOST = 4  # Decisions, earlier texts or cohorts.
+FIRST_DRAFTS = 4
+DRAFTS_A_PAGE = 8
+_MOST_CHOICES = 20
+_VERSIONS_A_PAGE = 5
+_MOST_CLONES = 3
 
 
-def explanation(found: Explanation, page: int, now: datetime) -> Screen:
-    verdict, artifact = found.verdict, found.verdict.artifact
-    trail = [_signal(signal, artifact, now) for signal in reversed(found.trail)]
+def explanation(
+    found: Explanation, version: Version | None, drafts: Selection, now: datetime
+) -> Screen:
+    """`drafts` are the first few that `version` wrote."""
+    verdict = found.verdict
+    artifact, lineage, score = verdict.artifact, verdict.lineage, verdict.score
+    written = [_draft(entry, now) for entry in drafts.entries]
     return screen(
-        _standing(verdict),
-        _outlook(verdict),
-        section(f"Signals ({found.trail_length:,}), newest first", trail),
-        _decisions(verdict, now),
-        section("Stale signals, not in the score", _stale(verdict)),
-        section("Capability cohorts", _cohorts(found)),
-        section("The critic", [words.critic_record(record) for record in found.critic]),
+        lines(words.title(artifact), *_answer(verdict)),
+        lines(
+            standing.decline(lineage),
+            f"⚠️ {CHECKS_PASS_OUTCOMES_FAIL}" if score.checks_pass_but_outcomes_fail else None,
+            standing.file_notes(artifact),
+            _behind(found),
+            *(f"<i>{escape(note)}</i>" for note in version_words.caveats(lineage, verdict.outlook)),
+        ),
+        lines(standing.next_step(verdict), standing.advice(artifact, lineage)),
+        section(f"Drafts by {version.name}", written) if version else None,
+        dotted(f"Score {figure(score.current.score)}", standing.evidence(score), verdict.status),
         keys=[
-            _pager(artifact, page, found.trail_length),
-            [None if verdict.decision.action is Action.HOLD else Key("⚖️ Reconcile", Preview())],
+            *standing.ways_on(verdict),
+            *_openers(drafts.entries),
+            _closer_looks(verdict, version if drafts.total > len(drafts.entries) else None),
+            [_undo_key(verdict)],
         ],
     )
 
 
-def choices(question: str, artifacts: Sequence[Artifact]) -> Screen:
+def versions(artifact: Artifact, lineage: Lineage, page: int, now: datetime) -> Screen:
+    pages = standing.page_count(len(lineage.versions), _VERSIONS_A_PAGE)
+    page = min(page, pages - 1)
+    shown = lineage.versions[::-1][page * _VERSIONS_A_PAGE :][:_VERSIONS_A_PAGE]
+    return screen(
+        dotted(words.title(artifact), "versions, newest first"),
+        *(_version(version, lineage, now) for version in shown),
+        keys=[
+            *(_version_keys(artifact, version, lineage) for version in shown),
+            standing.pager(Versions(artifact=artifact.id), page, pages, "Newer", "Older"),
+            [Key("‹ Back", BackToAnswer(artifact=artifact.id))],
+        ],
+    )
+
+
+def written(
+    artifact: Artifact, version: Version, drafts: Selection, page: int, now: datetime
+) -> Screen:
+    pages = standing.page_count(drafts.total, DRAFTS_A_PAGE)
+    here = Written(artifact=artifact.id, version=version.id)
+    heading = dotted(f"Drafts by {version.name}", f"page {page + 1} of {pages}" * (pages > 1))
+    is_partial = drafts.total < version.rate.results
+    return screen(
+        lines(words.title(artifact), f"{version_words.compared(version)}."),
+        section(heading, [_draft(entry, now) for entry in drafts.entries])
+        or f"There is no draft by {version.name} to show here.",
+        "<i>Some of its results are other people’s, or were imported.</i>" if is_partial else None,
+        keys=[
+            *_openers(drafts.entries),
+            standing.pager(here, page, pages, "Newer", "Older"),
+            [
+                Key("‹ Back", BackToAnswer(artifact=artifact.id)),
+                Key("🗂 Versions", Versions(artifact=artifact.id)),
+            ],
+        ],
+    )
+
+
+def choices(
+    question: str, skills: Sequence[tuple[Artifact, Button]], entry: Entry | None = None
+) -> Screen:
     keys = [
-        [Key(dotted(label(a.name, 30), label(a.scope_name, 20)), Explain(artifact=a.id))]
-        for a in artifacts[:20]
+        Key(dotted(label(artifact.name, 30), label(artifact.scope_name, 20)), button)
+        for artifact, button in skills[:_MOST_CHOICES]
     ]
-    return screen(inline(question, 500), keys=keys)
+    if entry:
+        keys.append(Key(f"#{entry.id} {label(entry.summary, 30)}", Open(entry=entry.id)))
+    if not 0 < len(skills) <= _MOST_CHOICES:
+        keys.append(standing.RANKING)
+    return screen(inline(question, 500), keys=in_rows(keys, 1))
 
 
-def which_project(artifacts: Sequence[Artifact]) -> Screen:
-    return choices(f"Several projects have {artifacts[0].name}. Which one?", artifacts)
-
-
-def _standing(verdict: Verdict) -> str:
-    score, artifact = verdict.score, verdict.artifact
-    text = f"text <code>{inline(short(artifact.fingerprint), 20)}</code>"
-    return lines(
-        words.title(artifact),
-        dotted(verdict.status.capitalize(), text if artifact.fingerprint else None),
-        dotted(
-            f"Score <b>{score.current.score:.2f}</b>", "thin evidence" if score.is_thin else None
-        ),
-        evidence(score),
-        lifetime(score),
+def no_skills() -> Screen:
+    return screen(
+        "No skill has a result yet. Say how one of their drafts went, and ask again.",
+        keys=[[Key("▶️ Review", Review(), "primary")]],
     )
 
 
-def _outlook(verdict: Verdict) -> str:
-    decision, placement = verdict.decision, verdict.artifact.placement
-    differing = inline(", ".join(placement.differing), 150)
-    return lines(
-        f"<b>{words.ACTIONS[decision.action].capitalize()}:</b> {inline(decision.reason, 150)}",
-        f"Threshold: {inline(decision.threshold, 100)}" if decision.threshold else None,
-        f"⚠️ {CHECKS_PASS_OUTCOMES_FAIL}" if verdict.score.checks_pass_but_outcomes_fail else None,
-        f"⚠️ Copies differ: {differing}" if differing else None,
-        *(f"⚠️ {inline(warning, 150)}" for warning in placement.warnings[:2]),
-    )
+def _answer(verdict: Verdict) -> list[str | None]:
+    lineage = verdict.lineage
+    if not (lineage.current and (answer := standing.answer(lineage))):
+        return ["None of its drafts has an answer yet, so it has no win rate."]
+    aside = version_words.chance(lineage.current) or version_words.no_baseline(lineage)
+    return [f"<b>{answer}</b>", aside]
 
 
-def _signal(signal: Signal, artifact: Artifact, now: datetime) -> str:
-    signs = words.LABEL_SIGNS if signal.kind is SignalKind.LABEL else words.CHECK_SIGNS
-    sign = "↩️" if signal.withdrawn else signs[signal.value]
-    return dotted(
-        f"{sign} {_when(signal, now)}",
-        inline(signal.source, 16),
-        inline(signal.evidence_ref, 36),
-        inline(str(signal.extra.get("command", "")), 40),
-        "asserted" if signal.kind is SignalKind.ASSERTED else None,
-        None if artifact.is_current(signal.fingerprint) else "stale",
-        None if signal.counts else "not counted",
-    )
-
-
-def _when(signal: Signal, now: datetime) -> str:
-    try:
-        return words.day(datetime.fromtimestamp(signal.unix_time or float("nan"), UTC), now)
-    except (ValueError, OverflowError):  # An imported row may hold any text for its time.
-        return inline(signal.ts, 16)
-
-
-def _decisions(verdict: Verdict, now: datetime) -> str | None:
-    history = verdict.history
-    rows = [_decision(record, now) for record in reversed(history.records[-_MOST:])]
-    if history.in_force or history.pending:
-        rows.append(f"To undo: <code>outcome undo {inline(verdict.artifact.name, 80)}</code>")
-    return section("Decisions", rows)
-
-
-def _decision(record: Record, now: datetime) -> str:
-    return dotted(
-        f"{words.day(record.at, now)}: {words.ACTIONS[record.action]}",
-        None if record.execution is Execution.APPLIED else record.execution,
-        inline(record.reason, 80),
-        f"<i>{inline(record.threshold, 70)}</i>" if record.threshold else None,
-    )
-
-
-def _stale(verdict: Verdict) -> list[str]:
-    rows = [
-        f"text <code>{inline(short(text), 20)}</code>: {counted(signals, 'signal')}"
-        for text, signals in verdict.score.stale.items()
+def _behind(found: Explanation) -> str | None:
+    behind = [clone for clone in found.clones if clone.behind]
+    places = [
+        standing.clone(clone.checkout) + (f" ({held.name})" if held else "")
+        for clone in behind[:_MOST_CLONES]
+        for held in [found.verdict.lineage.of(clone.fingerprint)]
     ]
-    return _at_most(rows)
+    others = f" and {len(behind) - len(places):,} more" if behind[_MOST_CLONES:] else ""
+    return f"⚠️ Behind, with another version: {', '.join(places)}{others}." if behind else None
 
 
-def _cohorts(found: Explanation) -> list[str]:
-    cohorts = sorted(found.cohorts, key=lambda cohort: -cohort.counts.total)
-    return _at_most(
-        [
-            f"{inline(c.full_label, 50)}: helped {c.counts.helped:,}, hurt {c.counts.hurt:,}"
-            + (" (current)" if c.capability == found.capability else "")
-            for c in cohorts
-        ]
-    )
+def _draft(entry: Entry, now: datetime) -> str:
+    return f"{words.sign(entry, now)} <b>#{entry.id}</b> {inline(entry.summary, 60)}"
 
 
-def _at_most(rows: list[str]) -> list[str]:
-    return rows if len(rows) <= _MOST else [*rows[:_MOST], f"… and {len(rows) - _MOST:,} more"]
+def _openers(entries: Sequence[Entry]) -> list[Row]:
+    return in_rows([Key(f"#{entry.id}", Open(entry=entry.id)) for entry in entries], 4)
 
 
-def _pager(artifact: Artifact, page: int, trail_length: int) -> Row:
-    turns = {"‹ Newer": page - 1, "Older ›": page + 1}
+def _closer_looks(verdict: Verdict, has_more: Version | None) -> list[Key | None]:
+    artifact, is_edited = verdict.artifact.id, len(verdict.lineage.texts) > 1
     return [
-        Key(text, Explain(artifact=artifact.id, page=other))
-        for text, other in turns.items()
-        if 0 <= other * TRAIL_LENGTH < trail_length
+        Key("All drafts", Written(artifact=artifact, version=has_more.id)) if has_more else None,
+        Key("Diff", Changes(artifact=artifact)) if is_edited else None,
+        Key("Versions", Versions(artifact=artifact)) if is_edited else None,
+        Key("Details", Explain(artifact=artifact, page=0)),
     ]
+
+
+def _undo_key(verdict: Verdict) -> Key | None:
+    latest = verdict.history.latest
+    if not latest:
+        return None
+    button = TakeBack(artifact=verdict.artifact.id, seal=latest.seal)
+    return Key(f"↩️ Undo the {standing.ACTIONS[latest.action]}", button)
+
+
+def _version(version: Version, lineage: Lineage, now: datetime) -> str:
+    seen, against = version.texts[0].first_seen, standing.against_baseline(version)
+    return lines(
+        dotted(
+            f"<b>{version.name}</b>",
+            words.day(seen, now) if seen else None,
+            standing.role(version, lineage),
+        ),
+        dotted(
+            f"Wins: {version.rate}", f"{version.waiting:,} waiting" if version.waiting else None
+        ),
+        against and f"{standing.sign(version.verdict)}{against.capitalize()}",
+    )
+
+
+def _version_keys(artifact: Artifact, version: Version, lineage: Lineage) -> Row:
+    keys = [Key(f"{version.name} drafts", Written(artifact=artifact.id, version=version.id))]
+    if before := lineage.before(version):
+        diff = Changes(artifact=artifact.id, old=before.id, new=version.id)
+        keys.append(Key(f"{version.name} diff", diff))
+    if version != lineage.current and artifact.kind is Kind.SKILL:
+        keys.append(standing.restore_key(artifact, version))
+    return keys

@@ -1,23 +1,38 @@
 """The reply to /rank."""
 
-from bot.buttons.skills import Explain, Rank
-from bot.screens import words
+from collections.abc import Mapping, Sequence
+
+from bot.buttons.entries import Review
+from bot.buttons.skills import Explain, Preview, Rank
+from bot.screens import standing, words
 from bot.screens.screen import Key, Row, Screen, dotted, in_rows, inline, label, lines, screen
+from core.ratchet.versions import Lineage
 from core.reports.ranking import Ranking
-from core.scoring.context import capability_label
 from core.scoring.formulas import DEFAULT_HALF_LIFE_DAYS
 from core.scoring.score import THIN_EVIDENCE, Score
+from core.scoring.words import capability, figure
 
-PAGE_LENGTH = 8
+_PAGE_LENGTH = 8
+_MOST_UNRANKED = 3
+_LEGEND = "A win is a Positive answer. The score is a cautious 👍 share, with 😐 left out."
+_THIN = f"Thin: the score rests on under {THIN_EVIDENCE} of them, so it may be luck."
 
 
-def ranking(ranked: Ranking, page: int) -> Screen:
+def on_page(ranked: Ranking, page: int) -> Sequence[Score]:
+    return ranked.scores[_first(ranked, page) :][:_PAGE_LENGTH]
+
+
+def ranking(ranked: Ranking, page: int, lineages: Mapping[int, Lineage]) -> Screen:
+    """`lineages` are those of the skills `on_page`."""
     if not ranked.scores:
-        return screen("No skill has a signal yet. Label a draft that a skill wrote: /review")
-    pages = -(-len(ranked.scores) // PAGE_LENGTH)
-    page = min(page, pages - 1)
-    shown = list(enumerate(ranked.scores, 1))[page * PAGE_LENGTH :][:PAGE_LENGTH]
-    here = Rank(page=page, **vars(ranked.ordering))
+        return screen(
+            "No skill has a result yet. Say how one of their drafts went, and it will be here.",
+            *_unranked(ranked),
+            keys=[[Key("▶️ Review", Review(), "primary")]],
+        )
+    first, pages = _first(ranked, page), standing.page_count(len(ranked.scores), _PAGE_LENGTH)
+    here = Rank(page=first // _PAGE_LENGTH, **vars(ranked.ordering))
+    shown = list(enumerate(on_page(ranked, page), first + 1))
     explain = [
         Key(f"{place}. {label(score.artifact.name, 22)}", Explain(artifact=score.artifact.id))
         for place, score in shown
@@ -25,71 +40,74 @@ def ranking(ranked: Ranking, page: int) -> Screen:
     is_thin = any(score.is_thin for _, score in shown)
     return screen(
         lines(
-            dotted("<b>Ranking</b>", f"page {page + 1} of {pages}" if pages > 1 else None),
+            dotted("<b>Ranking</b>", f"page {here.page + 1} of {pages}" if pages > 1 else None),
             f"<i>{_ordering(ranked)}</i>",
         ),
-        *(_row(place, score, ranked.ordering.by_capability) for place, score in shown),
-        f"<i>Thin: under {THIN_EVIDENCE} results, so it may be luck.</i>" if is_thin else None,
-        keys=[*in_rows(explain, 2), _pager(here, pages), _switches(here)],
+        *(_row(n, s, lineages[s.artifact.id], here.by_capability) for n, s in shown),
+        *_unranked(ranked),
+        f"<i>{lines(_LEGEND, _THIN if is_thin else None)}</i>",
+        keys=[
+            *in_rows(explain, 2),
+            standing.pager(here, here.page, pages, "Previous", "Next"),
+            _switches(here),
+            [Key("⚖️ Reconcile", Preview())],
+        ],
     )
 
 
-def evidence(score: Score) -> str:
-    """Labels and exit codes apart."""
-    return (
-        dotted(
-            f"labels {words.labels(score.labels)}" if score.labels.total else None,
-            f"checks {words.checks(score.checks)}" if score.checks.total else None,
-            f"asserted {words.checks(score.asserted)}" if score.asserted.total else None,
-        )
-        or "no signal for this text yet"
-    )
-
-
-def lifetime(score: Score) -> str | None:
-    if score.lifetime == score.current:
-        return None
-    return f"lifetime: helped {score.lifetime.helped:,}, hurt {score.lifetime.hurt:,}"
+def _first(ranked: Ranking, page: int) -> int:
+    """An old button may ask for a page that is gone."""
+    return min(page, standing.page_count(len(ranked.scores), _PAGE_LENGTH) - 1) * _PAGE_LENGTH
 
 
 def _ordering(ranked: Ranking) -> str:
     ordering = ranked.ordering
     basis = "Wilson score of the current text"
     if ordering.by_capability:
-        basis = f"capability: success rate under {inline(capability_label(ranked.context), 60)}"
+        basis = f"capability: success rate under {inline(capability(ranked.context), 60)}"
     half_life = ordering.half_life_days
     return f"By {basis}" + (f", with recency (half-life {half_life:g} days)." if half_life else ".")
 
 
-def _row(place: int, score: Score, by_capability: bool) -> str:
+def _row(place: int, score: Score, lineage: Lineage, by_capability: bool) -> str:
     value = score.capability_score if by_capability else score.sorting_score
+    version = lineage.current.name if lineage.current else None
     return lines(
-        f"{place}. {words.title(score.artifact)}",
-        dotted(f"<b>{value:.2f}</b>", evidence(score), "thin" if score.is_thin else None),
-        lifetime(score),
-        "⚠️ checks pass, outcomes fail" if score.checks_pass_but_outcomes_fail else None,
+        dotted(f"{place}. {words.title(score.artifact)}", version, lineage.status),
+        standing.answer(lineage),
+        standing.decline(lineage),
+        "⚠️ Its present text is unranked." if score.artifact.unranked else None,
+        dotted(
+            f"Score {figure(value)}", standing.evidence(score), "thin" if score.is_thin else None
+        ),
+        _earlier_signals(score, lineage),
+        "⚠️ Checks pass, outcomes fail." if score.checks_pass_but_outcomes_fail else None,
     )
 
 
-def _pager(here: Rank, pages: int) -> Row:
-    turns = {"‹ Previous": here.page - 1, "Next ›": here.page + 1}
-    return [
-        Key(text, here.model_copy(update={"page": page}))
-        for text, page in turns.items()
-        if 0 <= page < pages
-    ]
+def _unranked(ranked: Ranking) -> list[str]:
+    shown, others = ranked.unranked[:_MOST_UNRANKED], len(ranked.unranked) - _MOST_UNRANKED
+    blocks = [lines(words.title(artifact), standing.unranked(artifact)) for artifact in shown]
+    return [*blocks, f"… and {others:,} more unranked."] if others > 0 else blocks
+
+
+def _earlier_signals(score: Score, lineage: Lineage) -> str | None:
+    """The record of a skill that has no win rate to show."""
+    if lineage.last_record or score.lifetime == score.current:
+        return None
+    return f"With earlier texts: helped {score.lifetime.helped:,}, hurt {score.lifetime.hurt:,}."
 
 
 def _switches(here: Rank) -> Row:
-    capability, half_life = here.by_capability, here.half_life_days
+    by_capability, half_life = here.by_capability, here.half_life_days
     other_half_life = None if half_life else DEFAULT_HALF_LIFE_DAYS
     return [
         Key(
-            f"{'☑' if capability else '☐'} By capability",
-            Rank(by_capability=not capability, half_life_days=half_life),
+            f"{'☑' if by_capability else '☐'} By capability",
+            Rank(by_capability=not by_capability, half_life_days=half_life),
         ),
         Key(
             f"{'☑' if half_life else '☐'} Recency",
-            Rank(by_capability=capability, half_life_days=other_half_life),
+            Rank(by_capability=by_capability, half_life_days=other_half_life),
         ),
     ]

@@ -1,38 +1,39 @@
 """The end of a round, and a week with nothing to ask."""
 
 from collections import Counter
+from collections.abc import Sequence
 from datetime import datetime
 
-from bot.buttons.entries import MarkOld, Open, Review
+from bot.buttons.entries import MarkOld, Open, Pending, Review
 from bot.buttons.skills import Preview
-from bot.screens import words
+from bot.screens import standing, words
 from bot.screens.card import undo_key
-from bot.screens.screen import Key, Row, Screen, dotted, in_rows, inline, lines, screen
+from bot.screens.screen import Key, Row, Screen, dotted, in_rows, lines, screen
 from core.entries.queries import OLD_AFTER
 from core.entries.rounds import ROUND_SIZE, Round
 from core.ratchet.model import Action
 from core.reports.payoff import Movement, Payoff
+from core.scoring.words import figure
 from core.text import counted
 
-_MOST_SKILLS = 8
-_READY = {Action.INSTALL: "⬆️ Ready to promote", Action.ROLLBACK: "⬇️ Ready to roll back"}
+_MOST_SKILLS = 5
+_MOST_REOPENERS = 12  # A batch may hold hundreds. Any one of them leads to the rest.
 
 
 def summary(finished: Round, payoff: Payoff, now: datetime) -> Screen:
     signs = Counter(words.sign(entry, now) for entry in payoff.entries)
-    moved = sorted(payoff.movements, key=lambda m: m.verdict.decision.action not in _READY)
-    is_ready = any(movement.verdict.decision.action in _READY for movement in moved)
-    reopen = [Key(f"#{e.id} {words.sign(e, now)}", Open(entry=e.id)) for e in payoff.entries]
-    due = payoff.still_due
+    moved = sorted(payoff.movements, key=_newsworthiness, reverse=True)
+    shown, due = moved[:_MOST_SKILLS], payoff.still_due
     return screen(
         lines("<b>Round done</b>", dotted(*(f"{n} {sign}" for sign, n in signs.items()))),
-        *(map(_movement, moved[:_MOST_SKILLS]) if moved else ["No skill’s score moved."]),
+        *(map(_movement, shown) if moved else ["No skill’s record moved."]),
         "/rank has the others." if moved[_MOST_SKILLS:] else None,
         f"{due:,} still due. They can wait." if due else "Nothing else is due. 🎉",
         keys=[
-            [Key("⚖️ Reconcile", Preview(), "primary") if is_ready else None],
+            *_ways_on(moved),
+            *in_rows([standing.explain_key(m.verdict.artifact) for m in shown], 2),
             [Key(f"▶️ Next {min(due, ROUND_SIZE)}", Review()) if due else None],
-            *in_rows(reopen, 4),
+            *in_rows(_reopeners(finished, payoff, now), 4),
             mark_old_key(payoff.old, now),
             [undo_key(finished)],
         ],
@@ -40,7 +41,10 @@ def summary(finished: Round, payoff: Payoff, now: datetime) -> Screen:
 
 
 def nothing_due(last_capture: datetime | None, now: datetime) -> Screen:
-    return screen(f"Nothing is due for review. {words.last_capture(last_capture, now)}")
+    return screen(
+        f"Nothing is due for review. {words.last_capture(last_capture, now)}",
+        keys=[[Key("📋 What is waiting", Pending()), standing.RANKING]],
+    )
 
 
 def mark_old_key(old: int, now: datetime) -> Row:
@@ -61,15 +65,47 @@ def marked_old(number: int, button: MarkOld) -> Screen:
     )
 
 
+def _newsworthiness(movement: Movement) -> tuple[bool, bool, bool]:
+    is_ready = movement.verdict.decision.action is not Action.HOLD
+    return movement.has_new_verdict, is_ready, movement.has_new_decline
+
+
+def _ways_on(moved: Sequence[Movement]) -> list[Row]:
+    """A button for one skill needs no name. Several skills share a preview."""
+    ways = [rows for movement in moved if (rows := standing.ways_on(movement.verdict))]
+    if len(ways) > 1:
+        return [[Key(f"⚖️ Reconcile {len(ways)} skills", Preview(), "primary")]]
+    return ways[0] if ways else []
+
+
+def _reopeners(finished: Round, payoff: Payoff, now: datetime) -> list[Key]:
+    entries = payoff.entries
+    if len(entries) > _MOST_REOPENERS:
+        firsts = {card[0].id for card in finished.cards}
+        entries = [entry for entry in entries if entry.id in firsts][:_MOST_REOPENERS]
+    return [Key(f"#{e.id} {words.sign(e, now)}", Open(entry=e.id)) for e in entries]
+
+
 def _movement(movement: Movement) -> str:
     verdict, earlier = movement.verdict, movement.for_earlier_texts
-    before, after = f"{movement.before:.2f}", f"{verdict.score.current.score:.2f}"
-    scores = f"stays {after}" if before == after else f"{before} → {after}"
-    reason = inline(verdict.decision.reason, 120)
-    ready = _READY.get(verdict.decision.action)
+    artifact, lineage = verdict.artifact, verdict.lineage
     return lines(
-        words.title(verdict.artifact),
-        dotted(words.labels(movement.gained), f"score {scores}") if movement.gained.total else None,
+        dotted(
+            words.title(artifact),
+            words.labels(movement.gained) if movement.gained.total else None,
+            _new_score(movement),
+        ),
+        "<b>The verdict has changed.</b>" if movement.has_new_verdict else None,
+        standing.answer(lineage),
+        standing.decline(lineage),
         f"{counted(earlier, 'label')} went to an earlier text." if earlier else None,
-        f"{ready}: {reason}." if ready else f"{reason[:1].upper()}{reason[1:]}.",
+        standing.next_step(verdict),
+        standing.advice(artifact, lineage),
     )
+
+
+def _new_score(movement: Movement) -> str | None:
+    """Where versions are compared, the comparison says more."""
+    before, after = figure(movement.before), figure(movement.verdict.score.current.score)
+    is_news = before != after and not movement.verdict.lineage.verdict
+    return f"score {before} → {after}" if is_news else None

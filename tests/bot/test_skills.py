@@ -1,11 +1,13 @@
 """/rank, /explain and /reconcile."""
 
+import re
+
 import pytest
 
 from core.home import Home
 from hook.delivery import sync
 from tests.support.entries import add
-from tests.support.files import write_skill
+from tests.support.files import make_clone, write_skill
 from tests.support.phone import keys
 
 
@@ -39,7 +41,7 @@ def test_rank_pages_and_a_row_opens_its_explanation(app, phone, project):
     for number in range(9):
         earn(app, project, f"other-{number}", "negative")
     ranking = phone.start_bot().ask("/rank")
-    assert "1. best · acme\n0.34 · labels 2👍 0👎 · thin" in ranking.text
+    assert "1. best · acme · v1 · candidate\nv1 wins 2 of 2 (100%).\nScore 0.34" in ranking.text
 
     second = phone.press(ranking, "next")
     assert "page 2 of 2" in second.text
@@ -59,8 +61,8 @@ def test_rank_names_its_ordering_and_uses_the_latest_turns_capability(app, phone
 def test_explain_pages_the_trail_and_names_stale_signals(app, phone, project):
     earn(app, project, "pricing", *["positive"] * 9, text="Old.")
     earn(app, project, "pricing", "negative", text="New.")
-    story = phone.start_bot().ask("/explain Pricing")
-    assert "lifetime: helped 9, hurt 1" in story.text
+    story = phone.press(phone.start_bot().ask("/explain Pricing"), "details")
+    assert "Lifetime: helped 9, hurt 1" in story.text
     assert ": 9 signals" in story.text
     assert story.text.count("rfb-") == 8
     assert phone.press(story, "older").text.count("rfb-") == 2
@@ -78,6 +80,44 @@ def test_a_name_that_two_projects_share_is_asked_about(app, phone, project, tmp_
     earn(app, project, "pricing", "positive")
     earn(app, tmp_path / "other", "pricing", "negative")
     assert keys(phone.start_bot().ask("/explain pricing")) == ["pricing · acme", "pricing · other"]
+
+
+def test_a_number_may_name_a_skill_an_entry_both_or_neither(app, phone, project):
+    earn(app, project, "2024", "positive")
+    earn(app, project, "1", "positive")
+    assert phone.start_bot().ask("/explain 2024").text.startswith("2024 · acme")
+    assert keys(phone.ask("/explain 1")) == ["1 · acme", "#1 Quote for Contoso"]
+    assert phone.ask("/explain #1").text.startswith("#1")
+    assert "🔎 Search again" in keys(phone.ask("/explain 999"))
+
+
+def test_explain_with_no_name_offers_the_skills(app, phone, project):
+    assert keys(phone.start_bot().ask("/explain")) == ["▶️ Review"]
+    earn(app, project, "pricing", "positive")
+    assert keys(phone.ask("/explain")) == ["pricing · acme"]
+
+
+def test_a_skill_past_the_size_limit_is_unranked_and_the_chat_says_why(app, phone, project):
+    skill = earn(app, project, "pricing", "positive")
+    with (skill.parent / "video.bin").open("wb") as file:
+        file.truncate(2**30)
+    add(app, project=project, skills=["pricing"], outcome="negative")
+    phone.start_bot()
+    for command in ("/rank", "/explain pricing"):
+        assert "Unranked, so its new drafts earn it nothing: .claude" in phone.ask(command).text
+
+
+def test_the_chat_names_the_clones_that_are_behind_or_owe_a_decision(app, phone, tmp_path, server):
+    desk, laptop = (make_clone(tmp_path / name, "git@example.com:a/b") for name in ("desk", "lap"))
+    for clone in (desk, laptop):
+        (clone / ".codex").mkdir()
+        earn(app if clone is desk else server(app), clone, "pricing", "positive")
+    result = phone.press(phone.start_bot().ask("/reconcile"), "apply").text
+    assert re.search(r"/desk on .* · done", result)
+    assert re.search(r"/lap on .* · waits for its next sync", result)
+
+    earn(app, desk, "pricing", None, text="Newer.")
+    assert re.search(r"Behind.*/lap on .* \(v1\)", phone.ask("/explain pricing").text)
 
 
 def test_explain_tells_an_entrys_story(app, phone):
@@ -99,9 +139,9 @@ def test_apply_installs_once_and_undo_takes_it_back(app, phone, project, copy):
     assert "Applied" in phone.last.text
     assert copy.read_bytes() == skill.read_bytes()
 
-    assert keys(phone.press(preview, "undo")) == []
+    assert "↩️ Undo" not in keys(phone.press(preview, "undo"))
     assert not copy.exists()
-    assert "took back the install" in phone.ask("/explain pricing").text
+    assert "took back the install" in phone.press(phone.ask("/explain pricing"), "details").text
 
 
 def test_apply_checks_the_evidence_again(app, phone, project, copy):
@@ -109,7 +149,7 @@ def test_apply_checks_the_evidence_again(app, phone, project, copy):
     preview = phone.start_bot().ask("/reconcile")
     earn(app, project, "pricing", "negative")
     assert phone.tap(preview, "apply") == "The evidence has changed. Look again."
-    assert "nothing to change" in phone.last.text
+    assert "Nothing to change" in phone.last.text
     assert not copy.exists()
 
 

@@ -1,0 +1,149 @@
+"""How a skill stands and what can be done about it, as several screens say it."""
+
+from pathlib import PurePath
+
+from bot.buttons import Button
+from bot.buttons.skills import Explain, OpenRanking, Propose
+from bot.screens import words
+from bot.screens.screen import Key, Row, dotted, escape, inline, label, lines
+from core.artifacts.model import Artifact, Checkout, Kind
+from core.ratchet import version_words
+from core.ratchet.cases import Verdict
+from core.ratchet.model import Action
+from core.ratchet.versions import Lineage, Version
+from core.scoring.comparison import VersionVerdict
+from core.scoring.score import Score
+
+RANKING = Key("🏆 Ranking", OpenRanking())
+ACTIONS = {
+    Action.INSTALL: "promotion",
+    Action.ROLLBACK: "rollback",
+    Action.REVERT: "restore",
+    Action.UNDO: "undo",
+}
+_SIGNS = {VersionVerdict.BETTER: "🟢", VersionVerdict.WORSE: "🔴", VersionVerdict.UNCLEAR: "⚪"}
+
+
+def sign(verdict: VersionVerdict | None) -> str:
+    return f"{_SIGNS[verdict]} " if verdict else ""
+
+
+def answer(lineage: Lineage) -> str | None:
+    """Whether the edit helped."""
+    found = version_words.answer(lineage)
+    return found and f"{sign(lineage.verdict)}{found}."
+
+
+def against_baseline(version: Version) -> str | None:
+    if not (version.baseline and version.comparison):
+        return None
+    return f"against {version.baseline.name}: {version.comparison.words}"
+
+
+def role(version: Version, lineage: Lineage) -> str:
+    return dotted(
+        "in use" if version == lineage.current else None,
+        "rolled back" if version.rolled_back else None,
+    )
+
+
+def decline(lineage: Lineage) -> str | None:
+    return f"⚠️ {version_words.decline(found)}" if (found := lineage.decline) else None
+
+
+def evidence(score: Score) -> str | None:
+    """Labels and exit codes apart."""
+    return (
+        dotted(
+            f"labels {words.labels(score.labels)}" if score.labels.total else None,
+            f"checks {words.checks(score.checks)}" if score.checks.total else None,
+            f"asserted {words.checks(score.asserted)}" if score.asserted.total else None,
+        )
+        or None
+    )
+
+
+def grounds(verdict: Verdict) -> str | None:
+    """The decision's reason, for a screen that has already given the answer."""
+    said = version_words.answer(verdict.lineage) or ""
+    rest = inline(verdict.decision.reason.removeprefix(said).lstrip("; "), 160)
+    return rest or None
+
+
+def next_step(verdict: Verdict) -> str | None:
+    why = grounds(verdict)
+    if verdict.decision.action is Action.HOLD:
+        return why and f"{why[:1].upper()}{why[1:]}."
+    return f"<b>Ready to {proposal(verdict)}</b>" + (f": {why}." if why else ".")
+
+
+def proposal(verdict: Verdict) -> str:
+    current, restores = verdict.lineage.current, verdict.restores
+    if verdict.decision.action is Action.INSTALL:
+        return f"promote {current.name}" if current else "promote"
+    return f"roll back to {restores.name}" if restores and restores != current else "roll back"
+
+
+def file_notes(artifact: Artifact) -> str:
+    placement = artifact.placement
+    differing = inline(", ".join(placement.differing), 100)
+    warnings = [warning for warning in placement.warnings if warning != artifact.unranked]
+    return lines(
+        unranked(artifact),
+        f"⚠️ Copies differ: {differing}" if differing else None,
+        *(f"⚠️ {inline(warning, 150)}" for warning in warnings[:2]),
+    )
+
+
+def unranked(artifact: Artifact) -> str | None:
+    why = artifact.unranked
+    return why and f"⚠️ Unranked, so its new drafts earn it nothing: {inline(why.rstrip('.'), 160)}."
+
+
+def clone(checkout: Checkout) -> str:
+    """Two folders' names are enough to tell the clones of one machine apart."""
+    folder = "/".join(PurePath(checkout.root).parts[1:][-2:])
+    return f"{inline(folder, 40)} on {inline(checkout.machine_name, 24)}"
+
+
+def advice(artifact: Artifact, lineage: Lineage) -> str | None:
+    """The request is code, which a tap copies."""
+    if not lineage.keeps_losing or artifact.kind is not Kind.SKILL:
+        return None
+    request = f"Use improve-skill on {escape(artifact.name)}"
+    return f"💡 For a better edit, ask your agent: <code>{request}</code>"
+
+
+def ways_on(verdict: Verdict) -> list[Row]:
+    """The buttons that act on how the skill stands. Each opens a preview."""
+    artifact, decision, found = verdict.artifact.id, verdict.decision, verdict.lineage.decline
+    keys = []
+    if decision.action is not Action.HOLD:
+        keys.append(Key(f"⚖️ Reconcile: {proposal(verdict)}", Propose(artifact=artifact), "primary"))
+    if decision.undone:
+        redo = Propose(artifact=artifact, redo=True)
+        keys.append(Key(f"🔁 Redo the {ACTIONS[decision.undone]}", redo))
+    if found:
+        keys.append(restore_key(verdict.artifact, found.baseline))
+    return [[key] for key in keys]
+
+
+def restore_key(artifact: Artifact, version: Version) -> Key:
+    return Key(f"⏪ Restore {version.name}", Propose(artifact=artifact.id, restore=version.id))
+
+
+def explain_key(artifact: Artifact) -> Key:
+    return Key(f"🔍 Explain {label(artifact.name, 24)}", Explain(artifact=artifact.id))
+
+
+def pager(here: Button, page: int, pages: int, back: str, forth: str) -> Row:
+    turns = {f"‹ {back}": page - 1, f"{forth} ›": page + 1}
+    return [
+        Key(text, here.model_copy(update={"page": other}))
+        for text, other in turns.items()
+        if 0 <= other < pages
+    ]
+
+
+def page_count(total: int, length: int) -> int:
+    return max(1, -(-total // length))
