@@ -1,5 +1,6 @@
 """The owner's chat, as the page reads it and writes in it."""
 
+import uuid
 from contextlib import suppress
 from dataclasses import asdict
 
@@ -7,19 +8,28 @@ from bot.standin import OWNER, Button, Message, StandIn, markup
 from bot.standin.model import Json
 from core.errors import OutcomeError
 
+_POLL_SECONDS = 20
+
 
 class Chat:
     def __init__(self, telegram: StandIn) -> None:
         self._telegram = telegram
+        self._showing = uuid.uuid4().hex
+        self._closed = False
 
-    def revision(self) -> str:
-        """Changes whenever the chat looks different."""
-        return str(hash((*self._messages(), *self._telegram.commands.items())))
+    def close(self) -> None:
+        self._closed = True
+
+    def wait_for_change(self, seen: str) -> None:
+        with suppress(TimeoutError):
+            self._telegram.wait(lambda: self._closed or self._revision() != seen, _POLL_SECONDS)
 
     def view(self) -> Json:
         return {
             # Read first: a change made meanwhile then costs a second look, and is not missed.
-            "revision": self.revision(),
+            "revision": self._revision(),
+            "showing": self._showing,
+            "activity": self._telegram.action(OWNER),
             "messages": [_bubble(message) for message in self._messages()],
             "commands": self._telegram.commands,
         }
@@ -30,8 +40,9 @@ class Chat:
                 return message
         raise OutcomeError("That message is not in this chat. Reload the page.")
 
-    def say(self, text: str, reply_to: int | None) -> None:
-        self._telegram.say(text, reply_to=None if reply_to is None else self.message(reply_to))
+    def say(self, text: str, reply_to: int | None, forwarded_from: str | None) -> None:
+        quoted = None if reply_to is None else self.message(reply_to)
+        self._telegram.say(text, reply_to=quoted, forwarded_from=forwarded_from)
 
     def tap(self, message_id: int, data: str) -> str:
         """The bot's toast; empty if it has none or, as a bot may, never answers."""
@@ -39,6 +50,11 @@ class Chat:
         with suppress(TimeoutError):
             self._telegram.wait(lambda: query_id in self._telegram.answers)
         return self._telegram.answers.get(query_id, "")
+
+    def _revision(self) -> str:
+        """Changes whenever the chat looks different."""
+        commands, activity = self._telegram.commands.items(), self._telegram.action(OWNER)
+        return str(hash((self._showing, activity, *self._messages(), *commands)))
 
     def _messages(self) -> list[Message]:
         return [message for message in self._telegram.messages if message.chat_id == OWNER]
@@ -57,6 +73,7 @@ def _bubble(message: Message) -> Json:
         "forceReply": message.force_reply,
         "placeholder": message.placeholder,
         "replyTo": message.reply_to,
+        "forwardedFrom": message.forwarded_from,
         "fileName": message.file_name,
         "fileSize": len(message.file or b""),
     }

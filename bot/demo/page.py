@@ -2,7 +2,8 @@
 
 import json
 import threading
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack, closing
 from dataclasses import asdict, replace
 from http import HTTPStatus
 from importlib.resources import files
@@ -13,14 +14,13 @@ from urllib.parse import quote
 from pydantic import BaseModel, StringConstraints, ValidationError
 
 from bot.demo.chat import Chat
-from bot.demo.tour import Tour
-from bot.standin import Message, StandIn
+from bot.demo.tour import RESTART, Showing
+from bot.standin import Message
 from bot.standin.limits import MAX_BUTTON_DATA_BYTES, MAX_TEXT
 from bot.standin.loopback import HOST, LoopbackServer, Request, Response
 from core.errors import OutcomeError
 
 MAX_BODY_BYTES = 256 * 1024
-_POLL_SECONDS = 20
 _CONTENT_TYPES = {
     ".css": "text/css; charset=utf-8",
     ".html": "text/html; charset=utf-8",
@@ -42,6 +42,7 @@ class _Say(BaseModel):
         str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TEXT)
     ]
     reply_to: int | None = None
+    forwarded_from: Annotated[str, StringConstraints(min_length=1, max_length=64)] | None = None
 
 
 class _Tap(BaseModel):
@@ -61,12 +62,10 @@ class _Act(BaseModel):
 class DemoPage:
     """Serves the page at `url` while the context is open. Port 0 takes any free one."""
 
-    def __init__(self, telegram: StandIn, tour: Tour, port: int = 0) -> None:
-        self._telegram = telegram
-        self._chat = Chat(telegram)
-        self._tour = tour
+    def __init__(self, stage: Callable[[], AbstractContextManager[Showing]], port: int = 0) -> None:
+        self._stage = stage
+        self._on_stage = ExitStack()
         self._one_change = threading.Lock()
-        self._closed = False
         self._assets = _assets()
         try:
             self._server = LoopbackServer(self._respond, max_body=MAX_BODY_BYTES, port=port)
@@ -75,12 +74,23 @@ class DemoPage:
         self.url = self._server.url
 
     def __enter__(self) -> Self:
+        self._begin()
         self._server.start()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._server.stop()
-        self._closed = True
+        with self._one_change:
+            self._on_stage.close()
+
+    def _begin(self) -> None:
+        """The showing before, if any, goes on until this one is ready."""
+        with ExitStack() as stack:
+            telegram, tour = stack.enter_context(self._stage())
+            chat = stack.enter_context(closing(Chat(telegram)))
+            earlier, self._on_stage = self._on_stage, stack.pop_all()
+        self._chat, self._tour = chat, tour
+        earlier.close()
 
     def _respond(self, request: Request) -> Response:
         try:
@@ -105,10 +115,11 @@ class DemoPage:
             case "GET", ["api", "chat"]:
                 return self._chat_after(query.removeprefix("seen="))
             case "GET", ["api", "guide"]:
-                return _json(asdict(self._tour.guide()))
+                with self._one_change:
+                    return _json(asdict(self._tour.guide()))
             case "POST", ["api", "say"]:
                 said = _Say.model_validate_json(request.body)
-                self._chat.say(said.text, said.reply_to)
+                self._chat.say(said.text, said.reply_to, said.forwarded_from)
                 return _json({})
             case "POST", ["api", "tap"]:
                 tap = _Tap.model_validate_json(request.body)
@@ -118,11 +129,16 @@ class DemoPage:
                 with self._one_change:
                     return _json({"notice": self._tour.send_draft(draft.request, draft.reply)})
             case "POST", ["api", "act"]:
-                act = _Act.model_validate_json(request.body)
-                with self._one_change:
-                    return _json({"notice": self._tour.act(act.action)})
+                return _json({"notice": self._act(_Act.model_validate_json(request.body).action)})
             case _:
                 return _error(HTTPStatus.NOT_FOUND, "There is no such page.")
+
+    def _act(self, action: str) -> str:
+        with self._one_change:
+            if action != RESTART:
+                return self._tour.act(action)
+            self._begin()
+            return "The demo has started again."
 
     def _is_from_own_page(self, request: Request) -> bool:
         """Host stops a site whose name was pointed at this machine; Origin stops its forms."""
@@ -134,10 +150,7 @@ class DemoPage:
 
     def _chat_after(self, seen: str) -> Response:
         """A long poll: answers as soon as the chat differs from the revision seen."""
-        with suppress(TimeoutError):
-            self._telegram.wait(
-                lambda: self._closed or self._chat.revision() != seen, _POLL_SECONDS
-            )
+        self._chat.wait_for_change(seen)
         return _json(self._chat.view())
 
 

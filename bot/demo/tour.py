@@ -1,9 +1,12 @@
 """What the page needs from whoever runs the bot, the hook and the scratch ledger."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-SUNDAY = "sunday"  # The one action that the page always offers.
+from bot.standin import StandIn
+
+# The actions that the page always offers.
+SUNDAY, RESTART = "sunday", "restart"
 
 
 @dataclass(frozen=True)
@@ -23,14 +26,17 @@ class Guide:
 
     today: str
     steps: tuple[Step, ...]
+    ending: str  # Shown once every step is done.
     sample_request: str
     sample_reply: str
+    sample_sender: str
+    sample_answer: str
     skill_name: str
     skill_text: str
 
 
 class Tour(Protocol):
-    """Called from the page's threads: one change at a time, but `guide` at any moment.
+    """Called from the page's threads, one call at a time.
 
     An `OutcomeError` from any method is shown to the visitor.
     """
@@ -43,3 +49,10 @@ class Tour(Protocol):
 
     def act(self, action: str) -> str:
         """Carry out `SUNDAY` or a step's action, and say in a sentence what came of it."""
+
+
+class Showing(NamedTuple):
+    """One run of the demo, from its first card. Starting again makes another."""
+
+    telegram: StandIn
+    tour: Tour

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import SecretStr
 
-from bot.demo import DemoPage
+from bot.demo import DemoPage, Showing
 from bot.running import in_background
 from bot.service import Service
 from bot.standin import OWNER, StandIn
@@ -22,6 +22,12 @@ from hook.delivery import sync
 @contextmanager
 def open_demo(port: int = 0) -> Iterator[str]:
     """The page's address. Everything is gone again afterwards."""
+    with DemoPage(_stage, port) as page:
+        yield page.url
+
+
+@contextmanager
+def _stage() -> Iterator[Showing]:
     with ExitStack() as stack:
         scratch = tempfile.TemporaryDirectory(prefix="outcome-demo-", ignore_cleanup_errors=True)
         user = Path(stack.enter_context(scratch)).resolve()
@@ -39,4 +45,4 @@ def open_demo(port: int = 0) -> Iterator[str]:
         studio.furnish()
         bot = stack.enter_context(in_background(Service(app, sync)))
         bot.tick()
-        yield stack.enter_context(DemoPage(telegram, GuidedTour(studio, bot.tick), port)).url
+        yield Showing(telegram, GuidedTour(studio, telegram, bot.tick))

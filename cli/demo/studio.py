@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import uuid
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from cli.demo import samples
@@ -44,13 +45,19 @@ class Studio:
             (self._project / folder).mkdir(parents=True)
         for name, text in samples.SKILLS.items():
             self.write_skill(name, text)
+        self.remember(samples.HISTORY)
+
+    def remember(self, drafts: Iterable[Sample]) -> None:
+        """Enter them, with their answers, as the work of the skills as they are now."""
         place = visit(self.app, self._project)
-        for sample in samples.HISTORY:
+        for sample in sorted(drafts, key=lambda sample: -sample.days_ago):
             self._remember(sample, place)
 
     def write_skill(self, name: str, text: str) -> None:
+        """The ledger sees it at once, as it would at the agent's next turn."""
         (self._skills / name).mkdir(parents=True, exist_ok=True)
         (self._skills / name / "SKILL.md").write_text(f"---\nname: {name}\n---\n{text}\n")
+        visit(self.app, self._project)
 
     def read_skill(self, name: str) -> str:
         try:
@@ -94,14 +101,15 @@ class Studio:
 
     def _remember(self, sample: Sample, place: Workplace) -> None:
         draft = NewEntry(
-            key=f"sample:{sample.days_ago}",
+            key=sample.key,
             origin=Origin.IMPORT,
             timestamp=self.clock() - timedelta(days=sample.days_ago),
             surface=samples.SURFACES[sample.skill],
             summary="",
             request=sample.draft.request,
             output=sample.draft.reply,
-            critic_verdict={"verdict": sample.verdict, "reason": sample.prediction},
+            prediction=sample.prediction,
+            recipient=sample.recipient,
         )
         entry = intake.add(self.app, made_safe(draft), place, [sample.skill])
         if sample.outcome:

@@ -1,65 +1,90 @@
-"""Leads the visitor through a tap, a promotion and a rollback."""
+"""Leads the visitor from a tap to an edit that hurt, its verdict and its rollback.
 
-from collections.abc import Callable
+The tour remembers nothing. Each step is read from the ledger, the disk and the chat, so it follows
+an Undo, another answer or another order.
+"""
+
+from collections.abc import Callable, Sequence
 from datetime import timedelta
 
+from bot.chart import VERSIONS_CHART
 from bot.demo import SUNDAY, Guide, Step
+from bot.standin import StandIn
 from cli.demo import samples
-from cli.demo.samples import EMAIL_SKILL, Draft
+from cli.demo.samples import EMAIL_SKILL, Draft, Sample
 from cli.demo.studio import Studio
 from core.artifacts import catalog
 from core.digest.schedule import next_slot
 from core.entries import queries
-from core.entries.model import Entry, Origin
+from core.entries.model import Entry
 from core.errors import OutcomeError
-from core.ratchet.explain import explain
-from core.ratchet.model import Action
+from core.ratchet import lineages
+from core.ratchet.versions import Lineage
+from core.scoring.comparison import VersionVerdict
 from core.text import counted
 
-WORSEN = "worsen"
+_FORWARD, _EDIT, _WORK = "forward", "edit", "work"
+_ENDING = (
+    "That is the loop: taps became a verdict, and the better text is back on disk."
+    " Look around with the Menu, or run “outcome init” to set up your own bot."
+)
 
 
 class GuidedTour:
-    def __init__(self, studio: Studio, tick: Callable[[], None]) -> None:
-        self._studio, self._app, self._tick = studio, studio.app, tick
-        self._visitor_drafts = 0
-        self._worse_drafts: list[int] = []
+    def __init__(self, studio: Studio, telegram: StandIn, tick: Callable[[], None]) -> None:
+        self._studio, self._app, self._telegram, self._tick = studio, studio.app, telegram, tick
 
     def guide(self) -> Guide:
-        today = self._app.local_now()
+        today, entries = self._app.local_now(), list(queries.every(self._app))
         return Guide(
             today=f"{today:%A} {today.day} {today:%B %Y}",
-            steps=self._steps(),
+            steps=(*_answering(entries), *self._judging(entries)),
+            ending=_ENDING,
             sample_request=samples.VISITOR_DRAFT.request,
             sample_reply=samples.VISITOR_DRAFT.reply,
+            sample_sender=samples.FESTIVAL_SENDER,
+            sample_answer=samples.FESTIVAL_REPLY,
             skill_name=EMAIL_SKILL,
             skill_text=self._studio.read_skill(EMAIL_SKILL),
         )
 
     def send_draft(self, request: str, reply: str) -> str:
-        self._visitor_drafts += 1
-        entry = self._capture(Draft(request, reply))
-        if entry is None:
+        known = {entry.id for entry in queries.every(self._app)}
+        self._studio.finish_turn(Draft(request, reply), EMAIL_SKILL)
+        made = [entry for entry in queries.every(self._app) if entry.id not in known]
+        if not made:
             return "The hook made no entry: this does not read like a draft that goes to someone."
-        wait = counted(entry.window_days, "day")
-        return f"The hook kept it as #{entry.id} ({entry.surface}). You will be asked in {wait}."
+        first = made[0]
+        kept = f"{len(made)} entries" if made[1:] else f"#{first.id}"
+        wait = counted(first.window_days, "day")
+        return f"The hook kept it as {kept} ({first.surface}). You will be asked in {wait}."
 
     def act(self, action: str) -> str:
-        actions = {SUNDAY: self._skip_to_sunday, WORSEN: self._worsen}
+        actions = {
+            SUNDAY: self._skip_to_sunday,
+            _FORWARD: self._forward,
+            _EDIT: self._edit,
+            _WORK: self._work,
+        }
         if action not in actions:
             raise OutcomeError("The demo has no such step.")
         return actions[action]()
 
-    def _capture(self, draft: Draft) -> Entry | None:
-        known = {entry.id for entry in queries.every(self._app)}
-        self._studio.finish_turn(draft, EMAIL_SKILL)
-        return next((entry for entry in queries.every(self._app) if entry.id not in known), None)
+    def _forward(self) -> str:
+        self._telegram.say(samples.FESTIVAL_REPLY, forwarded_from=samples.FESTIVAL_SENDER)
+        return ""
 
-    def _worsen(self) -> str:
+    def _edit(self) -> str:
         self._studio.write_skill(EMAIL_SKILL, samples.WORSE_EMAIL_SKILL)
-        entries = filter(None, map(self._capture, samples.WORSE_DRAFTS))
-        self._worse_drafts = [entry.id for entry in entries]
-        return f"The agent wrote {counted(len(self._worse_drafts), 'email')} with the new text."
+        self._tick()
+        return ""
+
+    def _work(self) -> str:
+        if not _batch(list(queries.every(self._app))):
+            self._edit()
+            self._studio.remember(samples.AFTER_THE_EDIT)
+            self._studio.finish_turn(samples.BATCH, EMAIL_SKILL)
+        return self._skip_to_sunday()
 
     def _skip_to_sunday(self) -> str:
         """Past the quiet Sundays, to the first one on which all that waits is due."""
@@ -70,45 +95,72 @@ class GuidedTour:
         self._tick()
         return f"{counted(max((sunday - now).days, 1), 'day')} later, it is Sunday at nine."
 
-    def _steps(self) -> tuple[Step, ...]:
-        entries = list(queries.every(self._app))
-        worse = [entry for entry in entries if entry.id in self._worse_drafts]
-        [skill] = catalog.anywhere(self._app, EMAIL_SKILL)
-        history = explain(self._app, skill.id, limit=0).verdict.history
-        actions = {record.action for record in history.in_force}
+    def _judging(self, entries: Sequence[Entry]) -> tuple[Step, ...]:
+        lineage = lineages.of(self._app, catalog.anywhere(self._app, EMAIL_SKILL)[0].id)
+        batch, is_edited = _batch(entries), len(lineage.texts) > 1
+        is_back = samples.SKILLS[EMAIL_SKILL] in self._studio.read_skill(EMAIL_SKILL)
+        has_looked = any(message.file_name == VERSIONS_CHART for message in self._telegram.sent)
+        has_gone_back = bool(batch) and is_back
         return (
             Step(
-                "Say how three drafts went",
-                "Tap Positive for the two emails, and what you like for the quote.",
-                done=not any(e.is_open for e in entries if e.origin is Origin.IMPORT),
+                "Edit the skill",
+                f"Someone rewrites {EMAIL_SKILL}. The bot shows what changed.",
+                done=is_edited,
+                action=_EDIT,
+                button="Make the edit",
             ),
             Step(
-                f"Promote {EMAIL_SKILL}",
-                "Tap Reconcile, then Apply. It takes two Positives; Undo changes an answer.",
-                done=Action.INSTALL in actions,
+                "Let a month pass",
+                f"The agent writes {len(samples.AFTER_THE_EDIT) + samples.BATCH_SIZE} emails with"
+                f" the new text. All but the last {samples.BATCH_SIZE} are answered for you.",
+                done=bool(batch),
+                action=_WORK,
+                button="Skip a month",
             ),
             Step(
-                "Play the agent",
-                "Send the draft below through the hook. A coding answer would be left alone.",
-                done=self._visitor_drafts > 0,
+                f"Answer {samples.BATCH_SIZE} emails with one tap",
+                "Nobody wrote back, so tap Neutral.",
+                done=bool(batch) and not any(entry.is_open for entry in batch),
             ),
             Step(
-                "Make the skill worse",
-                "Someone edits it, and the agent writes two emails with the new text.",
-                done=bool(worse),
-                action=WORSEN,
-                button="Edit the skill",
+                "See whether the edit helped",
+                f"Tap Explain {EMAIL_SKILL} for the verdict, the drafts behind it and a chart.",
+                done=has_looked or has_gone_back,
             ),
-            Step(
-                "Wait for the results",
-                "Skip ahead, then tap Negative for the two urgent emails.",
-                done=bool(worse) and not any(entry.is_open for entry in worse),
-                action=SUNDAY,
-                button="Skip ahead",
-            ),
-            Step(
-                "Roll it back",
-                "Tap Reconcile, then Apply, and watch the skill on disk change back.",
-                done=Action.ROLLBACK in actions,
-            ),
+            Step("Roll it back", _way_back(lineage, bool(batch)), done=has_gone_back),
         )
+
+
+def _answering(entries: Sequence[Entry]) -> tuple[Step, ...]:
+    def is_answered(sample: Sample) -> bool:
+        return not any(entry.is_open for entry in entries if entry.key == sample.key)
+
+    return (
+        Step(
+            "Say how two drafts went",
+            "Tap what you like: one tap for each.",
+            done=is_answered(samples.BAKERY) and is_answered(samples.QUOTE),
+        ),
+        Step(
+            "Forward a reply",
+            "The film festival wrote back. Forward it, and tap Positive on the card that opens.",
+            done=is_answered(samples.FESTIVAL),
+            action=_FORWARD,
+            button="Forward it",
+        ),
+    )
+
+
+def _batch(entries: Sequence[Entry]) -> list[Entry]:
+    return [entry for entry in entries if entry.request == samples.BATCH.request]
+
+
+def _way_back(lineage: Lineage, has_worked: bool) -> str:
+    if lineage.texts[1:] and not lineage.versions[1:]:
+        return "You called the edit minor, so there is nothing to compare. Tap Undo under it."
+    if has_worked and lineage.verdict is not VersionVerdict.WORSE:
+        return (
+            "With your answers the edit is not shown to be worse, so no rollback is offered."
+            " You can still go back: tap Explain, Versions, Restore v1 and Apply."
+        )
+    return "Tap Reconcile, read the diff, then Apply. The skill on disk changes back."

@@ -34,37 +34,41 @@ def demo(project, tmp_path_factory, monkeypatch):
 
 
 def tap(page, seeing, key):
-    message = page.locator(".message").last
-    expect(message).to_contain_text(seeing)
+    message = page.locator(".message", has_text=seeing).last
+    button = message.locator(".key", has_text=key)
+    expect(button).to_be_visible()
     page.wait_for_timeout(READING_MILLISECONDS)
-    message.locator(".key", has_text=key).click()
+    button.click()
 
 
-def test_the_tour_leads_through_a_promotion_and_a_rollback(page, demo, project, home):
+def test_the_tour_tells_the_story_on_a_phone_and_can_start_again(page, demo, project, home):
     own_skill = write_skill(project, "cold-email", "My own words.")
+    page.set_viewport_size({"width": 360, "height": 740})
     page.goto(demo)
+    coach, on_disk = page.locator("#coach"), page.locator("#skill-text")
 
     tap(page, "Mill Street", "Positive")
-    tap(page, "film festival", "Positive")
-    tap(page, "SHIP_WITH_FIXES", "Neutral")
-    tap(page, "Ready to promote", "Reconcile")
-    tap(page, "Promote cold-email", "Apply")
-    expect(page.locator("#steps .done")).to_have_count(2)
+    tap(page, "Wall signs", "Neutral")
+    coach.get_by_role("button", name="Forward it").click()
+    tap(page, "best-looking", "Positive")
+    coach.get_by_role("button", name="Make the edit").click()
+    expect(page.locator(".diff .added").last).to_have_text("+Say that it is urgent.")
+    coach.get_by_role("button", name="Skip a month").click()
+
+    tap(page, "guesthouse", "Neutral")
+    tap(page, "The verdict has changed", "Explain cold-email")
+    tap(page, "The dot is the rate so far", "roll back to v1")
+    tap(page, "v2 wins 2 of 22 (9%), v1 won 16 of 40 (40%): worse", "Apply")
+    expect(on_disk).to_contain_text("Ask for one small thing")
+    expect(coach).to_contain_text("That is the loop")
+    tap(page, "It restores v1", "Undo")
+    expect(coach).to_contain_text("7/7 Roll it back")
 
     page.get_by_role("button", name="Send through the hook").click()
     expect(page.locator("#notice")).to_contain_text("(outreach)")
-    page.get_by_role("button", name="Edit the skill").click()
-    expect(page.locator("#notice")).to_contain_text("2 emails")
-    expect(page.locator("#skill-text")).to_contain_text("urgent")
-    page.get_by_role("button", name="Skip ahead to Sunday").click()
-
-    tap(page, "bookshop", "Positive")
-    tap(page, "hotel", "Negative")
-    tap(page, "dental practice", "Negative")
-    tap(page, "Ready to roll back", "Reconcile")
-    tap(page, "Roll back cold-email", "Apply")
-    expect(page.locator("#skill-text")).to_contain_text("Ask for one small thing")
-    expect(page.locator("#steps .done")).to_have_count(6)
+    page.get_by_role("button", name="Start again").click()
+    expect(coach).to_contain_text("1/7")
+    expect(page.locator(".message")).to_have_count(1)
 
     assert "My own words." in own_skill.read_text()
     assert [file.name for file in project.iterdir()] == [".claude"]

@@ -5,14 +5,18 @@ import { link, render } from "./markup.js";
 
 const CLOCK = new Intl.DateTimeFormat([], { timeStyle: "short" });
 
-export function drawMessage(message, quoted, onTap) {
+export function drawMessage(message, quoted, { onTap, onReply }) {
+  const reply = message.fromBot
+    ? element("button", { type: "button", className: "reply", onclick: () => onReply(message) }, "Reply")
+    : "";
   const bubble = element(
     "div",
     { className: "bubble" },
+    message.forwardedFrom ? element("small", { className: "forwarded" }, `Forwarded from ${message.forwardedFrom}`) : "",
     quoted ? element("span", { className: "quoted" }, quoted.text) : "",
     attachment(message),
     ...render(message.nodes),
-    element("time", {}, CLOCK.format(message.date * 1000)),
+    element("footer", {}, reply, element("time", {}, CLOCK.format(message.date * 1000))),
   );
   const className = message.fromBot ? "message" : "message own";
   return element("article", { className }, bubble, keyboard(message, onTap));

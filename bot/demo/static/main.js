@@ -8,10 +8,12 @@ const pause = () => new Promise((resolve) => setTimeout(resolve, POLL_MILLISECON
 
 async function followChat() {
   let seen = "";
+  let showing;
   for (;;) {
     const chat = await get(`chat?seen=${seen}`).catch(() => null);
-    // What answers after a break is a new demo, whose message ids start again.
-    if (chat && !byId("offline").hidden) return location.reload();
+    showing ??= chat?.showing;
+    // In a demo that has begun afresh, the message ids start again.
+    if (chat && chat.showing !== showing) return location.reload();
     byId("offline").hidden = chat !== null;
     seen = chat?.revision ?? "";
     if (chat) showChat(chat);

@@ -34,12 +34,19 @@ export function commandButton(command, properties, ...children) {
 
 function renderElement({ tag, attributes, children }, literal) {
   const content = render(children, literal || LITERAL.has(tag));
+  if (attributes.class === "language-diff") return colouredDiff(children.join(""));
   if (tag === "a") return link(attributes.href ?? "", ...content);
   if (tag === "blockquote" && "expandable" in attributes) return foldedQuote(content);
   if (tag === "span" || tag === "tg-spoiler") {
     return element("span", { className: "spoiler", tabIndex: 0 }, ...content);
   }
   return element(STYLES.get(tag) ?? "span", {}, ...content);
+}
+
+function colouredDiff(text) {
+  const classes = { "+": "added", "-": "removed" };
+  const line = (words) => element("span", { className: classes[words[0]] ?? "" }, words);
+  return element("code", { className: "diff" }, ...text.split("\n").map(line));
 }
 
 function withCommands(text) {

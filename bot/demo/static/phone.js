@@ -5,11 +5,16 @@ import { drawMessage } from "./bubble.js";
 import { byId, element, flasher } from "./dom.js";
 import { commandButton } from "./markup.js";
 
+const ACTIVITIES = {
+  typing: "typing…",
+  upload_photo: "sending a photo…",
+  upload_document: "sending a file…",
+};
 const toast = flasher(byId("toast"), 3000);
 const drawn = new Map();
 let replyingTo = null;
 
-export function showChat({ messages, commands }) {
+export function showChat({ messages, commands, activity }) {
   const newest = messages.at(-1);
   const arrived = newest && !drawn.has(newest.id);
   for (const message of messages) {
@@ -19,6 +24,7 @@ export function showChat({ messages, commands }) {
     byId("chat").scrollTop = 0; // The column is reversed: this is its foot.
     if (newest.forceReply) replyTo(newest);
   }
+  byId("activity").textContent = ACTIVITIES[activity] ?? "bot";
   byId("commands").replaceChildren(...Object.entries(commands).map(menuItem));
 }
 
@@ -50,7 +56,7 @@ function place(message, quoted) {
   const look = JSON.stringify(message);
   const old = drawn.get(message.id);
   if (old?.look === look) return;
-  const node = drawMessage(message, quoted, tap);
+  const node = drawMessage(message, quoted, { onTap: tap, onReply: replyTo });
   if (old) old.node.replaceWith(node);
   else byId("messages").append(node);
   drawn.set(message.id, { look, node });

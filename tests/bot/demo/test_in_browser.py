@@ -101,19 +101,54 @@ def test_the_guide_follows_the_tour_and_keeps_what_was_typed(visitor, tour):
     expect(visitor.locator("#notice.failed")).to_have_text("It is Sunday already.")
 
 
-def test_on_a_narrow_screen_the_guide_is_below_and_nothing_overflows(visitor, bot_calls):
-    visitor.set_viewport_size({"width": 360, "height": 700})
-    bot_calls("sendMessage", text=f"{'w' * 2000}<pre>{'w' * 2000}</pre>")
-    expect(visitor.locator(".bubble time")).to_be_in_viewport()
+def test_any_message_can_be_replied_to_and_a_text_forwarded(visitor, standin, bot_calls):
+    card = bot_calls("sendMessage", text="How did it go?")
+    visitor.get_by_role("button", name="Reply", exact=True).click()
+    visitor.keyboard.type("They called\n")
+    expect(visitor.locator(".own .quoted")).to_have_text("How did it go?")
 
-    phone, guide = (visitor.locator(part).bounding_box() for part in (".phone", ".guide"))
-    assert guide["y"] >= phone["y"] + phone["height"]
-    for part in ("html", "#chat"):
-        assert visitor.locator(part).evaluate("node => node.scrollWidth - node.clientWidth") == 0
+    visitor.get_by_text("Forward a reply").click()
+    visitor.get_by_role("button", name="Forward to the bot").click()
+    expect(visitor.locator(".forwarded")).to_have_text("Forwarded from The shop")
+    assert [(m.text, m.reply_to, m.forwarded_from) for m in standin.messages[1:]] == [
+        ("They called", card["message_id"], None),
+        ("Yes, please", None, "The shop"),
+    ]
 
 
-def test_a_stopped_demo_says_so_and_keeps_the_unsent_message(page, standin, tour):
-    with DemoPage(standin, tour) as demo:
+def test_the_head_of_the_chat_says_that_a_picture_is_coming(visitor, bot_calls):
+    bot_calls("sendChatAction", action="upload_photo")
+    expect(visitor.locator("#activity")).to_have_text("sending a photo…")
+    bot_calls("sendMessage", text="Here")
+    expect(visitor.locator("#activity")).to_have_text("bot")
+
+
+def test_starting_again_clears_the_chat_and_the_tour(visitor, bot_calls):
+    bot_calls("sendMessage", text="From the first showing")
+    visitor.get_by_role("button", name="Send through the hook").click()
+    visitor.get_by_role("button", name="Edit skill").click()
+    expect(visitor.locator("#ending")).to_contain_text("That was all.")
+
+    visitor.locator("#ending").get_by_role("button", name="Start again").click()
+    expect(visitor.locator(".message")).to_have_count(0)
+    expect(visitor.locator("[aria-current] h3")).to_have_text("Send a draft")
+
+
+def test_at_320_pixels_the_step_is_in_sight_and_nothing_is_cut(visitor, bot_calls):
+    visitor.set_viewport_size({"width": 320, "height": 568})
+    row = [{"text": text, "callback_data": "x"} for text in ("Not high-stakes", "Never sent") * 2]
+    text = f"{'w' * 2000}<pre>{'w' * 2000}</pre>"
+    bot_calls("sendMessage", text=text, reply_markup=json.dumps({"inline_keyboard": [row]}))
+
+    for part in ("#coach", ".keyboard", "#composer"):
+        expect(visitor.locator(part)).to_be_in_viewport(ratio=1)
+    expect(visitor.locator("#coach")).to_contain_text("1/2 Send a draft")
+    overflows = "nodes => nodes.filter((node) => node.scrollWidth > node.clientWidth).length"
+    assert visitor.locator("html, #chat, .key").evaluate_all(overflows) == 0
+
+
+def test_a_stopped_demo_says_so_and_keeps_the_unsent_message(page, stage):
+    with DemoPage(stage) as demo:
         page.goto(demo.url)
         expect(page.locator("#today")).to_have_text("Tuesday")
     expect(page.get_by_role("alert")).to_be_visible()

@@ -80,7 +80,7 @@ def test_a_document_is_never_shown_as_a_page(client, bot_calls):
     assert headers["Content-Disposition"] == "attachment; filename*=UTF-8''%C3%A9.html"
 
 
-def test_a_port_in_use_is_named(demo, standin, tour):
+def test_a_port_in_use_is_named(demo, stage):
     port = httpx.URL(demo.url).port
     with pytest.raises(OutcomeError, match=f"can't listen on port {port}"):
-        DemoPage(standin, tour, port)
+        DemoPage(stage, port)
