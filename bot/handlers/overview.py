@@ -44,8 +44,8 @@ def show_status(request: Request) -> Reply:
 
 def show_stats(request: Request) -> Reply:
     figures, scores = statistics.gather(request.app), rank(request.app, Ordering()).scores
-    chart = partial(chart_of, figures, scores) if figures.outcomes or scores else None
-    return Reply(send=[stats(figures, scores)], attach=chart)
+    chart = partial(chart_of, request.app, figures, scores) if figures.outcomes or scores else None
+    return Reply(send=[stats(figures, scores)], attach=chart, is_picture=True)
 
 
 def send_report(request: Request, _: Report | None = None) -> Reply:

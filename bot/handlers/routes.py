@@ -23,9 +23,24 @@ from bot.buttons.entries import (
     Voided,
 )
 from bot.buttons.overview import ChooseWindow, Pause, Practice, Report, Window
-from bot.buttons.skills import Apply, Explain, Preview, Rank, Revert
+from bot.buttons.skills import (
+    Apply,
+    Approve,
+    BackToAnswer,
+    Changes,
+    Explain,
+    Minor,
+    OpenRanking,
+    Preview,
+    Propose,
+    Rank,
+    Revert,
+    TakeBack,
+    Versions,
+    Written,
+)
 from bot.dialogue import Reply, Request
-from bot.handlers import cards, entries, overview, ratchet, review, scores
+from bot.handlers import cards, edits, entries, overview, ratchet, review, scores
 
 COMMANDS: dict[str, Callable[[Request], Reply]] = {
     "start": overview.start,
@@ -35,6 +50,7 @@ COMMANDS: dict[str, Callable[[Request], Reply]] = {
     "track": entries.track,
     "rank": scores.rank,
     "explain": scores.explain,
+    "diff": edits.diff,
     "reconcile": ratchet.preview,
     "stats": overview.show_stats,
     "report": overview.send_report,
@@ -62,11 +78,20 @@ TAPS: dict[type[Button], Callable[[Request, Any], Reply]] = {
     Voided: entries.list_voided,
     Track: entries.track_received,
     Offer: entries.offer_others,
+    OpenRanking: scores.rank,
     Rank: scores.turn_ranking,
     Explain: scores.open_explanation,
+    BackToAnswer: scores.back_to_answer,
+    Versions: scores.list_versions,
+    Written: scores.list_written,
+    Changes: edits.show_changes,
+    Minor: edits.mark_minor,
     Preview: ratchet.preview,
+    Propose: ratchet.propose,
     Apply: ratchet.apply,
+    Approve: ratchet.approve,
     Revert: ratchet.revert,
+    TakeBack: ratchet.take_back,
     Practice: overview.practise,
     Window: overview.accept_window,
     ChooseWindow: overview.choose_window,

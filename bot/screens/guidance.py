@@ -15,7 +15,8 @@ MENU = {
     "find": "Find an entry by its words",
     "track": "Track something the hook missed",
     "rank": "Which skills work best",
-    "explain": "The story of a skill or an entry",
+    "explain": "Did my edit help? Or an entry’s story",
+    "diff": "What changed in a skill",
     "reconcile": "Promote and roll back skills",
     "stats": "Labelling rate and a chart",
     "report": "Versions, edits and drafts, as one page",
@@ -26,7 +27,6 @@ MENU = {
     "help": "What I can do",
 }
 
-EXPLAIN_HOW = "Add a skill’s name or an entry’s number, as in: /explain 42. /rank lists the skills."
 RANK_HOW = "/rank takes capability, recency and half-life DAYS, as in: /rank capability recency"
 WINDOWS_HOW = "Give a surface and its days, as in: /windows outreach 21. /windows lists them."
 UNKNOWN_COMMAND = "I don’t know that command. /help lists them."
