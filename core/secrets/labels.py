@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from core.secrets._links import Links
 from core.secrets.values import (
     Span,
     is_jumbled,
     is_placeholder,
+    is_readable,
     is_word,
     looks_random,
     without_punctuation,
@@ -14,7 +16,8 @@ from core.secrets.values import (
 )
 
 _LABEL = r"""(?ix)
-    (?: (?P<password> pass(?:word|wd|code|(?P<phrase>phrase)) | (?<=_)pass | (?<=[_;])pwd )
+    (?: (?P<password> (?<!\b1)pass(?:word|wd|code|(?P<phrase>phrase)) | (?<=_)pass | (?<=[_;])pwd
+          | (?P<foreign> passwort | contraseña | mot[ ]de[ ]passe | senha | пароль ) )
       | (?P<key> (?:api|access|secret|private|license|encryption|signing|master|auth)[ _-]?key
           (?:_base)? | (?-i:(?<=[A-Z]_)KEY) | (?<=[a-z][_-])(?:secret|token) )
       | secret | token )
@@ -30,24 +33,31 @@ _VALUE = r"""(?x)
 """
 # What prose says about a password when it does not give one.
 _PROSE = r"""(?ix)
-    [a-z]+(?:ed|ing|ly|ble) | [a-z]{1,3} | \d{1,3} | [a-z]+'[a-z]+
-  | about|also|blank|case-sensitive|choose|click|correct|different|easy|empty|enough|enter|fine
+    [a-z]+(?:ed|ing|ly|ble|ive|less) | [a-z]{1,3} | \d{1,3} | [a-z]+['-][a-z]+
+  | about|also|blank|choose|click|correct|different|easy|empty|enough|enter|fine
   | from|good|here|hidden|important|incorrect|invalid|just|keep|known|long|lost|mandatory|must
   | necessary|never|okay|open|optional|please|private|ready|reset|right|safe|same|secure|sent
   | short|should|simple|still|strong|temporary|that|there|this|unique|unknown|valid|very|visit|weak
   | what|will|wrong|your|yours|above|below|forgotten|stolen|shown|follow|leave|minimum
 """
+# "Reset your password: action needed" is a sentence, and "Password: swordfish" a field.
+_IN_A_SENTENCE = r"(?i)\b(?:your|my|our|their|a|the) (?:\w+ )?\Z"
+_CLAUSE_END = re.compile(r"[^\w :]| *$| [(/]| and\b| for\b", re.MULTILINE)
 
 # Any mention of a credential. It promises little, so what follows must look the part.
 _MENTION = r"""(?ix)
-    (?P<password> pass(?:word|wd|code|phrase|wort)s? | contraseña | mot[ ]de[ ]passe | senha
-      | wachtwoord | пароль | 密码 | パスワード | (?<![a-z])(?:pass|pwd?|login|credentials)(?=:) )
+    (?P<password> (?<!\b1)pass(?:word|wd|code|phrase|wort)s? | contraseña | mot[ ]de[ ]passe | senha
+      | wachtwoord | пароль | 密码是? | パスワード | (?<![a-z])pwd?(?=:)
+      | (?P<vague> (?<![a-z])(?:pass|login|credentials)(?=:) ) )
   | (?: (?<![a-z]) | (?-i:(?=[A-Z])) )
     (?: (?:api)?key | token | secret | credential | sig(?:nature)? | cookie | authorization
       | (?:recovery|backup|access)[ ]code ) s? (?![a-z])
 """
 # All that may stand between a password's label and a value that is only letters and digits.
 _LEADS_TO_VALUE = r"(?i)(?:_\w{1,20})?(?: \([^()\n]{1,40}\))?(?: to| will be| is)?\W*"
+# A "pass:" that opens its line or follows a user's name. Any other may be a ticket.
+_BEFORE_A_PASS = r"(?im)(?:^\W*|\b(?:user(?:name)?|login|e-?mail)\b.*)\Z"
+_NAMES_A_DIGEST = r"(?i)\b(?:sha-?\d|md5|checksum|hash)"
 _REACH = 120
 # An address, a file, a dotted name, a call, or the id of a commit or a record.
 _NOT_A_SECRET = r"""(?x)
@@ -59,9 +69,11 @@ _NOT_A_SECRET = r"""(?x)
 def labelled(text: str) -> Iterator[Span]:
     """Values after `password:`, `API_KEY=`, "the token is" and the like."""
     labels, values = re.compile(_LABEL), re.compile(_VALUE)
-    position = 0
+    position, links = 0, Links(text)
     while label := labels.search(text, position):
         position = label.end()
+        if label.start() in links and label["sign"] != "=":
+            continue
         if (value := values.match(text, position)) and _is_secret(label, value):
             start, position = _extent(label, value)
             yield start, position
@@ -69,17 +81,24 @@ def labelled(text: str) -> Iterator[Span]:
 
 def near_a_label(text: str) -> Iterator[Span]:
     """Values that stand apart from their label: on the next line, in a table, later in a phrase."""
-    scanned = {True: 0, False: 0}  # How far the text has been read for passwords, and for keys.
+    scanned: dict[str, int] = {}  # How far the text has been read for each label.
+    links = Links(text)
     for label in re.finditer(_MENTION, text):
-        of_password = bool(label["password"])
-        for start, end in words_in(text, max(label.end(), scanned[of_password])):
+        name = label[0].lower()
+        for start, end in words_in(text, max(label.end(), scanned.get(name, 0))):
             if start > label.end() + _REACH:
                 break
-            scanned[of_password] = end
+            scanned[name] = end
             word, between = text[start:end], text[label.end() : start]
-            fits = _looks_like_key(word) or (of_password and _looks_like_password(word, between))
-            if fits and not is_placeholder(word) and not re.fullmatch(_NOT_A_SECRET, word[:256]):
+            if (start not in links or between == "=") and _fits(label, between, word):
                 yield start, end
+
+
+def _fits(label: re.Match[str], between: str, word: str) -> bool:
+    is_key = _looks_like_key(word) and not re.search(_NAMES_A_DIGEST, between)
+    if not (is_key or (label["password"] and _looks_like_password(label, between, word))):
+        return False
+    return not is_placeholder(word) and not re.fullmatch(_NOT_A_SECRET, word[:256])
 
 
 def _looks_like_key(word: str) -> bool:
@@ -87,11 +106,17 @@ def _looks_like_key(word: str) -> bool:
     return any(is_jumbled(run) or re.fullmatch(r"[0-9a-f]{32,}", run) for run in runs)
 
 
-def _looks_like_password(word: str, between: str) -> bool:
+def _looks_like_password(label: re.Match[str], between: str, word: str) -> bool:
     """Away from its label it needs a symbol too, or it could be a name such as Argon2id."""
     if not looks_random(word, 8) or not word.isascii():
         return False
-    return bool(re.fullmatch(_LEADS_TO_VALUE, between) or re.search(r"\w[!@#$%^&*]", word))
+    is_pass = label[0].lower() == "pass" and re.search(_BEFORE_A_PASS, _before(label))
+    is_labelled = (is_pass or not label["vague"]) and re.fullmatch(_LEADS_TO_VALUE, between)
+    return bool(is_labelled or re.search(r"\w[!@#$%^&*]", word))
+
+
+def _before(label: re.Match[str]) -> str:
+    return label.string[max(0, label.start() - _REACH) : label.start()]
 
 
 def _is_secret(label: re.Match[str], value: re.Match[str]) -> bool:
@@ -106,16 +131,17 @@ def _is_secret(label: re.Match[str], value: re.Match[str]) -> bool:
     if not label["password"]:
         if label["key"] and label["sign"] and assigned:
             return len(candidate) >= 6 and " " not in candidate
-        return looks_random(candidate, 8)
+        could_be_prose = not (label["key"] or label["sign"] == "=") and is_readable(candidate)
+        return looks_random(candidate, 8) and not could_be_prose
     if assigned or (label["phrase"] and label["sign"]):
         return True
     if re.fullmatch(_PROSE, candidate):
         return False
-    if label["sign"] or quoted or not is_word(candidate):
+    is_field = label["sign"] and not (label["foreign"] or re.search(_IN_A_SENTENCE, _before(label)))
+    if is_field or quoted or not is_word(candidate):
         return True
     # "The password is swordfish." gives one; "the password is part of the form" does not.
-    clause_end = re.compile(r"[^\w ]| *$| and\b| for\b", re.MULTILINE)
-    return clause_end.match(value.string, value.start() + len(candidate)) is not None
+    return _CLAUSE_END.match(value.string, value.start() + len(candidate)) is not None
 
 
 def _extent(label: re.Match[str], value: re.Match[str]) -> Span:

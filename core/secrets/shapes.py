@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
 
+from core.secrets._links import Links
 from core.secrets.values import Span, is_jumbled, is_placeholder
 
 # The detect-secrets plugins whose patterns are linear. Many match only the start of a key.
@@ -70,6 +71,13 @@ _BRANDED = (
     r"(?:(?<![\w/.+\\-])|(?<=\\[nt]))(?!sha\d)(?P<secret>(?:[a-z][a-z0-9]{1,11}[_-]){1,4}"
     r"(?P<run>[a-zA-Z0-9]{24,}+)[\w-]*+)"
 )
+# Records are named in the same way, so one that is called a reference is taken for one.
+_OF_AN_ID = r"""(?ix)
+    \b(?: id|ref|reference|invoice|order|payment|transaction|subscription|customer|case|ticket )
+      (?:[ ](?:is|no\.|number))? \W{1,4} [a-z]+[_-] \Z
+  | \b(?: pi|ch|in|inv|sub|cus|ord|order|txn|req|evt|price|prod|acct ) _ \Z
+"""
+_ID_REACH = 30
 
 
 def shaped(text: str) -> Iterator[Span]:
@@ -77,8 +85,10 @@ def shaped(text: str) -> Iterator[Span]:
         for match in re.finditer(pattern, text, re.ASCII):
             if not is_placeholder(match["secret"]):
                 yield match.span("secret")
+    links = Links(text)
     for match in re.finditer(_BRANDED, text, re.ASCII):
-        if is_jumbled(match["run"]):
+        lead = text[max(0, match.start() - _ID_REACH) : match.start("run")]
+        if is_jumbled(match["run"]) and not (match.start() in links or re.search(_OF_AN_ID, lead)):
             yield match.span("secret")
 
 

@@ -15,6 +15,7 @@ _PLACEHOLDER = r"""(?x)
   | (?i: (?:your|my|the|insert|example)[ _-][a-z _-]* | (?:[a-z]+_)*(?:password|token|key|secret)
        | none|null|nil|true|false|str|string|secretstr|bytes|int|await|new|redacted|todo|tbd|n/a )
 """
+_READABLE_PIECE = r"(?:[A-Z]?[a-z]+|[A-Z]+)\d{0,4}|\d{0,6}[A-Za-z]{0,4}|[A-Z]\d[A-Z]"
 _CLOSING_MARKS = ".,;:)]}\"'`*"
 # It ends at a quote, a tag, a table's rule, a sign, or the next parameter of a URL.
 _WORD = r"""[^\s"'`“”<>|\\=:：*(\[{&](?:(?![&;]\w{1,40}=|:(?!//))[^\s"'`“”<>|\\=：])*+"""
@@ -49,6 +50,13 @@ def is_word(text: str) -> bool:
     """Whether it reads as language: letters, perhaps hyphenated, with no capital inside."""
     letters = text.replace("-", "").replace("'", "").replace("’", "").rstrip("!?")
     return letters.isalpha() and (letters[1:] == letters[1:].lower() or letters.isupper())
+
+
+def is_readable(text: str) -> bool:
+    """Whether it is a price, or words and figures as in `B2B-focused` or `24/7-support`."""
+    pieces = re.split(r"[-/.,%]+", text.lstrip("$€£"))
+    is_compound = len(pieces) > 1 or text.startswith(("$", "€", "£"))
+    return is_compound and all(re.fullmatch(_READABLE_PIECE, piece) for piece in pieces)
 
 
 def is_placeholder(value: str) -> bool:
