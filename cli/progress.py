@@ -1,24 +1,52 @@
 """Progress on stderr. Quick work shows none, so that its error stays a single line."""
 
+import sys
+from collections.abc import Iterable, Iterator
 from time import monotonic
+from typing import Self, TypeVar
 
 import click
 
+T = TypeVar("T")
+
 _SECONDS_BETWEEN_LINES = 2
+_SECONDS_BETWEEN_REDRAWS = 0.5
+_CLEAR_LINE = "\r\033[K"
 
 
 class Progress:
-    """Call it with each amount done. Without a `total` it counts rows."""
+    """Call it with each amount done. Without a `total` it counts rows.
 
-    def __init__(self, total: int | None = None) -> None:
-        self._total, self._done = total, 0
+    A terminal gets one line that is redrawn, and wiped at the end of a `with` block. A log gets a
+    line now and then.
+    """
+
+    def __init__(self, total: int | None = None, doing: str = "Importing") -> None:
+        self._total, self._doing, self._done = total, doing, 0
+        self._on_terminal = sys.stderr.isatty()
+        self._pause = _SECONDS_BETWEEN_REDRAWS if self._on_terminal else _SECONDS_BETWEEN_LINES
         self._shown = monotonic()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._on_terminal:
+            click.echo(_CLEAR_LINE, err=True, nl=False)
 
     def __call__(self, amount: int) -> None:
         self._done += amount
-        if (now := monotonic()) - self._shown >= _SECONDS_BETWEEN_LINES:
+        if (now := monotonic()) - self._shown >= self._pause:
             self._shown = now
-            click.echo(f"Importing: {self._so_far()}", err=True)
+            line = f"{self._doing}: {self._so_far()}"
+            click.echo(
+                f"{_CLEAR_LINE}{line}" if self._on_terminal else f"{line}\n", err=True, nl=False
+            )
+
+    def over(self, rows: Iterable[T]) -> Iterator[T]:
+        for row in rows:
+            yield row
+            self(1)
 
     def _so_far(self) -> str:
         if not self._total:

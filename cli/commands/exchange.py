@@ -1,7 +1,8 @@
 """`import` and `export`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TextIO, cast
 
@@ -13,39 +14,80 @@ from cli.progress import Progress
 from cli.views import exchange as view
 from core.app import App
 from core.entries import queries
-from core.entries.model import Entry
+from core.entries.model import Entry, Outcome
 from core.errors import OutcomeError
 from core.exchange import entry_export, workspace_export, workspace_import
 from core.exchange.entry_files import read_entries
+from core.exchange.entry_files.columns import FIELDS, Chosen
+from core.exchange.entry_files.layout import AS_NAMED, Layout
 from core.exchange.entry_import import import_entries
 from core.exchange.report import ImportReport
+from core.stakes.surfaces import Surface
 
 _DAY_FIRST = {"day-first": True, "month-first": False, None: None}
 _OUTPUT = click.Path(dir_okay=False, allow_dash=True)
+
+
+def _pairs(
+    keys: Iterable[str], ctx: click.Context, param: click.Parameter, given: Sequence[str]
+) -> tuple[tuple[str, str], ...]:
+    """Each KEY=VALUE as a pair, where KEY is one of `keys`."""
+    if odd := next((text for text in given if "=" not in text), None):
+        raise click.BadParameter(f"write {odd!r} as {param.metavar}.")
+    choice = click.Choice(list(map(str, keys)), case_sensitive=False)
+    split = (text.partition("=") for text in given)
+    return tuple(
+        (choice.convert(key.strip(), param, ctx), value.strip()) for key, _, value in split
+    )
 
 
 @click.command("import")
 @click.argument("path", type=click.Path(exists=True, path_type=Path))
 @click.option("--dates", type=click.Choice(["day-first", "month-first"]), help="For 01/02/2026.")
 @click.option("--encoding", default="utf-8-sig", metavar="NAME", help="If it is not UTF-8.")
+@click.option(
+    "--map",
+    "columns",
+    callback=partial(_pairs, FIELDS),
+    multiple=True,
+    metavar="FIELD=COLUMN",
+    help='Read a field from this column, as in summary="Deal Name". Repeatable.',
+)
+@click.option(
+    "--outcome",
+    "outcomes",
+    callback=partial(_pairs, Outcome),
+    multiple=True,
+    metavar="OUTCOME=WORD",
+    help="The file's word for an outcome, as in positive=Signed. Other words then mean open.",
+)
+@click.option("--surface", type=click.Choice(list(map(str, Surface))), help="For rows with none.")
 @click.option("--trust-edited", is_flag=True, help="Count ledger rows that fail their digest.")
 @json_option
 def import_data(
-    path: Path, dates: str | None, encoding: str, trust_edited: bool, as_json: bool
+    path: Path,
+    dates: str | None,
+    encoding: str,
+    columns: Chosen,
+    outcomes: Sequence[tuple[str, str]],
+    surface: str | None,
+    trust_edited: bool,
+    as_json: bool,
 ) -> int:
     """Bring in a Brigade workspace, an export, or a file of entries.
 
     PATH is a folder with memory/outcome in it, or a CSV, JSON or SQLite file. Importing it again
     adds only what is new. If a row is left out, the rest is kept and the exit code is 1.
     """
+    words = {word: Outcome(outcome) for outcome, word in outcomes}
+    layout = Layout(columns, words, Surface(surface) if surface else None)
     app = shell.open_app()
     if root := workspace_import.find_workspace(path):
-        progress = Progress(workspace_import.records_size(root))
-        report = workspace_import.import_workspace(
-            app, root, trust_edited=trust_edited, progress=progress
-        )
+        if layout != AS_NAMED:
+            raise click.UsageError("--map, --outcome and --surface are for a file of entries.")
+        report = _import_workspace(app, root, trust_edited)
     else:
-        report = _import_file(app, path, _DAY_FIRST[dates], encoding)
+        report = _import_file(app, path, _DAY_FIRST[dates], encoding, layout)
     if as_json:
         print_json(asdict(report))
     else:
@@ -79,20 +121,34 @@ def export(csv: str | None, training_set: str | None, as_json: bool) -> None:
             say(*view.exported(report))
 
 
-def _import_file(app: App, path: Path, day_first: bool | None, encoding: str) -> ImportReport:
+def _import_workspace(app: App, root: Path, trust_edited: bool) -> ImportReport:
+    with Progress(workspace_import.records_size(root)) as progress:
+        return workspace_import.import_workspace(
+            app, root, trust_edited=trust_edited, progress=progress
+        )
+
+
+def _import_file(
+    app: App, path: Path, day_first: bool | None, encoding: str, layout: Layout
+) -> ImportReport:
     if path.is_dir():
         raise OutcomeError(f"{path} holds no memory/outcome folder. Give a workspace or a file.")
-    rows = read_entries(path, zone=app.settings.zone, day_first=day_first, encoding=encoding)
-    return import_entries(app, rows, shell.here(app).checkout.scope_id, progress=Progress())
+    rows = read_entries(
+        path, zone=app.settings.zone, day_first=day_first, encoding=encoding, layout=layout
+    )
+    with Progress() as progress:
+        return import_entries(app, rows, shell.here(app).checkout.scope_id, progress=progress)
 
 
 def _write_entries(
     app: App, write: Callable[[Iterable[Entry], TextIO], int], file: str, as_json: bool
 ) -> None:
-    with click.open_file(file, "w", encoding="utf-8") as out:
-        written = write(queries.every(app), cast(TextIO, out))
     if file == "-":
+        with click.open_file(file, "w", encoding="utf-8") as stdout:
+            write(queries.every(app), cast(TextIO, stdout))
         return
+    with entry_export.private_file(Path(file)) as out, Progress(doing="Exporting") as progress:
+        written = write(progress.over(queries.every(app)), out)
     if as_json:
         print_json({"file": file, "entries": written})
     else:

@@ -5,6 +5,7 @@ import math
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -46,7 +47,7 @@ def read_chain(path: Path) -> Iterator[Line]:
 def append(path: Path, rows: Iterable[Row], tip: str | None) -> int:
     """Chain `rows` on to `tip`. A cut-off last line is closed, never removed."""
     written = 0
-    with path.open("a+b") as file:
+    with open(path, "a+b", opener=partial(os.open, mode=0o600)) as file:
         size = file.seek(0, os.SEEK_END)
         cut_off = size > 0 and os.pread(file.fileno(), 1, size - 1) != b"\n"
         for row in rows:

@@ -136,4 +136,4 @@ def _write_summary(app: App, checkout: Checkout, folder: Path) -> None:
         verdicts = judge(db, artifacts, app.settings.thresholds, app.now())
     file, text = folder / markdown.FILE, markdown.summary(verdicts).encode()
     if not file.is_file() or file.read_bytes() != text:
-        write_atomically(file, text, 0o644)
+        write_atomically(file, text)

@@ -55,3 +55,50 @@ def test_progress_shows_only_once_the_work_is_slow(capsys, monkeypatch):
     for _ in range(3):
         advance(50)
     assert capsys.readouterr() == ("", "Importing: 50%\n")
+
+
+DEALS = """Deal Name,Deal Stage,Create Date (UTC),Owner,Probability,Result
+Contoso renewal,Closed Won,2026-05-11 14:30,4417,80,12 seats
+Fabrikam pilot,Signed,2026-05-12 09:00,4417,20%,
+Adatum audit,Negotiation,2026-05-13 09:00,4417,,
+"""
+MAP = ["--map=summary=Deal Name", "--map=timestamp=create date", "--map=outcome=Deal Stage"]
+
+
+def test_a_crm_export_needs_no_editing(outcome, project, monkeypatch):
+    monkeypatch.setenv("OUTCOME_TIMEZONE", "Asia/Tokyo")
+    (project / "deals.csv").write_text(DEALS)
+    assert "--outcome positive=WORD" in outcome("import", "deals.csv", *MAP).err
+    assert outcome("import", "deals.csv", *MAP, "--outcome=positive=signed").code == 0
+    won, signed, still_open = outcome("list", "--json").json
+    assert [won["outcome"], signed["outcome"], still_open["outcome"]] == ["positive"] * 2 + [None]
+    assert (won["timestamp"], won["owner"]) == ("2026-05-11T14:30:00+00:00", None)
+    assert won["extra"] == {"Owner": "4417", "Probability": "80", "Result": "12 seats"}
+    assert signed["probability"] == 0.2
+
+
+@pytest.mark.parametrize("flags", [[], ["--map=summary=Name"], [*MAP, "--map=note=Remarks"]])
+def test_columns_that_are_not_found_are_answered_with_those_that_are(outcome, project, flags):
+    (project / "deals.csv").write_text(DEALS)
+    refused = outcome("import", "deals.csv", *flags)
+    assert (refused.code, outcome("list", "--json").json) == (1, [])
+    assert "'Deal Name', 'Deal Stage', 'Create Date (UTC)'" in refused.err
+
+
+def test_json_is_mapped_too_and_may_name_each_rows_zone(outcome, project):
+    (project / "a.jsonl").write_text('{"on": "2026-05-11 14:30", "tz": "GMT+2", "what": "Bid"}')
+    assert "'on', 'tz', 'what'" in outcome("import", "a.jsonl", "--map=summary=name").err
+    outcome("import", "a.jsonl", "--map=summary=what", "--map=timestamp=on", "--surface=proposal")
+    [entry] = outcome("list", "--json").json
+    assert (entry["timestamp"], entry["surface"]) == ("2026-05-11T12:30:00+00:00", "proposal")
+
+
+@pytest.mark.parametrize("flag", ["--csv", "--training-set"])
+def test_an_export_is_private_also_over_a_file_that_was_not(outcome, project, flag):
+    (project / "out").touch(0o644)
+    assert outcome("export", flag, "out").code == 0
+    assert (project / "out").stat().st_mode & 0o777 == 0o600
+
+
+def test_an_export_to_a_missing_folder_says_so(outcome):
+    assert "Can't write gone/all.csv" in outcome("export", "--csv", "gone/all.csv").err

@@ -3,14 +3,21 @@
 import csv
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from typing import TextIO
 
 from core.errors import OutcomeError
 from core.exchange import formula_guard
-from core.exchange.entry_files.columns import can_hold_entries, fold, match_columns
+from core.exchange.entry_files.columns import (
+    Chosen,
+    can_hold_entries,
+    check_chosen,
+    fold,
+    listed,
+    match_columns,
+)
 from core.exchange.entry_files.dates import looks_like_date
 from core.exchange.entry_files.rows import MAX_ROW_CHARS, ROW_TOO_LONG, BadRow, Row
 from core.stakes.surfaces import Surface
@@ -52,13 +59,14 @@ class _Header:
     delimiter: str
     cells: list[str]
     names: tuple[str, ...]  # The cells, made unique and never blank.
+    columns: Mapping[str, str]  # The name for each field.
 
 
-def csv_rows(file: TextIO) -> Iterator[Row | BadRow]:
+def csv_rows(file: TextIO, chosen: Chosen = ()) -> Iterator[Row | BadRow]:
     # The csv module has only this process-wide setting, so it is raised and never lowered.
     csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_ROW_CHARS))
     lines = _Lines(file)
-    header = _find_header(lines)
+    header = _find_header(lines, chosen)
     for first in lines:
         number, taken = lines.number, [first]
         cells = _split(_continuing(taken, lines), header.delimiter)
@@ -74,16 +82,22 @@ def csv_rows(file: TextIO) -> Iterator[Row | BadRow]:
             yield Row(number, dict(zip(header.names, [*unguarded, *padding], strict=True)))
 
 
-def _find_header(lines: _Lines) -> _Header:
+def _find_header(lines: _Lines, chosen: Chosen) -> _Header:
     """The first line that names the needed columns. It also settles the delimiter."""
+    widest: list[str] = []
     for line in islice(lines, _HEADER_WITHIN_LINES):
         for delimiter in _DELIMITERS:
             cells = _split(iter([line]), delimiter)
-            if can_hold_entries(tuple(cells)):
-                return _Header(delimiter, cells, _unique_names(cells))
+            if can_hold_entries(tuple(cells), chosen):
+                check_chosen(cells, chosen)
+                names = _unique_names(cells)
+                return _Header(delimiter, cells, names, match_columns(names, chosen))
+            widest = max(widest, cells, key=len)
+    check_chosen(widest, chosen)
     raise OutcomeError(
         f"no header with a timestamp and a summary column in the first {_HEADER_WITHIN_LINES} "
-        "lines; start the file with a line such as timestamp,surface,summary"
+        "lines; start the file with a line such as timestamp,surface,summary, or pass "
+        f"--map timestamp=COLUMN --map summary=COLUMN. Its columns seem to be {listed(widest)}"
     )
 
 
@@ -135,7 +149,7 @@ def _quoting_fault(taken: list[str], cells: list[str], header: _Header) -> str |
 
 def _is_own_row(line: str, header: _Header) -> bool:
     """Whether a line inside quotes has a date and a surface just where the header puts them."""
-    columns = match_columns(header.names)
+    columns = header.columns
     cells = dict(zip(header.names, _split(iter([line]), header.delimiter), strict=False))
     if surface := cells.get(columns.get("surface", "")):
         has_shape = fold(surface) in list(Surface)

@@ -3,10 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from datetime import UTC, datetime, time, timedelta, timezone, tzinfo
+from datetime import UTC, datetime, time, tzinfo
 
 from dateutil import parser
 
+from core.exchange.entry_files._zones import zone_named
 from core.exchange.entry_files.rows import BadValueError
 
 _YEARS = range(2000, 2100)
@@ -16,15 +17,17 @@ _ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d
 _COMPACT_ISO = re.compile(r"\d{8}(T\d{4}(\d\d)?(Z|[+-]\d{4})?)?")
 _UNIX_TIME = re.compile(r"(?P<seconds>\d{9,10}(\.\d+)?)|(?P<milliseconds>\d{12,13}(\.0)?)")
 _SPREADSHEET_SERIAL = re.compile(r"\d{5}([.,]\d+)?")
-_CLOCK = re.compile(r"(?i)(,? (at |@ |- )?|T)(?P<clock>\d\d?(:\d\d| ?[ap]\.?m\b).*)")
+_CLOCK = re.compile(
+    r"(?i)(,? (at |@ |- )?|T)(?P<clock>\d\d?(?=:\d\d| ?[ap]\.?m\b)(:\d\d){0,2}([.,]\d+)?"
+    r"( ?[ap]\.?m\b\.?)?)(?P<zone>.*)"
+)
+_ZONE_AFTER_DAY = re.compile(r"(?i)(?P<clock>)(?P<zone> ?[(\[].*| (utc|gmt|z)\b.*)")
 _WEEKDAY = re.compile(r"(?i)\A(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/. ] ?(\d\d?)[-/. ] ?(\d\d?)\.?")
 # With dashes and a short year, 26-01-02 could as well start with its year.
 _YEAR_LAST = re.compile(r"(\d\d?)[-/. ] ?(\d\d?)(?:[-/. ] ?(?=\d{4})|[/.])(\d{4}|\d\d)\.?")
 _SHORT_NAMED = re.compile(r"(?i)\A(\d\d?[- ][a-z]{3,9}[- ]|[a-z]{3,9}\.? \d\d?, )(\d\d)\Z")
 _YEAR_AFTER_CLOCK = re.compile(r"\A([A-Za-z]{3} \d\d?) (\d\d:\d\d.*) (\d{4})\Z")
-# dateutil reads GMT+2 the POSIX way, as two hours behind; people mean two hours ahead.
-_OFFSET_LABEL = re.compile(r"[A-Z]{3,5} ?(?=[+-]\d)| \([A-Za-z ]+\)\Z")
 # Two defaults that differ in every part show whether dateutil had to fill one in.
 _FILLERS = (datetime(2004, 1, 1), datetime(2008, 3, 3))  # noqa: DTZ001
 _NOT_A_DATE = "is not a full date; write it like 2026-05-11 or 2026-05-11 14:30"
@@ -34,7 +37,7 @@ def settle_day_first(texts: Iterable[str]) -> bool | None:
     """The order that dates such as 25/01/2026 reveal, unless they disagree or there are none."""
     orders = set()
     for text in texts:
-        if not _ISO.fullmatch(text) and (numbers := _YEAR_LAST.fullmatch(_day_and_clock(text)[0])):
+        if not _ISO.fullmatch(text) and (numbers := _YEAR_LAST.fullmatch(_parts(text)[0])):
             first, second = int(numbers[1]), int(numbers[2])
             if 1 <= min(first, second) <= 12 < max(first, second) <= 31:
                 orders.add(first > second)
@@ -49,14 +52,16 @@ def looks_like_date(text: str) -> bool:
     return True
 
 
-def parse_time(text: str, *, zone: tzinfo, day_first: bool | None) -> datetime:
-    """The moment in UTC. A time that names no zone is in `zone`."""
+def parse_time(text: str, *, zone: tzinfo, day_first: bool | None, stated: str = "") -> datetime:
+    """The moment in UTC. If it names no zone, it is in the one `stated` for it, or in `zone`."""
     if _SPREADSHEET_SERIAL.fullmatch(text):
         # The count starts in 1900 or in 1904, and a CSV file doesn't say which.
         raise BadValueError(text, "is a spreadsheet's day number; format the column as dates")
     try:
         moment = _as_written(text, zone, day_first)
-        moment = moment.replace(tzinfo=moment.tzinfo or zone).astimezone(UTC)
+        if moment.tzinfo is None:
+            moment = moment.replace(tzinfo=zone_named(stated, moment, zone) if stated else zone)
+        moment = moment.astimezone(UTC)
     except BadValueError:
         raise
     except (ValueError, ArithmeticError) as error:
@@ -73,7 +78,7 @@ def _as_written(text: str, zone: tzinfo, day_first: bool | None) -> datetime:
         return datetime.fromisoformat(text)
     if unix := _UNIX_TIME.fullmatch(text):
         return datetime.fromtimestamp(float(text) / (1 if unix["seconds"] else 1000), UTC)
-    day, clock = _day_and_clock(text)
+    day, clock, named = _parts(text)
     if numbers := _YEAR_FIRST.fullmatch(day):
         year, month, date = map(int, numbers.groups())
     elif numbers := _YEAR_LAST.fullmatch(day):
@@ -82,14 +87,16 @@ def _as_written(text: str, zone: tzinfo, day_first: bool | None) -> datetime:
     else:
         year, month, date = _with_month_name(day)
     midnight = datetime(year, month, date)  # noqa: DTZ001
-    return _at_clock(text, midnight, clock, zone) if clock else midnight
+    local = _at_clock(midnight, clock) if clock else midnight
+    return local.replace(tzinfo=zone_named(named, local, zone)) if named else local
 
 
-def _day_and_clock(text: str) -> tuple[str, str]:
+def _parts(text: str) -> tuple[str, str, str]:
+    """The day, the time of day, and all that follows, which has to be a zone."""
     text = " ".join(unicodedata.normalize("NFKC", text[:_MAX_CHARS]).split())
     text = _YEAR_AFTER_CLOCK.sub(r"\1 \3 \2", _WEEKDAY.sub("", text.removeprefix("'")))
-    found = _CLOCK.search(text)
-    return (text[: found.start()], found["clock"]) if found else (text, "")
+    found = _CLOCK.search(text) or _ZONE_AFTER_DAY.search(text)
+    return (text[: found.start()], found["clock"], found["zone"]) if found else (text, "", "")
 
 
 def _month_and_day(text: str, first: int, second: int, day_first: bool | None) -> tuple[int, int]:
@@ -107,26 +114,19 @@ def _month_and_day(text: str, first: int, second: int, day_first: bool | None) -
 def _with_month_name(day: str) -> tuple[int, int, int]:
     day = _SHORT_NAMED.sub(r"\g<1>20\2", day)
     words = re.findall(r"[^\W\d]+", day)
-    if not re.search(r"\d{4}", day) or not any(map(parser.parserinfo().month, words)):
+    names = parser.parserinfo()
+    if not re.search(r"\d{4}", day) or not any(map(names.month, words)):
         raise ValueError("no year, or no month name")
+    if not all(names.month(word) or names.weekday(word) or names.jump(word) for word in words):
+        raise ValueError("a word is left over, which may be a zone")
     one, other = (parser.parse(day, default=filler, ignoretz=True) for filler in _FILLERS)
     if one != other or one.time() != time.min:
         raise ValueError("a part is missing, or left over")
     return one.year, one.month, one.day
 
 
-def _at_clock(text: str, midnight: datetime, clock: str, zone: tzinfo) -> datetime:
-    clock = _OFFSET_LABEL.sub("", clock)
-    local = parser.parse(clock, default=midnight, ignoretz=True)
-    if local.date() != midnight.date():
-        raise ValueError("a second date follows the time")
-
-    def named_zone(name: str | None, offset: int | None) -> tzinfo:
-        if offset is not None:
-            return timezone(timedelta(seconds=offset))
-        # An abbreviation such as CST means several zones, so only the user's own is taken.
-        if name in (None, zone.tzname(local), zone.tzname(local.replace(fold=1))):
-            return zone
-        raise BadValueError(text, "names an unclear time zone; write an offset such as -05:00")
-
-    return parser.parse(clock, default=midnight, tzinfos=named_zone)
+def _at_clock(midnight: datetime, clock: str) -> datetime:
+    moment = parser.parse(clock, default=midnight, ignoretz=True)
+    if moment.date() != midnight.date():
+        raise ValueError("the time is not one of that day")
+    return moment

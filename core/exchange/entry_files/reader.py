@@ -8,10 +8,12 @@ from stat import S_ISREG
 
 from core.entries.model import ImportedEntry
 from core.errors import OutcomeError
+from core.exchange.entry_files.columns import Chosen, check_chosen
 from core.exchange.entry_files.csv_rows import csv_rows
 from core.exchange.entry_files.dates import settle_day_first
 from core.exchange.entry_files.entries import EntryBuilder, date_cells
 from core.exchange.entry_files.json_rows import json_rows
+from core.exchange.entry_files.layout import AS_NAMED, Layout
 from core.exchange.entry_files.rows import MAX_FILE_BYTES, BadRow, Row
 from core.exchange.entry_files.sqlite_rows import SQLITE_SIGNATURE, sqlite_rows
 
@@ -21,7 +23,12 @@ _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 
 
 def read_entries(
-    path: Path, *, zone: tzinfo, day_first: bool | None = None, encoding: str = "utf-8-sig"
+    path: Path,
+    *,
+    zone: tzinfo,
+    day_first: bool | None = None,
+    encoding: str = "utf-8-sig",
+    layout: Layout = AS_NAMED,
 ) -> Iterator[ImportedEntry | BadRow]:
     """Each row of a CSV, JSON or SQLite file, in order, as an entry or the reason it is none.
 
@@ -30,14 +37,14 @@ def read_entries(
     """
     with _refusing(path, encoding):
         _check_size(path)
-        is_sqlite = _is_sqlite(path)
+        is_sqlite, chosen = _is_sqlite(path), layout.columns
 
         def rows() -> Iterator[Row | BadRow]:
-            return sqlite_rows(path) if is_sqlite else _text_rows(path, encoding)
+            return sqlite_rows(path, chosen) if is_sqlite else _text_rows(path, encoding, chosen)
 
-        settled = settle_day_first(_dates(rows()))
+        settled = settle_day_first(_dates(rows(), chosen))
         builder = EntryBuilder(
-            zone=UTC if is_sqlite else zone, day_first=settled if day_first is None else day_first
+            UTC if is_sqlite else zone, settled if day_first is None else day_first, layout
         )
         for row in rows():
             yield builder.build(row) if isinstance(row, Row) else row
@@ -73,7 +80,7 @@ def _is_sqlite(path: Path) -> bool:
         return file.read(len(SQLITE_SIGNATURE)) == SQLITE_SIGNATURE
 
 
-def _text_rows(path: Path, encoding: str) -> Iterator[Row | BadRow]:
+def _text_rows(path: Path, encoding: str, chosen: Chosen) -> Iterator[Row | BadRow]:
     suffix = path.suffix.lower()
     if suffix not in _CSV_SUFFIXES + _JSON_SUFFIXES:
         suffixes = ", ".join(_CSV_SUFFIXES + _JSON_SUFFIXES)
@@ -86,15 +93,17 @@ def _text_rows(path: Path, encoding: str) -> Iterator[Row | BadRow]:
             f"{encoding!r} is not a text encoding; give --encoding a name such as cp1252"
         ) from error
     with file:
-        yield from csv_rows(file) if is_csv else json_rows(file)
+        yield from csv_rows(file, chosen) if is_csv else json_rows(file)
 
 
-def _dates(rows: Iterable[Row | BadRow]) -> Iterator[str]:
+def _dates(rows: Iterable[Row | BadRow], chosen: Chosen) -> Iterator[str]:
     """Every date in the file. Finding the row after a malformed one is slow, hence the limit."""
     malformed: list[BadRow] = []
+    columns: dict[str, None] = {}  # A JSON object may leave out some.
     for row in rows:
         if isinstance(row, Row):
-            yield from date_cells(row)
+            columns |= dict.fromkeys(row.cells if chosen else ())
+            yield from date_cells(row, chosen)
             continue
         malformed.append(row)
         if len(malformed) > MAX_MALFORMED_ROWS:
@@ -102,3 +111,5 @@ def _dates(rows: Iterable[Row | BadRow]) -> Iterator[str]:
                 f"more than {MAX_MALFORMED_ROWS:,} rows are malformed, the first on "
                 f"line {malformed[0].line}: {malformed[0].cause}"
             )
+    if columns:
+        check_chosen(columns, chosen)

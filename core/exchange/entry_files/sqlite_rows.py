@@ -6,20 +6,21 @@ from contextlib import closing
 from pathlib import Path
 
 from core.errors import OutcomeError
-from core.exchange.entry_files.columns import can_hold_entries
+from core.exchange.entry_files.columns import Chosen, can_hold_entries, check_chosen
 from core.exchange.entry_files.rows import MAX_ROW_CHARS, ROW_TOO_LONG, BadRow, Row
 
 SQLITE_SIGNATURE = b"SQLite format 3\0"
 
 
-def sqlite_rows(path: Path) -> Iterator[Row | BadRow]:
+def sqlite_rows(path: Path, chosen: Chosen = ()) -> Iterator[Row | BadRow]:
     try:
         # Not `immutable`, which would miss the rows that are still in the write-ahead log.
         with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
             cursor = database.execute(f"SELECT * FROM {_table(database)}")
             database.text_factory = bytes  # Or one damaged cell would end the whole read.
             names = tuple(column[0] for column in cursor.description)
-            if not can_hold_entries(names):
+            check_chosen(names, chosen)
+            if not can_hold_entries(names, chosen):
                 raise OutcomeError("its table needs timestamp and summary columns")
             for position, values in enumerate(cursor, 1):
                 cells = [_decoded(value) for value in values]

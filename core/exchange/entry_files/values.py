@@ -4,10 +4,12 @@ import json
 import math
 import re
 import unicodedata
+from collections.abc import Mapping
 from enum import StrEnum
+from itertools import islice
 from typing import Any, TypeVar
 
-from core.entries.model import Json, Void
+from core.entries.model import Json, Outcome, Void
 from core.exchange.entry_files.columns import fold
 from core.exchange.entry_files.rows import BadValueError
 from core.stakes.surfaces import MAX_WINDOW_DAYS
@@ -16,6 +18,13 @@ Word = TypeVar("Word", bound=StrEnum)
 
 _MAX_DEPTH = 32
 _PLACEHOLDERS = {"null", "none", "nan", "n/a", "na", "-", "–", "—"}
+_OUTCOME_WORDS = {
+    **{outcome.value: outcome for outcome in Outcome},
+    **dict.fromkeys(("won", "closedwon"), Outcome.POSITIVE),
+    **dict.fromkeys(("lost", "closedlost"), Outcome.NEGATIVE),
+}
+_STILL_OPEN = {"open", "pending"}
+_SHARE = re.compile(r"(?P<number>\d{0,3}[.,]?\d+(e-\d+)?) ?(?P<percent>%)?")
 # Three zeros would be a thousand, as in 1.000 or 1,000.
 _WINDOW = re.compile(
     r"(?i)(?P<number>\d{1,9}([.,]00?)?|\d(\.\d+)?e\+?\d\d?)\s*(d|days?|(?P<weeks>w|weeks?))?"
@@ -45,6 +54,43 @@ def word(value: object, words: type[Word]) -> Word:
         if candidate.replace("_", "") == folded:
             return candidate
     raise BadValueError(value, f"is unknown; use one of {', '.join(words)}")
+
+
+def outcome(value: object, own_words: Mapping[str, Outcome]) -> Outcome | None:
+    """`own_words` are folded."""
+    folded = fold(text(value))
+    found = own_words.get(folded) or _OUTCOME_WORDS.get(folded)
+    if found or own_words or folded in _STILL_OPEN:
+        return found
+    raise BadValueError(
+        value, f"is unknown; use one of {', '.join(Outcome)}, or pass --outcome positive=WORD"
+    )
+
+
+def probability(value: object) -> float | None:
+    """None for what is neither 0 to 1 nor a percentage: other tools have such a column too."""
+    if not (found := _SHARE.fullmatch(str(value))):
+        return None
+    share = float(found["number"].replace(",", ".")) / (100 if found["percent"] else 1)
+    return share if share <= 1 else None
+
+
+def user_id(value: object) -> int:
+    if not (found := re.fullmatch(r"([1-9]\d{0,17})(?:[.,]0+)?", text(value))):
+        raise BadValueError(value, "is not a Telegram user id; format the column as whole numbers")
+    return int(found[1])
+
+
+def notes(value: object, line_counts: str | None) -> tuple[str, ...]:
+    """A list, or one text. Our export says how many of its lines each note has."""
+    if isinstance(value, list):
+        return tuple(text(item) for item in value if not is_blank(item))
+    lines = text(value).split("\n")
+    counts = [int(count) for count in re.findall(r"\d{1,9}", line_counts or "")]
+    if sum(counts) != len(lines):
+        counts = [len(lines)]
+    unread = iter(lines)
+    return tuple("\n".join(islice(unread, count)) for count in counts)
 
 
 def void(value: object) -> Void | None:

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.entries import queries
+from core.entries import queries, review
 from core.exchange import entry_export, formula_guard
 from core.exchange.entry_files import read_entries
 from core.exchange.entry_import import import_entries
@@ -55,7 +55,7 @@ def test_a_later_file_brings_a_new_outcome_and_never_overrules_one(me, take_in):
 def test_an_imported_label_earns_no_signal(me, take_in):
     me.write("pricing")
     me.draft("pricing")
-    filled_in = written(me, entry_export.write_csv).replace('"","","","","pricing"', '"positive"')
+    filled_in = written(me, entry_export.write_csv).replace('"14",""', '"14","positive"')
     assert "positive" in filled_in
     assert take_in(filled_in).already_there == 1
     assert take_in(HEADER + "2026-01-05,Quote,positive,pricing,\n").outcomes == 1
@@ -100,3 +100,29 @@ def test_another_ledgers_entry_with_the_same_ref_and_date_is_another_entry(me, t
     assert (take_in(theirs).added, take_in(theirs).added) == (1, 0)
     stored = [(entry.summary, entry.outcome) for entry in queries.every(me.app)]
     assert stored == [("Quote", None), ("Post", "negative")]
+
+
+def test_a_spreadsheet_carries_an_entry_whole_to_another_ledger(me, take_in):
+    columns = "ref,timestamp,summary,due_at,recipient,batch,probability,owner,note,note_lines"
+    row = 'rfb-2026-01-05-007,2026-01-05,Quote,2026-06-01,Dana,b1,0.2,4417,"a\nb\nc",2; 1'
+    take_in(f"{columns}\n{row}\n")
+    [entry] = queries.every(me.app)
+    assert (entry.notes, f"{entry.due_at:%F}") == (("a\nb", "c"), "2026-06-01")
+    assert (entry.recipient, entry.batch, entry.probability, entry.owner) == (
+        "Dana",
+        "b1",
+        0.2,
+        4417,
+    )
+    [cells] = csv.DictReader(io.StringIO(written(me, entry_export.write_csv)))
+    assert (cells["id"], cells["due_at"][:10], cells["note_lines"]) == ("1", "2026-06-01", "2; 1")
+    assert take_in(f"{columns},outcome\n{row},positive\n").outcomes == 1
+
+
+@on_sqlite
+def test_a_long_note_is_kept_whole_and_a_later_file_adds_only_new_ones(me, take_in):
+    long = "".join(f"{number};" for number in range(review.MAX_NOTE // 2))
+    for note in (long, long, "Signed."):
+        take_in(f"timestamp,summary,note\n2026-01-05,Quote,{note}\n")
+    [entry] = queries.every(me.app)
+    assert "".join(entry.notes) == f"{long}Signed."

@@ -50,7 +50,6 @@ def test_spellings_of_one_moment_agree(text):
         ("01/02/2026", "--dates day-first"),
         ("1.2.26 09:00", "--dates day-first"),
         ("46113", "format the column as dates"),
-        ("2026-01-25 14:30 CST", "write an offset"),
         ("1970-01-01", "correct the year"),
         ("9999-12-31", "correct the year"),
     ],
@@ -122,3 +121,38 @@ def test_any_text_is_a_utc_time_in_range_or_a_clear_refusal(text):
         return
     assert moment.tzinfo is UTC
     assert 2000 <= moment.year < 2100
+
+
+@pytest.mark.parametrize(
+    ("text", "in_utc"),
+    [
+        ("May 11, 2026 2:30 PM (UTC)", "14:30"),
+        ("May 11, 2026 2:30 PM (GMT+2)", "12:30"),
+        ("May 11, 2026 2:30pm (gmt−04:00)", "18:30"),
+        ("2026/05/11 2:30:00 PM GMT+5:30", "09:00"),
+        ("2026-05-11 14:30 (UTC+01:00) Amsterdam, Berlin", "13:30"),
+        ("2026-05-11 14:30 (America/New_York)", "18:30"),
+        ("2026-05-11T14:30:00+02:00[Europe/Paris]", "12:30"),
+        ("2026-05-11 14:30 [CEST]", "12:30"),
+        ("2026-05-11 (UTC)", "00:00"),
+        ("11 May 2026 (GMT-04:00)", "04:00"),
+        ("11 May 2026 UTC", "00:00"),
+    ],
+)
+def test_a_zone_in_brackets_is_honoured(text, in_utc):
+    assert f"{parse(text):%F %R}" == f"2026-05-11 {in_utc}"
+
+
+@pytest.mark.parametrize(
+    "zone", ["(PST)", "(Pacific Time)", "(local)", "UTC (GMT+2)", "(Mars/Olympus)", "(GMT+25)"]
+)
+@pytest.mark.parametrize("day", ["May 11, 2026 2:30 PM", "May 11, 2026"])
+def test_a_zone_that_is_unclear_is_refused(day, zone):
+    with pytest.raises(BadValueError, match="unclear time zone"):
+        parse(f"{day} {zone}")
+
+
+@pytest.mark.parametrize("text", ["May 11, 2026 PST", "2026-01-25 14:30 CST"])
+def test_another_zones_abbreviation_is_not_dropped(text):
+    with pytest.raises(BadValueError):
+        parse(text)

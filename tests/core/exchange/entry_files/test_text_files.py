@@ -142,7 +142,7 @@ def test_an_ambiguous_date_waits_for_the_order(read):
     ("row", "cause"),
     [
         ("2026-02-01,tweet,A", "'tweet' is unknown; use one of post, outreach, proposal"),
-        ("2026-02-01,post,A,,won", "'won' is unknown; use one of positive, negative, neutral"),
+        ("2026-02-01,post,A,,meh", "'meh' is unknown; use one of positive, negative, neutral"),
         ("2026-02-01,post,A,3651", "'3651' is not a window"),
         ("2026-02-01,post,A,-1", "'-1' is not a window"),
         ("2026-02-01,post,A,1.5", "'1.5' is not a window"),
