@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from core.stakes import _glossary
 
 _WORD = re.compile(r"[^\W\d_]+(?:'[a-z]{1,2}\b)?")
-_FIRST_UNSPACED, _LAST_UNSPACED = "\u3040", "\u9fff"  # Kana and Chinese characters.
+_FIRST_UNSPACED, _AFTER_UNSPACED = "\u3040", "\ua000"  # Kana and Chinese characters.
 _LONGEST_FORM = 9
 _PUNCTUATION = "`*()[],.:;?\"'"
 _FILE_SUFFIXES = (
@@ -17,8 +17,20 @@ _FILE_SUFFIXES = (
 
 
 def cut(text: str) -> list[str]:
-    runs = _WORD.findall(text.lower().replace("’", "'"))
-    return runs if text.isascii() else [word for run in runs for word in _words_in(run)]
+    runs = runs_of(text)
+    return [word for run in runs for word in (_unspaced_words(run) if is_unspaced(run) else [run])]
+
+
+def runs_of(text: str) -> list[str]:
+    """In lower case: its words, and its stretches of a script that has no spaces."""
+    runs: list[str] = _WORD.findall(text.lower().replace("’", "'"))
+    if max(text, default="") < _FIRST_UNSPACED:
+        return runs
+    return ["".join(letters) for run in runs for _, letters in groupby(run, is_unspaced)]
+
+
+def is_unspaced(run: str) -> bool:
+    return _FIRST_UNSPACED <= run < _AFTER_UNSPACED
 
 
 def english(text: str) -> list[str]:
@@ -37,15 +49,6 @@ def bare(token: str) -> str:
 
 def is_file(token: str) -> bool:
     return bare(token).partition(":")[0].endswith(_FILE_SUFFIXES)
-
-
-def _words_in(run: str) -> Iterator[str]:
-    if max(run) < _FIRST_UNSPACED:
-        yield run
-        return
-    for unspaced, letters in groupby(run, lambda one: _FIRST_UNSPACED <= one <= _LAST_UNSPACED):
-        part = "".join(letters)
-        yield from _unspaced_words(part) if unspaced else [part]
 
 
 def _unspaced_words(run: str) -> Iterator[str]:

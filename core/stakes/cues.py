@@ -108,7 +108,8 @@ def _wording_cues(words: Sequence[str]) -> set[str]:
 def _asks_back(reply: str, words: Sequence[str]) -> bool:
     """It opens by asking, and is short or mostly questions."""
     questions = reply.count("?")
-    opens_by_asking = bool(terms(words[:25]) & known.CLARIFYING_TERMS)
+    opening = words[: 25 if questions > 1 else 15]
+    opens_by_asking = bool(terms(opening) & known.CLARIFYING_TERMS)
     return opens_by_asking and questions > 0 and len(words) < max(100, 30 * questions)
 
 

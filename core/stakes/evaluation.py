@@ -3,8 +3,8 @@
 import hashlib
 from collections.abc import Callable, Hashable, Sequence
 
-from core.stakes.classifier import Assessment, classify
-from core.stakes.examples import SourcedExample
+from core.stakes.classifier import Assessment, assess_features
+from core.stakes.examples import SourcedExample, features_of
 from core.stakes.training import fit
 
 FOLDS = 5
@@ -21,7 +21,9 @@ def cross_validate(
     for fold in dict.fromkeys(map(fold_of, tested)):
         model = fit([*also_trained_on, *(row for row in tested if fold_of(row) != fold)])
         results += [
-            (row, classify(row.request, row.reply, model)) for row in tested if fold_of(row) == fold
+            (row, assess_features(features_of(row), model))
+            for row in tested
+            if fold_of(row) == fold
         ]
     return results
 

@@ -1,10 +1,13 @@
 """Labelled turns: the ones that ship with the classifier, and files of more."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from core.errors import OutcomeError
+from core.stakes.features import extract_features
 from core.stakes.surfaces import Surface
 
 SHIPPED_EXAMPLES = Path(__file__).with_name("examples.jsonl")
@@ -25,10 +28,17 @@ class SourcedExample(Example):
     source: str = ""
     group: str = ""
     coding: bool = False
+    language: str = "en"
+
+
+@lru_cache(maxsize=8192)
+def features_of(example: Example) -> Mapping[str, float]:
+    """Kept, because one training reads each example several times."""
+    return extract_features(example.request, example.reply)
 
 
 def read_examples(path: Path = SHIPPED_EXAMPLES) -> list[SourcedExample]:
-    """Rows of `prompt`, `reply` and `high`; `surface`, `source`, `group` and `id` are optional."""
+    """Rows of `prompt`, `reply` and `high`; others, such as `surface`, are optional."""
     try:
         lines = path.read_bytes().splitlines()
     except OSError as error:
@@ -55,5 +65,6 @@ def _example(row: object, default_source: str) -> SourcedExample:
                 # Requests that open alike are variations of one task.
                 group=str(rest.get("group", " ".join(prompt.lower().split()[:4]))),
                 coding=str(rest.get("id")).startswith(("agent-", "code-")),
+                language=str(rest.get("lang", "en")),
             )
     raise ValueError("a row needs the texts `prompt` and `reply`, and `high` as true or false")

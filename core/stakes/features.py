@@ -1,7 +1,8 @@
-"""A turn as numbers: its cues, and the words of its request and its reply."""
+"""A turn as numbers: its cues, and the words and meaning of its request and its reply."""
 
 from unicodedata import normalize
 
+from core.stakes._lexicon import meaning
 from core.stakes._words import english
 from core.stakes.cues import find_cues
 
@@ -18,8 +19,8 @@ def extract_features(request: str, reply: str) -> dict[str, float]:
     reply = normalize("NFKC", both_ends(reply, REPLY_LIMIT))
     return (
         dict.fromkeys(find_cues(request, reply), 1.0)
-        | _word_features("q:", request, _REQUEST_LENGTH)
-        | _word_features("r:", reply, _REPLY_LENGTH)
+        | _text_features("q", request, _REQUEST_LENGTH)
+        | _text_features("r", reply, _REPLY_LENGTH)
     )
 
 
@@ -31,6 +32,11 @@ def both_ends(text: str, limit: int) -> str:
     return f"{text[: limit - tail]}\n{text[-tail:]}"
 
 
-def _word_features(prefix: str, text: str, length: float) -> dict[str, float]:
+def is_meaning(feature: str) -> bool:
+    return feature[1:].isdigit()
+
+
+def _text_features(name: str, text: str, length: float) -> dict[str, float]:
     words = sorted({word for word in english(text) if len(word) <= _LONGEST_WORD})
-    return {prefix + word: length / len(words) ** 0.5 for word in words}
+    features = {f"{name}:{word}": length / len(words) ** 0.5 for word in words}
+    return features | {f"{name}{n}": length * part for n, part in enumerate(meaning(text, words))}

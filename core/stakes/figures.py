@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from core.stakes.classifier import Assessment, classify
-from core.stakes.examples import Example
+from core.stakes.classifier import Assessment, assess_features
+from core.stakes.examples import Example, features_of
 from core.stakes.model import Model
 
 
@@ -35,7 +35,7 @@ class Figures:
 
 
 def measure(model: Model, examples: Iterable[Example]) -> Figures:
-    return tally((one, classify(one.request, one.reply, model)) for one in examples)
+    return tally((one, assess_features(features_of(one), model)) for one in examples)
 
 
 def tally(results: Iterable[tuple[Example, Assessment]]) -> Figures:

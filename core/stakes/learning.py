@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from core.stakes.examples import Example, read_examples
+from core.stakes.features import is_meaning
 from core.stakes.figures import Figures, measure
 from core.stakes.model import Model, load_model
 from core.stakes.training import adapt
@@ -75,7 +76,10 @@ def challenge(examples_oldest_first: Sequence[Example], current: Model) -> Chall
 
     later = Comparison(measure(current, held_back), measure(challenger, held_back))
     shipped = Comparison(measure(current, shipped_examples), measure(challenger, shipped_examples))
-    wins = later.challenger_wins and shipped.challenger_no_worse
+    # The second way lets a model from an older release give way to one that knows more.
+    wins = (later.challenger_wins and shipped.challenger_no_worse) or (
+        later.challenger_no_worse and shipped.challenger_wins and _is_outdated(current)
+    )
     return Challenge(challenger if wins else None, later, shipped, len(earlier))
 
 
@@ -86,6 +90,11 @@ def _split(of_one_kind: Sequence[Example], current: Model, fewest: int) -> _Spli
     needed = max(0, 2 * fewest - len(examples), fewest - unseen)
     cut = len(examples) - min(unseen, max(fewest, len(examples) // 3))
     return _Split(examples[:cut], examples[cut:], needed)
+
+
+def _is_outdated(model: Model) -> bool:
+    """Whether it was trained before the classifier read the meaning of words."""
+    return not any(map(is_meaning, model.stakes.weights))
 
 
 def _standing(figures: Figures) -> tuple[float, int]:

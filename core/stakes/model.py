@@ -2,7 +2,9 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import repeat
+from operator import mul
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,8 +24,9 @@ class Scorer(NamedTuple):
     weights: Mapping[str, float]
 
     def log_odds(self, features: Mapping[str, float]) -> float:
-        weight = self.weights.get
-        return self.bias + sum(weight(name, 0.0) * value for name, value in features.items())
+        weights = map(self.weights.get, features, repeat(0.0))
+        products: Iterable[float] = map(mul, weights, features.values())
+        return self.bias + sum(products)
 
 
 class Model(NamedTuple):
@@ -99,7 +102,7 @@ def _scorer(document: object) -> Scorer:
 
 
 def _are_in_range(numbers: list[float]) -> bool:
-    """With no loop in Python, as every hook worker checks some 13,000 weights."""
+    """With no loop in Python, as every hook worker checks some 15,000 weights."""
     return (
         set(map(type, numbers)) <= {float, int}
         and max(map(abs, numbers)) <= MAX_WEIGHT

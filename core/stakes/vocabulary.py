@@ -19,13 +19,16 @@ OUTWARD_KINDS = {
         post tweet thread blog article newsletter announcement announce ad advert advertisement
         caption listing tagline slogan headline copy linkedin instagram facebook twitter reddit
         mastodon bluesky tiktok youtube press_release product_description job_description show_hn
-        product_hunt op_ed blurb promo flyer brochure bio social_media motto billboard poster
-        commercial subject_line about_page product_review landing_page case_study video podcast
+        product_hunt op_ed blurb promo flyer brochure bio social_media motto catchphrase jingle
+        testimonial press_statement job_posting job_ad advertorial infographic carousel billboard
+        poster commercial subject_line about_page product_review landing_page case_study video
+        podcast
     """),
     "message": _terms("""
         email e_mail mail letter dm message reply response respond follow_up followup outreach note
         intro apology reminder nudge invitation invite inmail whatsapp sms chase linkedin_message
-        linkedin_dm investor_update cover_letter reach_out write_to write_back
+        linkedin_dm investor_update cover_letter email_sequence complaint resignation reach_out
+        write_to write_back
     """),
     "offer": _terms("""
         quote quotation proposal estimate bid tender offer counteroffer contract agreement sow nda

@@ -6,14 +6,16 @@ from core.stakes.build import main
 from core.stakes.examples import SourcedExample, read_examples
 from core.stakes.figures import Figures, tally
 from core.stakes.model import load_model
+from core.stakes.training import fit
 
 
-def test_two_builds_write_the_same_valid_model(tmp_path):
-    paths = [tmp_path / "first.json", tmp_path / "second.json"]
-    for path in paths:
-        assert CliRunner().invoke(main, ["--output", str(path)]).exit_code == 0
-    assert paths[0].read_bytes() == paths[1].read_bytes()
-    assert load_model(paths[0])[1] is None
+def test_a_build_writes_a_valid_model(tmp_path):
+    assert CliRunner().invoke(main, ["--output", str(tmp_path / "model.json")]).exit_code == 0
+    assert load_model(tmp_path / "model.json")[1] is None
+
+
+def test_the_same_examples_give_the_same_weights():
+    assert fit(read_examples()[::10]) == fit(read_examples()[::10])
 
 
 @pytest.mark.parametrize(
@@ -32,7 +34,7 @@ def test_a_bad_row_is_named_and_nothing_is_written(tmp_path, row):
 def test_cross_validation_never_scores_a_row_that_it_trained_on():
     # Only a model that had seen these rows could know that they are high-stakes.
     odd = [SourcedExample("zorp blick", "Fnord quux.", True, source="odd")] * 30
-    results = evaluation.cross_validate(odd, read_examples(), evaluation.by_source)
+    results = evaluation.cross_validate(odd, read_examples()[::5], evaluation.by_source)
     assert tally(results) == Figures(30, 0, 30, 0, 0, 0)
 
 

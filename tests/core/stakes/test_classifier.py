@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.stakes import reasons
-from core.stakes.classifier import classify
+from core.stakes.classifier import Circumstances, classify
 from core.stakes.examples import read_examples
 from core.stakes.figures import measure
 from core.stakes.model import load_model
@@ -87,3 +87,36 @@ def test_an_accent_means_the_same_however_it_is_encoded():
     composed, decomposed = "Draft a r\u00e9sum\u00e9 note", "Draft a re\u0301sume\u0301 note"
     assert classify(composed, composed, model) == classify(decomposed, decomposed, model)
     assert classify("", decomposed, model, always=["r\u00e9sum\u00e9"]).high
+
+
+@pytest.mark.parametrize(("in_english", "least"), [(True, 0.8), (False, 0.85)])
+def test_it_holds_on_unseen_turns_in_eight_languages(in_english, least):
+    unseen = read_examples(Path(__file__).with_name("unseen_languages.jsonl"))
+    assert {one.reply for one in unseen}.isdisjoint(one.reply for one in read_examples())
+    assert (
+        measure(MODEL, [one for one in unseen if (one.language == "en") == in_english]).f1 >= least
+    )
+
+
+@pytest.mark.parametrize(
+    ("prompt", "reply"),
+    [
+        (
+            "Write an email to Herr Vogt, auf Deutsch",
+            "Sehr geehrter Herr Vogt,\n\nlet's talk!\n\nGrüße",
+        ),
+        ("帮我写一封email给Dana", "尊敬的Dana：" + "我们希望与贵公司合作" * 2000),
+    ],
+    ids=["mixed", "no spaces"],
+)
+def test_mixed_languages_and_a_draft_without_spaces_are_caught(prompt, reply):
+    assert classify(prompt, reply, MODEL)[:2] == (True, Surface.OUTREACH)
+
+
+def test_a_text_in_doubt_is_settled_by_what_else_the_turn_shows():
+    doubtful = ("go ahead", "Thursday at three works, see you then.", MODEL)
+    assert not classify(*doubtful).high
+    sent = classify(*doubtful, circumstances=Circumstances(sent=True))
+    assert (sent.high, sent.reasons[0]) == (True, reasons.SENT)
+    assert not classify(*CODING, MODEL, circumstances=Circumstances(proven_skill=True)).high
+    assert classify(REQUEST, EMAIL, MODEL, circumstances=Circumstances(changed_code=True)).high

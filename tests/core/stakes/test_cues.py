@@ -43,3 +43,20 @@ def test_the_agents_own_hello_is_not_a_greeting():
 def test_a_question_back_is_not_a_draft():
     reply = "Which customer is this for, and what would you like them to do next?"
     assert "draft_delivered" not in find_cues("Write an email", reply)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "asked"),
+    [
+        ("Redacta un correo para Lucía", "asks_message"),
+        ("Kannst du für Lenz ein Angebot schreiben?", "asks_offer"),
+        ("Придумай слоган для кофейни", "asks_post"),
+        ("帮我写一份报价单", "asks_offer"),
+        ("取引先に送るメールを書いてください", "asks_message"),
+        ("メールを検証する関数を書いて", "asks_software"),
+        ("Écris une fonction qui envoie un courriel", "asks_software"),
+        ("turn this summary into a tweet", "asks_post"),
+    ],
+)
+def test_what_is_asked_for_is_found_in_any_word_order(prompt, asked):
+    assert [cue for cue in find_cues(prompt, "") if cue.startswith("asks_")] == [asked]

@@ -7,7 +7,7 @@ from core.stakes.classifier import classify
 from core.stakes.examples import read_examples
 from core.stakes.figures import measure
 from core.stakes.learning import Challenge, Comparison, Example, Figures, challenge
-from core.stakes.model import load_model, model_text
+from core.stakes.model import Scorer, load_model, model_text
 from core.stakes.surfaces import Surface
 
 SHIPPED, _ = load_model()
@@ -101,3 +101,11 @@ def test_better_surfaces_break_a_tie():
     figures = Figures(8, caught=5, missed=0, false_alarms=0, surfaces_judged=5, surfaces_right=3)
     assert Comparison(figures, replace(figures, surfaces_right=4)).challenger_wins
     assert not Comparison(figures, figures).challenger_wins
+
+
+def test_a_model_from_before_meaning_was_read_gives_way_without_winning(won):
+    cues_only = {"draft_delivered": 3.0, "r:kitchen": -50.0}
+    outdated = won.winner._replace(stakes=Scorer(-1.0, cues_only))
+    result = challenge(LEDGER, outdated)
+    assert not result.later.challenger_wins
+    assert result.winner == won.winner
