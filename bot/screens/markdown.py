@@ -19,6 +19,9 @@ _CODE = {"code_inline", "fence"}
 _ON_OWN_LINES = {"paragraph", "heading", "fence", "hr"}
 _TIMES = re.compile(r"(?<=\w)\*(?=\w)")  # As in 12*100*3, which is no emphasis.
 _STAR = "\ufdd0"  # A noncharacter stands in for it while parsing.
+# Lines that start with a letter, end in no space and hold no markup, as those of most emails do.
+_PLAIN_LINE = r"[^\W\d_][^*_`~<\\|\[\r\n\0]*+(?<!\s)"
+_PLAIN = re.compile(rf"{_PLAIN_LINE}(?:\n\n?{_PLAIN_LINE})*+")
 
 # HTML, entities, indents and link definitions stay as they were typed.
 _PARSER = (
@@ -55,6 +58,8 @@ def visible_length(markdown: str) -> int:
 
 
 def _parse(markdown: str) -> Iterable[_Run]:
+    if _PLAIN.fullmatch(markdown):  # Parsing it would be a sixth of a tap's work.
+        return [_Run(f"{markdown}\n\n")]
     blocks = _PARSER.parse(_TIMES.sub(_STAR, markdown))
     tokens = (token for block in blocks for token in (block, *(block.children or ())))
     if any(map(_would_lose_text, tokens)):

@@ -106,6 +106,14 @@ def test_markdown_is_well_formed_and_within_its_limit(pieces, times, limit):
     assert html.count("</") <= 100
 
 
+@given(
+    st.lists(st.sampled_from([*PIECES, "Hi", "word", " ", "é", "&amp;", "!", "==="]), max_size=8)
+)
+def test_the_short_cut_for_plain_prose_gives_what_the_parser_does(pieces):
+    text = "Hi" + "".join(pieces)
+    assert markdown.render(text, 400) == markdown.render(f"\n{text}", 400)
+
+
 @pytest.mark.parametrize("mark", ["*", "_", "~", "[", "> ", "- ", "[*"])
 def test_markup_nested_without_end_is_shown_as_typed(mark):
     assert "Sale" in markdown.render(mark * 700 + "Sale" + mark * 700, 3000)

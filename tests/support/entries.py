@@ -4,12 +4,12 @@ import uuid
 from datetime import timedelta
 
 from core.artifacts.publish import visit
-from core.entries import intake, queries, review
+from core.entries import _drafts, intake, queries, review
 from core.entries.composing import made_safe
 from core.entries.history import Act
-from core.entries.model import NewEntry, Origin
+from core.entries.model import NewDraft, NewEntry, Origin
+from core.messages.model import DraftId
 from core.stakes.surfaces import Surface
-from core.store.tables import drafts, entries
 
 
 def draft(app, text="Quote for Contoso", *, days_ago=20, **fields):
@@ -51,13 +51,9 @@ def add_merge(app, firms=None, **fields):
 
 def reword(app, entry, text):
     """As the hook does, once it has taken a draft for a revision of the entry."""
-    now = app.now()
-    new = {"turn": uuid.uuid4().hex, "position": 0, "at": now, "request": "", "output": text}
+    new = made_safe(draft(app, text, days_ago=0))
     with app.ledger.write() as db:
-        db.execute(drafts.insert().values(entry_id=entry.id, **new))
-        this = entries.update().filter_by(id=entry.id)
-        db.execute(this.values(timestamp=now, summary=text, output=text))
-        review.reworded(db, entry.id, now)
+        _drafts.reword(db, entry.id, NewDraft(id=DraftId(new.key, 0), entry=new))
     return queries.look_up(app, entry.id)
 
 
