@@ -21,6 +21,7 @@ class Brief:
         self.request = request[-2000:]
         self.names = capitalised(self.request) - set(words("I X"))
         self.wants_messages = _KINDS.found_in(self.request)
+        self.wants_addressed = (known.LETTERS | known.OFFERS).found_in(self.request)
         self.wants_thread = known.THREAD.found_in(self.request)
         self.wants_sequence = (known.SEQUENCE | known.FOLLOW_UP).found_in(self.request)
         self.wants_options = offers_options(self.request)
@@ -37,7 +38,9 @@ class Brief:
         return self.wants_messages and (names_a_kind(head) or known.DAYS.found_in(head))
 
     def name_in(self, label: str) -> str:
-        """The first name that the label shares with the request."""
+        """The first name that the label shares with the request. A post has no recipient."""
+        if known.POSTS.found_in(label) or not self.wants_addressed:
+            return ""
         rest = set(_LABEL_WORDS.without(label)) & self.names
         return next((word for word in spelled(label) if set(words(word)) & rest), "")
 

@@ -126,11 +126,7 @@ def _signature(lines: list[Line]) -> list[Line]:
 
 def _without_closing_talk(lines: list[Line]) -> list[Line]:
     rules = [index for index, line in enumerate(lines) if line.kind is Kind.RULE]
-    tags = [
-        index + 1
-        for index, line in enumerate(lines)
-        if line.raw.startswith("#") and line.has_hashtags
-    ]
+    tags = [index + 1 for index, line in enumerate(lines) if line.is_hashtags]
     if rules and len(paragraphs(lines[rules[-1] :])) <= 3:
         return lines[: rules[-1]]
     if tags:

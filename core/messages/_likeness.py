@@ -44,7 +44,9 @@ class Traits:
 
     @cached_property
     def names(self) -> set[str]:
-        return set(_DATES.without(" ".join(capitalised(self._titled))))
+        """With the number in a name such as Beacon 3."""
+        names = set(_DATES.without(" ".join(capitalised(self._titled))))
+        return names | {after for name, after in self.pairs if name in names and after.isdigit()}
 
     @cached_property
     def anchors(self) -> set[str]:
@@ -80,6 +82,9 @@ class Traits:
     def copied_from(self, other: "Traits") -> float:
         """The share of its wording that is the other's."""
         return len(self.pairs & other.pairs) / max(1, len(self.pairs))
+
+    def shared_anchors(self, other: "Traits") -> int:
+        return len((self.anchors | other.anchors) & {*self.words} & {*other.words})
 
     def is_like(self, other: "Traits") -> bool:
         has_its_subject = bool(self.subject) and self.subject == other.subject

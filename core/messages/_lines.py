@@ -61,6 +61,10 @@ class Line(NamedTuple):
         return bool(_HASHTAG.search(self.raw))
 
     @property
+    def is_hashtags(self) -> bool:
+        return self.raw.startswith("#") and self.has_hashtags
+
+    @property
     def field(self) -> tuple[str, str]:
         match = _FIELD.fullmatch(self.plain)
         return (match["name"], match["value"].strip("` ")) if match else ("", "")

@@ -9,7 +9,7 @@ from core.messages._words import words
 from core.messages.model import Earlier, Place
 
 # Of the shorter text's content. Unrelated messages of one sender share up to a fifth.
-_SOME, _MUCH, _MOST = 0.2, 0.35, 0.55
+_SOME, _MUCH, _MOST, _NEARLY_ALL = 0.2, 0.35, 0.55, 0.75
 
 
 class Candidate(NamedTuple):
@@ -90,16 +90,19 @@ def _closeness(pair: Pair) -> float:
 
 
 def _is_same_person(pair: Pair) -> bool | None:
-    """Dana is Ms Whitfield if a request says so, or if only the tone was to change."""
+    """Two names may be one person: "Dayna, not Dana", or Dana as Ms Whitfield."""
     new, old = pair.new.person, pair.old.person
     same = new.is_same(old)
-    if same is not False or new.has_title == old.has_title or (new.addresses and old.addresses):
+    if same is not False or (new.addresses and old.addresses) or pair.intent.wants_another:
         return same
+    if new.has_title == old.has_title:
+        are_both_named = new.names | old.names <= pair.intent.words
+        return are_both_named and {n[:2] for n in new.names} == {n[:2] for n in old.names}
     asked = f"{pair.intent.phrase} {' '.join(words(pair.earlier.request))} "
     if any(f" {a} {b} " in asked or f" {b} {a} " in asked for a in new.names for b in old.names):
         return True
     restyled = pair.intent.rewords or pair.intent.translates
-    return None if restyled and pair.in_step and not pair.intent.wants_another else False
+    return None if restyled and pair.in_step else False
 
 
 def _is_the_same_going_out(pair: Pair) -> bool:
@@ -128,6 +131,8 @@ def _is_the_next_message(pair: Pair) -> bool:
     new, old, intent = pair.new, pair.old, pair.intent
     if new.follows_up and not old.follows_up:
         return not (intent.edits and not intent.follows_up and new.copied_from(old) >= _MOST)
+    if new.follows_up and not (intent.edits or intent.translates or intent.follows_up):
+        return intent.wants_another or new.copied_from(old) < _NEARLY_ALL  # They all sound alike.
     if intent.follows_up:  # Unless it is "shorten the follow-up", or "add that I will follow up".
         is_an_edit = intent.edits and not (intent.starts_afresh or intent.wants_another)
         return not (is_an_edit and (old.follows_up or new.copied_from(old) >= _MOST))
@@ -140,7 +145,7 @@ def _is_a_translation(pair: Pair, same_person: bool) -> bool:
     new, old = pair.new, pair.old
     if new.message.is_letter != old.message.is_letter or _was_sent(pair):
         return False
-    shared = len((new.anchors | old.anchors) & {*new.words} & {*old.words})
+    shared = new.shared_anchors(old)
     keeps_anchors = 2 * shared >= min(len(new.anchors), len(old.anchors))
     has_its_shape = new.paragraphs == old.paragraphs
     if pair.intent.translates and not pair.intent.starts_afresh:
@@ -160,7 +165,7 @@ def _is_a_whole_draft(pair: Pair) -> bool:
         return True
     if intent.wants_subjects or (intent.asks_a_question and not intent.edits):
         return new.copied_from(old) >= _MUCH and new.likeness(old) >= _MOST
-    is_copied = new.copied_from(old) >= _MUCH
+    is_copied = new.copied_from(old) >= (_MUCH if intent.edits else _NEARLY_ALL)
     if is_copied and len(new.words) >= 0.4 * len(old.words):
         return True
     if old.message.is_letter:
@@ -180,7 +185,8 @@ def _needed(pair: Pair, same_person: bool) -> float:
     if same_person:
         # An edit says "it". To name the recipient is to begin on something else, in doubt.
         is_named = bool(pair.new.person.names & intent.words)
-        return _SOME if (has_its_subject or intent.edits) and not is_named else _MUCH
+        keeps_its_facts = has_its_subject and pair.new.shared_anchors(pair.old) > 0
+        return _SOME if (keeps_its_facts or intent.edits) and not is_named else _MUCH
     return _MUCH if has_its_subject or (intent.edits and pair.earlier.is_recent) else _MOST
 
 

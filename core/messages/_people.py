@@ -17,6 +17,7 @@ _HONOURED = re.compile(
 )
 _NOT_A_NAME = known.TITLES | known.NOBODY
 _MOST_NAME_WORDS = 5
+_RUN_IN_NAME_CHARS = 6  # More before a title, with the line going on, is a sentence about them.
 
 
 def greets(line: str) -> bool:
@@ -33,6 +34,8 @@ def is_salutation(line: str) -> bool:
 def greeted(line: str) -> str:
     """The name in a greeting, with its title. Blank for "Hi there" and for a placeholder."""
     line = _PLACEHOLDER.sub("", line[:200])
+    if line.islower() and len(_PAUSE.split(line)[0].split()) == 2:  # As in "hi dana,".
+        line = " ".join(word.capitalize() for word in _PAUSE.split(line)[0].split())
     name = _unspaced_greeting(line).strip()
     if not name:
         first, second, *_ = *_PAUSE.split(line), ""
@@ -81,10 +84,12 @@ class Person:
 def _unspaced_greeting(line: str) -> str:
     """The name in a greeting of Chinese, Japanese or Korean: a space if it has none."""
     opening = line[:60]
-    if honoured := _HONOURED.match(_HELLO.sub("", opening).lstrip("，、, ")):
+    bare = _HELLO.sub("", opening).strip("，、,：:！! ")
+    honoured = _HONOURED.match(bare)
+    if honoured and (honoured[0] == bare or len(honoured[0]) <= _RUN_IN_NAME_CHARS):
         return honoured[0]
     if (hello := _HELLO.search(opening)) and hello.start() <= 12:
-        name = _PAUSE.split(_HELLO.sub("", opening).lstrip("，、, "))[0]
+        name = _PAUSE.split(bare)[0]
         return name if 0 < len(name) <= 12 else " "
     return ""
 

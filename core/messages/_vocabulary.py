@@ -142,10 +142,10 @@ LOOKING_BACK = Terms("""
 """)
 ANOTHER = Terms("""
     same_for same_thing_for same_to same_but_for the_same_for one_for one_about one_on another
-    also_invite also_write also_send also_email also_post one_more next_one the_next and_for now_for
-    second_one lo_mismo igual_para otro otra o_mesmo outro outra meme_chose pareil_pour un_autre
-    une_autre dasselbe das_gleiche noch_ein* то_же еще_одн* еще_один 同样 再写 另一 同じ もう一
-    hetzelfde lo_stesso to_samo aynısını samma
+    also_invite also_write also_send also_email also_post one_more a_last a_final next_one the_next
+    and_for now_for second_one lo_mismo igual_para otro otra o_mesmo outro outra meme_chose
+    pareil_pour un_autre une_autre dasselbe das_gleiche noch_ein* то_же еще_одн* еще_один 同样 再写
+    另一 同じ もう一 hetzelfde lo_stesso to_samo aynısını samma
 """)
 AFRESH = Terms("""
     write_a write_an draft_a draft_an compose_a compose_an prepare_a prepare_an create_a create_an
@@ -173,7 +173,8 @@ EDIT = Terms("""
     more less add remove drop cut change fix replace swap mention include make_it make_them tweak
     adjust update use mas menos anade agrega quita cambia menciona hazlo mais adicion* tira remov*
     mud* plus moins ajoute* enleve* supprime* mehr weniger fuge entfern* ander* erwahn* mach_es
-    более менее добав* убери* измени* замени* 更 加上 删 去掉 改 もっと 追加 削除 変更 変えて
+    более менее добав* убери* 一点 一些 измени* замени* 更 加上 删 去掉 改 もっと 追加 削除 変更
+    変えて
 """)
 LANGUAGES = Terms("""
     translat* english spanish portuguese french german russian chinese japanese italian dutch polish

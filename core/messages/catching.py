@@ -160,6 +160,8 @@ class _Search:
         is_public = not (message.is_letter or message.recipient)
         if is_public and message.channel not in _PLATFORMS_FOR_LETTERS:
             assessment = assessment._replace(surface=Surface.POST)
+        elif message.recipient and assessment.surface is Surface.POST:
+            assessment = assessment._replace(surface=Surface.OUTREACH)
         return assessment._replace(reasons=(*assessment.reasons, *_PLACES.get(message.place, ())))
 
     def _with_channel(self, message: Message) -> Message:

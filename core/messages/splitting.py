@@ -93,13 +93,22 @@ def _under(heading: Line, lines: list[Line]) -> list[Line]:
 def _letters(lines: list[Line], brief: Brief) -> list[Message]:
     starts = letter_starts(lines)
     headed = [_heading_above(lines, start) for start in starts]
-    letters = []
+    letters, rest = [], [lines[: headed[0]]] if starts else []
     for start, above, end in zip(starts, headed, [*headed[1:], len(lines)], strict=False):
         label = " ".join(line.plain for line in lines[above:start] if line.is_said)
-        letters.append(_labelled(as_message(draft_in(lines[start:end])), label, brief))
+        own = draft_in(lines[start:end])
+        letters.append(_labelled(as_message(own), label, brief))
+        rest.append(lines[start + len(own) : end])
     letters = _without_incoming([letter for letter in letters if letter.body], brief)
     introduction = lines[: starts[0]] if starts else []
-    return grouped([[letter] for letter in letters], brief, _introduces_options(introduction))
+    sections = [[letter] for letter in letters]
+    return grouped(sections, brief, _introduces_options(introduction)) + _tagged_posts(rest)
+
+
+def _tagged_posts(gaps: Sequence[list[Line]]) -> list[Message]:
+    """Between letters, only its hashtags tell a post from the agent's talk."""
+    tagged = [gap for gap in gaps if any(line.is_hashtags for line in gap)]
+    return list(filter(_is_a_message, (as_message(_without_talk(gap)) for gap in tagged)))
 
 
 def _heading_above(lines: list[Line], start: int) -> int:

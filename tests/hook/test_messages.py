@@ -46,6 +46,7 @@ JAPANESE = (
 )
 ANGLE = mail("Marta", "Peak season punishes every wrong parcel. Curious how others cope?", "Peak")
 INVOICE = mail("Marta", "Our invoice 114 was due last month. When may we expect payment?")
+LAST_NUDGE = NUDGE.replace("Is a short call", "Shall I close your file, or is a call")
 SHORT_POST = "Beacon 3 is out: it reads torn labels and lasts two shifts."
 QUOTE = "# Quote for Coho\n\nForty scanners for Coho at $220 each.\n\nTotal: $8,800, net 30."
 FRIDAY = OMAR.replace("Tuesday", "Friday")
@@ -109,6 +110,30 @@ CONVERSATIONS = {
     "a follow-up from the same template": (
         [FIRST, ("Write a shorter follow-up.", BRIEF)],
         [(MARTA, 1, "pitch"), (BRIEF, 1, "pitch")],
+    ),
+    "two follow-ups": (
+        [(ASK, NUDGE), ("And the week after?", LAST_NUDGE)],
+        [(NUDGE, 1, ""), (LAST_NUDGE, 1, "")],
+    ),
+    "a name that was misspelt": (
+        [FIRST, ("It is Martha, not Marta.", pitch("Martha", "Coho"))],
+        [(pitch("Martha", "Coho"), 2, "pitch")],
+    ),
+    "a report that quotes it": (
+        [FIRST, ("Send it.", "I told Marta that our scanners have halved picking errors at Coho.")],
+        [(MARTA, 1, "pitch")],
+    ),
+    "the next model's post": (
+        [POST, ("Beacon 4 too", LAUNCH.replace("3", "4"))],
+        [(LAUNCH, 1, "launch"), (LAUNCH.replace("3", "4"), 1, "launch")],
+    ),
+    "a letter and a post": (
+        [(f"{ASK} And a post.", f"{MARTA}\n\n---\n\n{LAUNCH}")],
+        [(MARTA, 1, ""), (LAUNCH, 1, "")],
+    ),
+    "tracked by the agent itself": (
+        [(ASK, MARTA, {"calls": [("mcp__outcome__track", {"text": MARTA})]})],
+        [],
     ),
     "more after it was sent": (
         [(ASK, "Sent.", SEND), ("Ask her again.", BRIEF)],

@@ -86,6 +86,10 @@ def test_a_greeting_to_nobody_names_nobody(greeting):
     assert recipients(MARTA.replace("Hi Marta,", greeting)) == [None]
 
 
+def test_a_letter_in_lower_case_names_its_recipient():
+    assert recipients(f"{MARTA}\n\n{OMAR}".lower()) == ["Marta", "Omar"]
+
+
 def test_an_envelope_gives_the_address():
     reply = f"**To:** Marta Ruiz <marta@coho.example>\n**From:** robin@us.example\n{MARTA}"
     assert recipients(reply) == ["Marta Ruiz <marta@coho.example>"]
