@@ -70,7 +70,10 @@ class Scale:
     def _by_ourselves(self) -> Weighed:
         work, earlier = self.work, self._memory.messages
         is_elsewhere = work.written or work.calls or work.asides
-        if not (is_elsewhere or earlier or self._judge(work.request, work.reply, Place.SHOWN).high):
+        may_reword = earlier and (not self.changed_code or has_draft_form(work.reply))
+        if not (
+            is_elsewhere or may_reword or self._judge(work.request, work.reply, Place.SHOWN).high
+        ):
             return Weighed([])
         from core.messages.catching import find_drafts
 

@@ -12,10 +12,8 @@ from core.artifacts.publish import Workplace, publish, visit_project
 from core.entries import intake, track_record
 from core.entries.model import Entry
 from core.errors import LedgerUnavailableError
-from core.exchange import workspace_export
 from core.files import locked
 from core.ratchet.execution import carry_out
-from core.scoring import receipts
 from hook import late_verdicts, relay, session_log, spool
 from hook._memory import forget_old
 from hook.errorlog import describe, log_error
@@ -33,6 +31,8 @@ class Report:
 
 def sync(app: App) -> Report:
     """All that this machine owes the ledger, and all that the ledger has asked of it."""
+    from core.exchange import workspace_export  # Slow to load, and no part of storing a draft.
+
     triage_spool(app.home)
     report = Report()
     with locked(app.home.lock_file("delivery")):
@@ -45,8 +45,9 @@ def sync(app: App) -> Report:
             workspace_export.refresh(app, checkout)
     with _carrying_on(app, report, "reconcile"), locked(app.home.lock_file("delivery")):
         report.decisions += carry_out(app)  # A clone that has just pulled may owe a decision.
-    track_record.refresh(app)
-    forget_old(app.home)
+    with _carrying_on(app, report, "tidy"):
+        track_record.refresh(app)
+        forget_old(app.home)
     return report
 
 
@@ -59,11 +60,7 @@ def deliver(app: App, report: Report) -> None:
             file.unlink()
         if file.exists():
             file.rename(spool.rejected_name(file))
-    relay.collect(app.home)
-    for file in spool.waiting(app.home, relay.RUN):
-        with _carrying_on(app, report, "verify"):
-            receipts.store(app, file.read_bytes())
-        file.unlink()
+    _store_runs(app, report)
     with _carrying_on(app, report, "verdict"):
         late_verdicts.attach_verdicts(app)
     with _carrying_on(app, report, "reconcile"):
@@ -81,6 +78,17 @@ def _store(app: App, file: Path, places: dict[Project, Workplace], report: Repor
     with _carrying_on(app, report, "announce"):
         for entry in started:
             session_log.announce_entry(log, app.now(), entry.session_id, entry.ref)
+
+
+def _store_runs(app: App, report: Report) -> None:
+    """Those of `outcome verify` in a sandbox, where it could not reach the ledger."""
+    relay.collect(app.home)
+    for file in spool.waiting(app.home, relay.RUN):
+        from core.scoring import receipts
+
+        with _carrying_on(app, report, "verify"):
+            receipts.store(app, file.read_bytes())
+        file.unlink()
 
 
 def _capture(app: App, parcel: Parcel, place: Workplace) -> list[Entry]:

@@ -3,7 +3,7 @@
 import re
 
 from core.messages import _vocabulary as known
-from core.messages._words import UNSPACED, is_unspaced, spelled, words
+from core.messages._words import is_unspaced, spelled, words
 from core.messages.model import Message
 from core.stakes.cues import is_greeting
 
@@ -12,7 +12,7 @@ _PLACEHOLDER = re.compile(r"\[[^\]]*\]|\{+[^}]*\}+|<[^>]*>")
 _PAUSE = re.compile(r"[,!:;，、！：。?—–]| - |(?<=\w{5})\.(?: |$)")
 _HELLO = re.compile("尊敬的|亲爱的|敬爱的|您好|你好|拝啓|こんにちは|안녕하세요")
 _HONOURED = re.compile(
-    rf"[\w {UNSPACED}・]{{1,30}}?(?:様|さま|さん|殿|御中|各位|先生|女士|总|经理|老师|님)(?:께|へ)?"
+    r"[\w ・]{1,30}?(?:様|さま|さん|殿|御中|各位|先生|女士|总|经理|老师|님)(?:께|へ)?"
     r"(?=$|[,，、：:！!])"
 )
 _NOT_A_NAME = known.TITLES | known.NOBODY

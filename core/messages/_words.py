@@ -5,14 +5,15 @@ from functools import cached_property
 from unicodedata import normalize
 
 # Thai, kana and Chinese characters. With no spaces to go by, each counts as a word.
-UNSPACED = "\u0e00-\u0e7f\u3041-\u30fa\u30fc\u4e00-\u9fff"
-_WORD = re.compile(f"[{UNSPACED}]|[^\\W_{UNSPACED}]+")
+_UNSPACED = "\u0e00-\u0e7f\u3041-\u30fa\u30fc\u4e00-\u9fff"
+_WORD = f"[{_UNSPACED}]|[^\\W_{_UNSPACED}]+"  # Slow to compile, so that waits until it is needed.
+_ASCII_WORD = re.compile("[a-zA-Z0-9]+")
 _ACCENTS = dict.fromkeys(range(0x300, 0x370))
 
 
 def spelled(text: str) -> list[str]:
     """The words as they are written."""
-    return _WORD.findall(text)
+    return _ASCII_WORD.findall(text) if text.isascii() else re.findall(_WORD, text)
 
 
 def words(text: str) -> list[str]:
