@@ -17,7 +17,10 @@ from core.stakes.surfaces import Surface
 from core.store.columns import Row
 from core.store.tables import artifacts, drafts, entries, entry_skills, reviews, scopes
 
+IS_OPEN = entries.c.outcome.is_(None) & entries.c.void.is_(None)
 IDS: sa.BindParameter[list[int]] = sa.bindparam("ids", expanding=True)
+# Postgres reads the index on `due_at` in order only if the columns before it are named too.
+LAST_DUE_FIRST = [column.desc() for column in entries.c["outcome", "void", "due_at", "id"]]
 
 _FIELDS = [field.name for field in fields(Entry)]
 _REVIEWS = (

@@ -8,6 +8,7 @@ from rapidfuzz.distance import OSA
 
 from core.app import Viewer
 from core.entries._index import Mark, ends_of, owner_term
+from core.entries._loading import IS_OPEN
 from core.entries._words import LONGEST, is_unspaced
 from core.entries.visibility import visible
 from core.store import fulltext
@@ -19,6 +20,7 @@ _SHORTEST_PREFIX = 3
 _SHORTEST_MISSPELT = 4
 _TWO_SLIPS_FROM = 8  # Letters.
 _MOST_GUESSES = 20  # For one word.
+_FEW = 5_000  # Entries that hold a word.
 _WORDS = sa.select(search_words.c.word)
 
 
@@ -38,8 +40,10 @@ def with_every(
     return []
 
 
-def with_any(db: sa.Connection, wanted: Collection[str]) -> sa.Select[int]:
-    return sa.select(fulltext.matching(db, search_terms, [_anywhere(wanted)]).c.entry_id)
+def with_any(db: sa.Connection, rare: Collection[str], viewer: Viewer | None) -> list[int]:
+    """The open entries that hold one of these words."""
+    rows = _last_stored(db, [_anywhere(rare)], viewer, _FEW, are_few=True)
+    return [row.id for row in rows if row.is_visible and row.is_open]
 
 
 def frequencies(db: sa.Connection, wanted: Collection[str]) -> dict[str, int]:
@@ -90,25 +94,28 @@ def _completions(db: sa.Connection, word: str) -> set[str]:
 
 
 def _newest(
-    db: sa.Connection, groups: Iterable[Collection[str]], viewer: Viewer | None, limit: int
+    db: sa.Connection, groups: Sequence[set[str]], viewer: Viewer | None, limit: int
 ) -> list[int]:
+    holders = frequencies(db, set().union(*groups))
+    are_few = any(sum(holders.get(word, 0) for word in group) <= _FEW for group in groups)
     query = [_anywhere(group) for group in groups]
-    rows = _last_stored(db, query, viewer, limit)
-    if viewer and len(rows) == limit and not all(row.is_visible for row in rows):
+    rows = _last_stored(db, query, viewer, limit, are_few=are_few)
+    seen = sum(row.is_visible for row in rows)
+    if viewer and seen < len(rows) == limit:
         # Other people's entries have used up the limit. Leaving them out is the slower search.
-        owners = [owner_term(None), owner_term(viewer.owner)]
-        rows = _last_stored(db, [*query, owners], viewer, limit)
+        query.append([owner_term(None), owner_term(viewer.owner)])
+        rows = _last_stored(db, query, viewer, limit, are_few=are_few or seen < limit / 10)
     return [row.id for row in rows if row.is_visible]
 
 
-def _last_stored(db: sa.Connection, query: Query, viewer: Viewer | None, limit: int) -> list[Row]:
-    """The index is read by number, so that a common word costs no more than `limit` rows."""
-    hits = fulltext.matching(db, search_terms, query)
-    last = sa.select(hits.c.entry_id).order_by(hits.c.entry_id.desc()).limit(limit)
-    rows = sa.select(entries.c.id, visible(viewer).label("is_visible")).where(
-        entries.c.id.in_(last)
-    )
-    return list(db.execute(rows.order_by(entries.c.timestamp.desc(), entries.c.id.desc())))
+def _last_stored(
+    db: sa.Connection, query: Query, viewer: Viewer | None, limit: int, *, are_few: bool
+) -> list[Row]:
+    """The entries' states are columns, as conditions would tempt a database to read them all."""
+    last = fulltext.last_matches(db, search_terms, query, limit, are_few=are_few)
+    rows = sa.select(entries.c.id, visible(viewer).label("is_visible"), IS_OPEN.label("is_open"))
+    newest = rows.order_by(entries.c.timestamp.desc(), entries.c.id.desc())
+    return list(db.execute(newest.where(entries.c.id.in_(last))))
 
 
 def _anywhere(words: Iterable[str]) -> list[str]:

@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from core.app import App, Viewer
 from core.entries import _search
 from core.entries._index import catch_up as catch_up
+from core.entries._loading import IS_OPEN as IS_OPEN
 from core.entries._loading import NoSuchEntryError as NoSuchEntryError
 from core.entries._loading import get as get
 from core.entries._loading import load as load
@@ -26,7 +27,6 @@ OLD_AFTER = timedelta(days=30)  # How long an entry must be overdue to count as 
 MAX_SEARCH_WORDS = 10
 MAX_MATCHES = 1_000
 VOIDED = "voided"  # As a search, it lists all that will never have an outcome.
-IS_OPEN = entries.c.outcome.is_(None) & entries.c.void.is_(None)
 OLDEST_FIRST = (entries.c.timestamp, entries.c.id)
 
 _PAGE = 500

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from core.app import App, Viewer
 from core.entries import _clues, _likeness, _search, queries, review
 from core.entries._clues import Clues
+from core.entries._loading import LAST_DUE_FIRST
 from core.entries.inbox import Received
 from core.entries.model import Entry
 from core.entries.review import MAX_NOTE, Answer
@@ -59,18 +60,11 @@ def _respelt(db: sa.Connection, clues: Clues, holders: dict[str, int]) -> Clues:
 def _pool(db: sa.Connection, holders: dict[str, int], viewer: Viewer | None) -> dict[int, set[str]]:
     """The terms of the open entries that are worth weighing."""
     is_open = sa.select(entries.c.id).where(queries.IS_OPEN, visible(viewer))
-    latest = is_open.order_by(entries.c.due_at.desc(), entries.c.id.desc()).limit(_LATEST)
-    ids = set(db.scalars(latest))
+    ids = set(db.scalars(is_open.order_by(*LAST_DUE_FIRST).limit(_LATEST)))
     if len(ids) == _LATEST and (rare := _rarest(holders)):
-        holding = entries.c.id.in_(_search.with_any(db, rare))
-        ids |= {row.id for row in db.execute(_states(holding, viewer)) if row.is_open}
+        ids.update(_search.with_any(db, rare, viewer))
     rows = db.execute(search_terms.select().where(search_terms.c.entry_id.in_(ids)))
     return {row.entry_id: set(row.terms.split()) for row in rows}
-
-
-def _states(which: sa.ColumnElement[bool], viewer: Viewer | None) -> sa.Select[int, bool]:
-    """As a condition, being open would lead SQLite to walk all open entries instead of these."""
-    return sa.select(entries.c.id, queries.IS_OPEN.label("is_open")).where(which, visible(viewer))
 
 
 def _rarest(holders: dict[str, int]) -> list[str]:

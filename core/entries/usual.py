@@ -6,6 +6,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from core.app import App, Viewer
+from core.entries._loading import LAST_DUE_FIRST
 from core.entries.history import SIGNAL_VALUES
 from core.entries.model import Entry, Outcome
 from core.entries.visibility import visible
@@ -35,7 +36,7 @@ def of_surface(
     results = sa.select(entries.c.due_at, entries.c.id, entries.c.outcome).where(
         entries.c.void.is_(None), entries.c.due_at <= now, visible(viewer)
     )
-    latest = results.filter_by(surface=surface).order_by(entries.c.due_at.desc()).limit(_RECENT)
+    latest = results.filter_by(surface=surface).order_by(*LAST_DUE_FIRST).limit(_RECENT)
     # The index keeps each outcome in order of time, but not the three together.
     each = (latest.filter_by(outcome=outcome).subquery().select() for outcome in SIGNAL_VALUES)
     rows = sorted(map(tuple, db.execute(sa.union_all(*each))))[-_RECENT:]

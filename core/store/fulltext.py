@@ -32,19 +32,28 @@ class _Lexemes(UserDefinedType[str]):
 Terms = sa.Text().with_variant(_Lexemes(), "postgresql")  # With spaces between them.
 
 
-def matching(db: sa.Connection, table: sa.Table, query: Query) -> sa.Subquery:
-    """The `entry_id` of each row whose `terms` match. Either database reads them in order."""
-    if db.dialect.name == "sqlite":
-        spelled = _spell(query, " AND ", " OR ", '"{}"', "*")
-        return (
-            sa.select(_FTS.c.rowid.label("entry_id"))
-            .where(_FTS.c.fulltext.match(spelled))
-            .subquery()
-        )
-    wanted = sa.text("CAST(:query AS tsquery)").bindparams(
-        query=_spell(query, " & ", " | ", "'{}'", ":*")
-    )
-    return sa.select(table.c.entry_id).where(table.c.terms.bool_op("@@")(wanted)).subquery()
+def last_matches(
+    db: sa.Connection, table: sa.Table, query: Query, limit: int, *, are_few: bool
+) -> sa.Select[Any]:
+    """The highest values of `entry_id` among the rows whose `terms` match.
+
+    Many matches are best read from the end until there are enough, and a few all at once. Postgres
+    overrates rare terms and would read the whole table for them, so it has to be told.
+    """
+    found = _in_sqlite(query) if db.dialect.name == "sqlite" else _in_postgres(table, query)
+    hits = found.cte().prefix_with("MATERIALIZED") if are_few else found.subquery()
+    return sa.select(hits.c.entry_id).order_by(hits.c.entry_id.desc()).limit(limit)
+
+
+def _in_sqlite(query: Query) -> sa.Select[Any]:
+    wanted = _spell(query, " AND ", " OR ", '"{}"', "*")
+    return sa.select(_FTS.c.rowid.label("entry_id")).where(_FTS.c.fulltext.match(wanted))
+
+
+def _in_postgres(table: sa.Table, query: Query) -> sa.Select[Any]:
+    spelled = _spell(query, " & ", " | ", "'{}'", ":*")
+    wanted = sa.text("CAST(:query AS tsquery)").bindparams(query=spelled)
+    return sa.select(table.c.entry_id).where(table.c.terms.bool_op("@@")(wanted))
 
 
 def _spell(query: Query, both: str, either: str, quoted: str, any_ending: str) -> str:

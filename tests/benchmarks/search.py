@@ -1,14 +1,14 @@
-"""A search and a reply beside a tap, on 100,000 entries, with one owner and with fifty.
+"""A search and a reply beside a tap, on 100,000 entries.
 
-Run it with `python -m tests.benchmarks.search [sqlite|postgres]`. Each figure is the median time
-from a person's act to the bot's answer, through HTTP and the stand-in, and all acts take turns.
+Run it with `python -m tests.benchmarks.search [sqlite|postgres] [team]`. Each figure is the median
+time from a person's act to the bot's answer, through HTTP and the stand-in, and acts take turns.
 The entries are emails from one template to 40,000 made-up people at 20,000 firms, all open and
-due. In the second ledger the same entries are dealt out to fifty owners.
+due. With `team` they are dealt out to fifty owners.
 """
 
 import random
 import sys
-from contextlib import ExitStack, closing
+from contextlib import closing
 from itertools import count
 
 from bot.standin import OWNER
@@ -20,7 +20,7 @@ from tests.support.command import OUTCOME
 from tests.support.entries import draft
 from tests.support.postgres import Postgres, find_binaries
 
-ENTRIES, BATCH, ROUNDS, OWNERS = 100_000, 5_000, 40, 50
+ENTRIES, BATCH, ROUNDS, OWNERS = 100_000, 5_000, 30, 50
 TEMPLATE = (
     "Subject: A short pilot\n\nHi {name},\n\nI saw that {firm} is opening a second warehouse. We"
     " cut picking errors by a third, usually within six weeks, for €{price:,} a year. Would you"
@@ -68,7 +68,7 @@ def fill(machine, everyone, owners):
 
 def askers(telegram, everyone):
     def asker(text):
-        turns = count(ENTRIES // 2, OWNERS)  # The asking owner's, in both ledgers.
+        turns = count(ENTRIES // 2, OWNERS)  # Also in a team, these are the asker's.
 
         def ask():
             person = everyone[next(turns)]
@@ -90,25 +90,22 @@ def askers(telegram, everyone):
     return {name: asker(text) for name, text in texts.items()}
 
 
-def compare(database, settings):
-    everyone, acts = people(), {}
-    with ExitStack() as stack:
-        for owners in (1, OWNERS):
-            telegram, machine = stack.enter_context(serving(**settings()))
-            indexing = fill(machine, everyone, owners)
-            stack.enter_context(process([OUTCOME, "serve"], machine.environment))
-            for name, act in {"a tap": tapper(telegram), **askers(telegram, everyone)}.items():
-                acts[owners, name] = act
-        taken = dict(zip(acts, medians(*acts.values(), rounds=ROUNDS), strict=True))
+def compare(database, owners, **settings):
+    everyone = people()
+    with serving(**settings) as (telegram, machine):
+        indexing = fill(machine, everyone, owners)
+        with process([OUTCOME, "serve"], machine.environment):
+            acts = {"a tap": tapper(telegram), **askers(telegram, everyone)}
+            taken = medians(*acts.values(), rounds=ROUNDS)
     print(f"{database}: indexing all took {indexing:.0f} s")
-    for (owners, name), time in taken.items():
-        ratio = time / taken[1 if name == "a tap" else owners, "a tap"]
-        print(f"  {owners:2} owners, {name}: {time * 1e3:.1f} ms, {ratio:.2f}x")
+    for name, time in zip(acts, taken, strict=True):
+        print(f"  {name}: {time * 1e3:.1f} ms, {time / taken[0]:.2f}x")
 
 
 if __name__ == "__main__":
+    owners = OWNERS if "team" in sys.argv else 1
     if "postgres" not in sys.argv:
-        compare("SQLite", dict)
+        compare("SQLite", owners)
     if "sqlite" not in sys.argv:
         with Postgres(find_binaries()) as postgres:
-            compare("Postgres", lambda: {"database_url": postgres.create_database()})
+            compare("Postgres", owners, database_url=postgres.create_database())
