@@ -2,7 +2,7 @@
 
 tests/agents/run.sh --basetemp /tmp/agents && python -m tests.agents.record /tmp/agents
 
-The agents' own prompts and tool descriptions are left out, and each check's folder becomes /machine.
+The agents' own prompts and tool descriptions are left out, and a check's folder becomes /machine.
 """
 
 import json
