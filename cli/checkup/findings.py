@@ -59,6 +59,8 @@ class Seen(Enum):
     SKILLS_ALIKE = auto()
     SKILLS_DIFFER = auto()
     SKILLS_UNREADABLE = auto()
+    SKILLS_UNRANKED = auto()
+    SNAPSHOTS_SECRET = auto()
     CLASSIFIER_INVALID = auto()
     LEDGER_SOUND = auto()
     LEDGER_DAMAGED = auto()

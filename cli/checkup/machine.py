@@ -126,11 +126,13 @@ def _recent_errors(home: Home) -> list[str]:
 
 def _compare_copies(home: Home, root: Path) -> Iterator[Finding]:
     try:
-        sightings = survey(root, lambda _: None, is_home=root == home.user)
+        sightings = survey(root, lambda _: None, is_home=root == home.user, home=home)
     except OSError as error:
         yield warning(Seen.SKILLS_UNREADABLE, root=root, cause=error.strerror)
         return
     for name, sighting in sightings.items():
+        if sighting.unranked:
+            yield warning(Seen.SKILLS_UNRANKED, name=name, root=root, cause=sighting.unranked)
         if len({revision.fingerprint for revision in sighting.copies.values()}) > 1:
             yield warning(Seen.SKILLS_DIFFER, name=name, root=root, copies=list(sighting.copies))
 

@@ -56,6 +56,7 @@ def _examine_service(home: Home, settings: Settings, shared: bool) -> Iterator[F
         if readable:
             yield service.check_bot(app)
             yield from service.check_access(app)
+            yield from service.check_snapshots(app)
 
 
 def _why_closed(error: OutcomeError) -> Finding:

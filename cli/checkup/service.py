@@ -1,5 +1,6 @@
 """Checks of the ledger, the bot and Telegram."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -7,6 +8,7 @@ from bot import probe
 from cli.checkup.findings import Finding, Grade, Seen, failed, ok, warning
 from core import heartbeat, integrity
 from core.app import App
+from core.artifacts import scrubbing
 from core.digest import audience, delivery, people
 from core.settings import Settings
 from core.store import exposure
@@ -80,3 +82,11 @@ def _check_chat(app: App) -> Finding:
         return failed(Seen.CHAT_REFUSED, chat=chat, cause=str(error))
     except (probe.NoAnswerError, probe.TokenRefusedError) as error:
         return failed(Seen.CHAT_UNCHECKED, cause=str(error))
+
+
+def check_snapshots(app: App) -> Iterator[Finding]:
+    secret_files: dict[str, set[str]] = defaultdict(set)
+    for found in scrubbing.find(app):
+        secret_files[found.name].update(found.files)
+    for name, files in secret_files.items():
+        yield warning(Seen.SNAPSHOTS_SECRET, name=name, files=sorted(files))

@@ -46,6 +46,9 @@ def verify(command: tuple[str, ...], skills: tuple[str, ...], as_json: bool) -> 
         receipt = _verify_in_sandbox(session, command, skills, execute)
         return _report(receipt.run, receipt.skills, as_json, view.RELAYED)
     credit = [evidence.find_artifact(app, place, name) for name in dict.fromkeys(skills)]
+    for artifact in map(place.as_here, credit):
+        if artifact.unranked:
+            warn(f"outcome: {artifact.name} is unranked, so this counts for none of its texts.")
     run = evidence.start_run(app, place, command, shell.context(app), credit)
     run = evidence.finish_run(app, run, execute(), credit)
     return _report(run, [artifact.name for artifact in credit], as_json)
@@ -109,7 +112,8 @@ def record(name: str, source: str, status: str, proof: str, as_json: bool) -> No
     From an agent's shell it is kept as asserted: shown, and left out of the score.
     """
     app = shell.open_app()
-    artifact = evidence.find_artifact(app, shell.here(app), name)
+    place = shell.here(app)
+    artifact = place.as_here(evidence.find_artifact(app, place, name))
     signal = evidence.record(
         app,
         artifact,

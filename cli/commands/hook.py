@@ -51,12 +51,11 @@ def install(harness: str, in_project: bool, predict: bool | None, as_json: bool)
         print_json(
             {"harness": harness, "file": str(file), "next": agent.advice, "predict": predict}
         )
-    else:
-        say(f"The hook for {agent.title} passed a dry turn and is installed in {file}.")
-        say(
-            *[f"It asks {agent.title} to follow each draft with a prediction."] * predict,
-            agent.advice,
-        )
+        return
+    say(f"The hook for {agent.title} passed a dry turn and is installed in {file}.")
+    if predict:
+        say(f"It asks {agent.title} to follow each draft with a prediction.")
+    say(agent.advice)
 
 
 @hook.command()

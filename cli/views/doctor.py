@@ -104,6 +104,14 @@ WORDING: dict[Seen, tuple[str, str | None]] = {
         "Copy the text that you want over the others. A promotion also does that.",
     ),
     Seen.SKILLS_UNREADABLE: ("Cannot read {root}: {cause}", "Mend it or its permissions."),
+    Seen.SKILLS_UNRANKED: (
+        "{name} in {root} is unranked: {cause}",
+        "Mend that. What is not the skill's text can be listed in a .gitignore in its folder.",
+    ),
+    Seen.SNAPSHOTS_SECRET: (
+        "An old snapshot of {name} holds a secret file: {files}",
+        "Run: outcome snapshots scrub",
+    ),
     Seen.CLASSIFIER_INVALID: ("{cause}", "Delete that file, or run: outcome train"),
     Seen.LEDGER_SOUND: ("It is whole, and its tallies equal a recount.", None),
     Seen.LEDGER_DAMAGED: ("It is damaged: {cause}", _RESTORE),

@@ -86,11 +86,9 @@ class Harness(NamedTuple):
         """The session's newest, in the user's folder or in the one that `reported` points into."""
         if not session.replace("-", "").replace("_", "").isalnum():
             return None
-        pattern, depth = self.transcripts.format(session), self.transcripts.count("/")
-        folders = {
-            self.config_folder(Path.home()),
-            *(reported.parents if reported else ())[depth:][:1],
-        }
+        pattern, folders = self.transcripts.format(session), {self.config_folder(Path.home())}
+        if reported and len(reported.parents) > (depth := pattern.count("/")):
+            folders.add(reported.parents[depth])
         found = (file for folder in folders for file in folder.glob(pattern) if file.is_file())
         return max(found, key=os.path.getmtime, default=None)
 

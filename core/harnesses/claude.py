@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
 from core.harnesses._model import Harness, Plugin, Setup, read_object
@@ -85,17 +86,16 @@ def _progress(transcript: Path, stop: Stop) -> Progress:
     )
     if (last := next(rows, None)) is None:
         return Progress.UNSURE
-    said = "".join(texts_in(object_in(last, "message"), "content")) * (last["type"] == "assistant")
+    message = object_in(last, "message") if last["type"] == "assistant" else {}
+    said = "\n".join(texts_in(message, "content"))
     has_reply = bool(said) and (said in stop.reply or stop.reply in said)
     if stop.prompt_id:
-        asked = (
-            last if last["type"] == "user" else next((r for r in rows if r["type"] == "user"), {})
-        )
+        asked = next((row for row in chain([last], rows) if row["type"] == "user"), {})
         if asked.get("promptId", stop.prompt_id) == stop.prompt_id:
             return Progress.WRITTEN if has_reply or not stop.reply else Progress.UNSURE
     elif has_reply or not said:
         return Progress.WRITTEN
-    has_ended = object_in(last, "message").get("stop_reason") == "end_turn" and not stop.continued
+    has_ended = message.get("stop_reason") == "end_turn" and not stop.continued
     return Progress.MISSING if has_ended and not has_reply else Progress.UNSURE
 
 

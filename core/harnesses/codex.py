@@ -42,10 +42,11 @@ _PATCH_APPLIED = "Success. Updated the following files"
 _CALLS = ("custom_tool_call", "function_call")
 _SHELL_TOOLS = ("exec_command", "shell", "shell_command", "container.exec")
 # Codex speaks to the model in the user's role too, mostly inside a tag such as <hook_prompt>.
-_NOT_A_REQUEST = (
+_TO_THE_MODEL = (
     r"<(?:\w+_\w+|skill|permissions|/?image)[ >]|# AGENTS\.md instructions|Warning: |"
     r"Another language model started"
 )
+_NOT_A_REQUEST = r"<(?:environment_context|user_instructions|hook_prompt)\b"  # Even in an event.
 # The editor extension puts the open tabs and the selection above this heading.
 _REQUEST_HEADING = r"(?m)^## My request(?: for Codex)?:"
 _BRIEF = "Message Type: NEW_TASK"
@@ -119,7 +120,8 @@ def _request(payload: Row) -> str:
     if item.get("type") not in ("user_message", "UserMessage") and item.get("role") != "user":
         return ""
     texts = texts_in(item, "message") or texts_in(item, "content")
-    text = "\n\n".join(text for text in texts if not re.match(_NOT_A_REQUEST, text))
+    not_typed = _TO_THE_MODEL if "role" in item else _NOT_A_REQUEST
+    text = "\n\n".join(text for text in texts if not re.match(not_typed, text))
     return re.split(_REQUEST_HEADING, text, maxsplit=1)[-1].strip()
 
 

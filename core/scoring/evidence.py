@@ -93,11 +93,12 @@ def new_run(command: Sequence[str], context: Context, now: datetime) -> Run:
 
 def creditable(app: App, place: Workplace, wanted: Sequence[Artifact]) -> list[Artifact]:
     """All that a run here can be credited to, which must include those `wanted`."""
-    for artifact in wanted:
+    for artifact in map(place.as_here, wanted):
         if not artifact.has_files:
             raise OutcomeError(f"{artifact.name} has no files here, so a run cannot be credited.")
     with app.ledger.read() as db:
-        return [one for one in catalog.in_scopes(db, place.scope_ids) if one.has_files]
+        here = map(place.as_here, catalog.in_scopes(db, place.scope_ids))
+    return [artifact for artifact in here if artifact.has_files]
 
 
 def finish_run(app: App, run: Run, exit_code: int, credit: Sequence[Artifact] = ()) -> Run:

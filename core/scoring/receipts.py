@@ -34,8 +34,10 @@ def texts_at(home: Home, folder: Path, wanted: Sequence[str]) -> dict[str, tuple
     """Read from the files alone. A plugin's skill, which has a colon in its name, is not found."""
     texts: dict[str, tuple[str, ...]] = {}
     for root in dict.fromkeys((find_project(folder, home.user).root, home.user)):
-        for name, seen in survey(root, lambda _: None, is_home=root == home.user).items():
-            texts[name] = (*texts.get(name, ()), *(c.fingerprint for c in seen.copies.values()))
+        found = survey(root, lambda _: None, is_home=root == home.user, home=home)
+        for name, sighting in found.items():
+            copies = () if sighting.unranked else sighting.copies.values()
+            texts[name] = (*texts.get(name, ()), *(copy.fingerprint for copy in copies))
     known = {name.casefold() for name in texts}
     for name in wanted:
         if name.casefold() not in known and ":" not in name:

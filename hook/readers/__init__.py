@@ -52,7 +52,8 @@ def read_turn(harness: str, payload: bytes, fired_at: float) -> Turn | None:
         return None
     if not problems and not walk.prompt:
         problems = ["The transcript holds no prompt for this turn."]
-    problems += ["The turn is too large. Its oldest drafts were not read."] * walk.work.overflowed
+    if walk.work.overflowed:
+        problems.append("The turn is too large. Its oldest drafts were not read.")
     return _turn(agent, stop, walk, _project_folder(folder, stop, walk), problems)
 
 

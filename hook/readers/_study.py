@@ -19,7 +19,7 @@ _WORKING_ON = (
 )
 _WORKING_WITH = (
     r"\b(?:us(?:e|ing|a|ando)|follow(?:ing)?|apply(?:ing)?|with|via|per|according to|con|com|avec|"
-    r"utili[sz]\w+|mit|nutze?|verwende|использу\w+|помощью)\b(?:\W+[\w:-]+){0,4}?\W+"
+    r"utili[sz]\w+|mit|nutze?|verwende|использу\w+|помощью)\b(?:\s++\S++){0,4}?\s++\S{0,200}?"
     rf"(?:{_A_SKILL})|[用按].{{0,30}}技能|スキル(?:を使|で)"
 )
 

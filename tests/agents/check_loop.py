@@ -49,7 +49,7 @@ def test_a_draft_revised_twice_and_sent_is_one_card_whose_tap_scores_its_skill(a
 
 def test_the_agent_can_ask_our_mcp_server(agent):
     agent.add_skill()
-    agent.add_server("outcome", OUTCOME, "mcp")
+    agent.add_server("outcome", "outcome", "mcp")  # As docs/improving.md says.
     agent.outcome("add", "A quote for the harbour pilots", "--skill", SKILL)
 
     agent.turn("What did we offer?", *agent.use("outcome", "find", query="harbour"), "A quote.")

@@ -28,7 +28,7 @@ class Claude(Agent):
         put(Path(self.env.get(self.harness.moved_by, self.home), ".claude.json"), state)
 
     def add_server(self, name, *command):
-        self.must(self.program, "mcp", "add", name, "--", *command)
+        self.must(self.program, "mcp", "add", "--scope", "user", name, "--", *command)
 
     def install_plugin(self, plugin, manifest):
         put(plugin / ".claude-plugin/plugin.json", manifest)

@@ -66,15 +66,14 @@ class Codex(Agent):
                 answer = next(row for row in map(json.loads, server.stdout) if row.get("id") == key)
         return answer["result"]
 
-    def add_server(self, name, program, *arguments):
-        self.add_config(
-            f"[mcp_servers.{name}]",
-            f"command = {json.dumps(program)}",
-            f"args = {json.dumps(arguments)}",
-            'default_tools_approval_mode = "approve"',
-            "required = true",
-            "startup_timeout_sec = 60",
+    def add_server(self, name, *command):
+        """Nobody is there to approve a call, and the model's first one comes at once."""
+        self.must(self.program, "mcp", "add", name, "--", *command)
+        file, table = self.config / "config.toml", f"[mcp_servers.{name}]\n"
+        options = (
+            'default_tools_approval_mode = "approve"\nrequired = true\nstartup_timeout_sec = 90\n'
         )
+        file.write_text(file.read_text().replace(table, table + options))
 
     def install_plugin(self, plugin, manifest):
         put(plugin / ".codex-plugin/plugin.json", manifest)

@@ -145,6 +145,7 @@ def test_output_that_may_not_be_the_whole_file_is_not_its_text(session, row):
         ("Explain our sales skills course to the buyer in an email.", True),
         ("Verbessere die Mail mit dem Skill cold.", True),
         ("What does the cold skill say about subject lines?", False),
+        (f"Review the skill with {'-' * 200} care", False),
         ("Show me cold/SKILL.md", False),
         ("Improve the cold skill with a line on tone.", False),
         ("Mejora la habilidad cold.", False),
@@ -189,6 +190,11 @@ def test_a_prompt_that_was_logged_only_as_the_model_saw_it_is_found(session):
     turn = stop(session)
 
     assert (turn.request, turn.skills) == (REQUEST, ())
+
+
+def test_a_prompt_may_begin_as_codexs_own_messages_do(session):
+    session.add(*asks(typed := f"<my_notes>June</my_notes> {REQUEST}"))
+    assert stop(session).request == typed
 
 
 def test_a_prompt_that_was_logged_both_ways_is_one(session):
