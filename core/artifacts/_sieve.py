@@ -63,7 +63,18 @@ class _Rules(NamedTuple):
     base: str = ""
 
     def verdict(self, path: str) -> bool | None:
-        return self.spec.check_file(self.lead + path.removeprefix(self.base)).include
+        """Whether it is ignored, or None if no pattern speaks of it. A folder ends in a slash."""
+        path = self.lead + path.removeprefix(self.base)
+        if not path.endswith("/"):
+            return self.spec.check_file(path).include
+        # For a folder the library lets `*` outrank a later `!*/`, where git takes the last line.
+        parent = path[:-1].rpartition("/")[0]
+        for pattern in reversed(self.spec.patterns):
+            is_inherited = parent and pattern.match_file(f"{parent}/")
+            is_unanchored = "/" not in str(pattern.pattern).rstrip("/ ").replace("**/", "")
+            if pattern.match_file(path) and (is_unanchored or not is_inherited):
+                return pattern.include
+        return None
 
     def sparing_the_skill(self) -> "_Rules":
         """A pattern that takes in the whole skill, as `.claude/` does, sorts nothing within it."""
@@ -108,7 +119,7 @@ class Sieve:
         if folder not in self._rules:
             base = folder and f"{folder}/"
             lines = self._files.get(base + GITIGNORE, b""), self._on_disk(base + GITIGNORE)
-            own = _Rules(_spec(b"\n".join(lines)), base=base)
+            own = _Rules(_spec(*lines), base=base)
             if folder:
                 above = self._rules_in(folder.rpartition("/")[0])
             else:
@@ -157,8 +168,8 @@ def _excludes_files(repository: Path) -> Iterable[Path]:
 
 
 @lru_cache(maxsize=256)
-def _spec(content: bytes) -> GitIgnoreSpec:
-    lines = content.decode("utf-8-sig", "surrogateescape").splitlines()
+def _spec(*files: bytes) -> GitIgnoreSpec:
+    lines = "\n".join(file.decode("utf-8-sig", "surrogateescape") for file in files).splitlines()
     return GitIgnoreSpec.from_lines(filter(_is_pattern, lines))
 
 
@@ -169,4 +180,4 @@ def _is_pattern(line: str) -> bool:
 
 
 def _read(file: Path) -> bytes:
-    return file.read_bytes() if os.path.isfile(file) else b""
+    return file.read_bytes() if os.path.isfile(file) and os.access(file, os.R_OK) else b""

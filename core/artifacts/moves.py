@@ -57,7 +57,7 @@ def carry_out(
 ) -> None:
     """Make `folders` with their modes, then the edits, then remove what is empty of `vacated`.
 
-    The caller holds the `skills` lock. If this raises, nothing has changed.
+    The caller holds the `skills` lock. Whatever can fail is done before the first rename.
     """
     moves = [
         _Move(str(e.path), e.expected, None if e.removes else str(draft_of(e.path))) for e in edits
@@ -74,33 +74,38 @@ def carry_out(
             raise OutcomeError(f"{stale.path} has changed since it was judged.")
         _write(home, _Note(True, moves, list(map(str, vacated))))
     finally:
-        finish(home)
+        missed = finish(home)
+    if missed:
+        raise OutcomeError(f"{missed[0]} could not be replaced at the last moment. Others were.")
 
 
-def finish(home: Home) -> None:
-    """A file that the user has written since the note was made is theirs, and stays."""
+def finish(home: Home) -> list[str]:
+    """Returns the paths that it had to leave, such as one that the user has written since."""
     if not home.moves.exists():
-        return
+        return []
     is_ready, moves, folders = json.loads(home.moves.read_bytes())
-    for path, expected, draft in moves:
-        # One path that has gone out of reach must not stop every later command.
-        with suppress(OSError):
-            if is_ready and state_of(Path(path)) == expected:
-                _move(path, draft)
-        with suppress(OSError):
-            if draft:
+    missed = [path for path, *rest in moves if is_ready and not _make(_Move(path, *rest))]
+    for *_, draft in moves:
+        if draft:
+            with suppress(OSError):
                 os.unlink(draft)
     for folder in sorted(folders, reverse=True):
         with suppress(OSError):
             os.rmdir(folder)
     home.moves.unlink()
+    return missed
 
 
-def _move(path: str, draft: str | None) -> None:
-    if draft:
-        os.replace(draft, path)
-    else:
-        os.unlink(path)
+def _make(move: _Move) -> bool:
+    with suppress(OSError):  # One path that is out of reach must not stop every later command.
+        if state_of(Path(move.path)) != move.expected:
+            return False
+        if move.draft:
+            os.replace(move.draft, move.path)
+        else:
+            os.unlink(move.path)
+        return True
+    return False
 
 
 def _write(home: Home, note: _Note) -> None:

@@ -2,10 +2,13 @@
 
 import uuid
 
+from pydantic import SecretStr
+
 from core.artifacts.publish import visit
 from core.entries import intake, review
 from core.entries.composing import by_hand
 from core.entries.history import Act
+from core.home import Home
 from core.ratchet import direct, reconcile
 from core.ratchet.execution import carry_out
 from core.ratchet.explain import explain
@@ -18,8 +21,6 @@ from tests.support.files import write_skill
 CLAUDE = turn_context("claude-code", "claude-sonnet")
 CODEX = turn_context("codex", "gpt-5")
 PASS, FAIL = 0, 1
-
-# For tests of rules and files, in which the kind of database plays no part.
 
 
 class Workshop:
@@ -43,7 +44,7 @@ class Workshop:
 
     def verify(self, name, *exit_codes, context=CLAUDE):
         place = self.place
-        credit = [place.as_here(evidence.find_artifact(self.app, place, name))]
+        credit = [evidence.find_artifact(self.app, place, name)]
         for code in exit_codes:
             run = evidence.start_run(self.app, place, ["make", "check"], context)
             evidence.finish_run(self.app, run, code, credit)
@@ -91,6 +92,15 @@ class Workshop:
 
     def _query(self, **query):
         return reconcile.Query(self.place.scope_ids, **query)
+
+
+def on_another_machine(me, open_app, user):
+    """A colleague with a home folder of their own, on the same ledger."""
+    file = me.app.ledger.file
+    shared = {"database_url": SecretStr(f"sqlite:///{file}")} if file else {}
+    app = open_app(Home(user / "outcome", user).create(), cooldown_seconds=0, **shared)
+    (user / "site/.codex").mkdir(parents=True)
+    return Workshop(app, user / "site")
 
 
 def _actions(plan):
