@@ -13,7 +13,6 @@ from core.artifacts.model import Artifact, Checkout, Kind, Placement
 from core.artifacts.standing import Standing
 from core.artifacts.survey import Sighting
 from core.artifacts.texts import Text
-from core.files import real_path
 
 
 def report(
@@ -25,11 +24,13 @@ def report(
     *,
     is_visit: bool,
 ) -> None:
-    listed = {artifact.name for artifact in catalog.in_scopes(db, [checkout.scope_id])}
-    for name in sorted(sightings.keys() - listed):
-        catalog.create(db, checkout.scope_id, name, sightings[name].kind)
-    _add_texts(db, app, checkout, root, sightings)
     everything = catalog.in_scopes(db, [checkout.scope_id])
+    for name in sorted(sightings.keys() - {artifact.name for artifact in everything}):
+        everything.append(catalog.find_or_create(db, checkout.scope_id, name, sightings[name].kind))
+    if not everything:
+        return
+    _add_texts(db, app, checkout, root, sightings, everything)
+    everything = catalog.in_scopes(db, [checkout.scope_id])  # A text may have a new name now.
     ids = [artifact.id for artifact in everything]
     held, known, standings = (
         clones.load(db, ids),
@@ -62,10 +63,14 @@ def _take_in(db: sa.Connection, app: App, look: Look, kind: Kind) -> None:
 
 
 def _add_texts(
-    db: sa.Connection, app: App, checkout: Checkout, root: Path, sightings: Mapping[str, Sighting]
+    db: sa.Connection,
+    app: App,
+    checkout: Checkout,
+    root: Path,
+    sightings: Mapping[str, Sighting],
+    everything: list[Artifact],
 ) -> None:
     """Old snapshots are restated first, so that an old text is not taken for an edit."""
-    everything = catalog.in_scopes(db, [checkout.scope_id])
     folders = {a.id: _first_folder(root, sightings.get(a.name)) for a in everything}
     # An artifact that another clone has waits for that one, whose ignore rules are the right ones.
     in_reach = {
@@ -101,16 +106,14 @@ def _add_copies(
             continue
         if earlier and not is_card:  # The only change may be in what git ignores.
             for name in dict.fromkeys((earlier, before.exact.get(folder, earlier))):
-                restating.restate(db, app.home, artifact.id, name, real_path(root / folder))
+                restating.restate(db, app.home, artifact.id, name, root / folder)
         parent = earlier or artifact.fingerprint
         parent = texts.aliases(db, [artifact.id])[artifact.id].get(parent or "", parent)
         texts.add(db, app.home, artifact.id, revision, app.now(), parent)
 
 
 def _first_folder(root: Path, sighting: Sighting | None) -> Path | None:
-    return (
-        next((real_path(root / folder) for folder in sighting.copies), None) if sighting else None
-    )
+    return next((root / folder for folder in sighting.copies), None) if sighting else None
 
 
 def _holding(

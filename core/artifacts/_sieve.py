@@ -78,6 +78,8 @@ class _Rules(NamedTuple):
 
     def sparing_the_skill(self) -> "_Rules":
         """A pattern that takes in the whole skill, as `.claude/` does, sorts nothing within it."""
+        if self.verdict(SKILL_FILE) is None:
+            return self
         whole = [self.lead + SKILL_FILE, *filter(None, [self.lead])]
         patterns = [p for p in self.spec.patterns if not any(map(p.match_file, whole))]
         return self._replace(spec=GitIgnoreSpec(patterns))
@@ -104,7 +106,7 @@ class Sieve:
     def admits_file(self, path: str) -> bool:
         if path == GITIGNORE and self._on_disk(GITIGNORE).startswith(HIDING):
             return False
-        return not self._excludes(path)
+        return path == SKILL_FILE or not self._excludes(path)
 
     @cached_property
     def is_hidden(self) -> bool:
@@ -139,6 +141,16 @@ class Sieve:
         return _read(self._folder / path) if self._folder else b""
 
 
+class WholeFolder(Sieve):
+    """What Brigade and our first release took for the text."""
+
+    def admits_folder(self, path: str) -> bool:
+        return self.admits_file(path)
+
+    def admits_file(self, path: str) -> bool:
+        return path.rpartition("/")[2] not in {"skill.json", ".DS_Store", "__pycache__"}
+
+
 def _ignored(weakest_first: list[_Rules], path: str) -> bool:
     for rules in reversed(weakest_first):
         if (verdict := rules.verdict(path)) is not None:
@@ -148,12 +160,13 @@ def _ignored(weakest_first: list[_Rules], path: str) -> bool:
 
 def _rules_above(folder: Path) -> Iterator[_Rules]:
     """Weakest first. Outside a repository they start beside the harness's folder."""
-    repository = next((up for up in folder.parents if os.path.exists(up / ".git")), None)
-    top = repository or next((up.parent for up in folder.parents if up.name[:1] == "."), None)
+    above = list(folder.parents)
+    repository = next((up for up in above if os.path.exists(f"{up}/.git")), None)
+    top = repository or next((up.parent for up in above if up.name[:1] == "."), None)
     if top is None:
         return
     files = [(top, file) for file in _excludes_files(repository)] if repository else []
-    files += [(up, up / GITIGNORE) for up in reversed(folder.parents) if up.is_relative_to(top)]
+    files += [(up, up / GITIGNORE) for up in above[above.index(top) :: -1]]
     for place, file in files:
         if content := _read(file):
             yield _Rules(_spec(content), f"{folder.relative_to(place).as_posix()}/")

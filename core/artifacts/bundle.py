@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from core.artifacts._sieve import Sieve
+from core.artifacts._sieve import Sieve, WholeFolder
 from core.artifacts.fingerprint import SKILL_FILE, Revision, sha256, skill_revision
 from core.errors import OutcomeError
 from core.files import real_path
@@ -60,12 +60,14 @@ class Bundle:
         return replace(self, files={p: file for p, file in self.files.items() if sieve.admits(p)})
 
 
-def read_bundle(folder: Path, *, in_registry: bool = False) -> Bundle:
+def read_bundle(folder: Path, *, in_registry: bool = False, whole: bool = False) -> Bundle:
     """A link counts as the file of the text that it leads to, but never in Brigade's registry.
 
-    SKILL.md alone may lead anywhere, as some installers link only that.
+    SKILL.md alone may lead anywhere, as some installers link only that. With `whole`, what is not
+    text is read too.
     """
-    reader = _Reader(real_path(folder), follows_links=not in_registry)
+    real = real_path(folder)
+    reader = _Reader(real, WholeFolder(real) if whole else Sieve(real), not in_registry)
     for name, path in reader.walk():
         reader.take(name, path)
     return reader.bundle()
@@ -78,8 +80,8 @@ def line_ending_warnings(content: bytes) -> tuple[str, ...]:
 
 
 class _Reader:
-    def __init__(self, folder: Path, follows_links: bool) -> None:
-        self._folder, self._follows_links, self._sieve = folder, follows_links, Sieve(folder)
+    def __init__(self, folder: Path, sieve: Sieve, follows_links: bool) -> None:
+        self._folder, self._follows_links, self._sieve = folder, follows_links, sieve
         self._files: dict[str, File] = {}
         self._links: dict[str, str] = {}
         self._folders: dict[str, int] = {}

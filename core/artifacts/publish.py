@@ -60,8 +60,9 @@ def visit_project(app: App, project: Project) -> Workplace:
     home = publish(app, project_at(app.home.user), take_over=True)
     with app.ledger.write() as db:
         plugins = scopes.machine_scope(db, app.home, ScopeKind.PLUGINS)
-        unshelved = dict.fromkeys(plugin.id for plugin in catalog.in_scopes(db, [plugins]))
-        restating.examine(db, app.home, unshelved)
+        if unshelved := catalog.in_scopes(db, [plugins]):
+            restating.examine(db, app.home, dict.fromkeys(plugin.id for plugin in unshelved))
+            restating.reunite(db, unshelved, [checkout.scope_id, home.scope_id])
         place = Workplace(project, checkout, home.scope_id, plugins)
         return _with_own_texts(db, place, [checkout, *reachable])
 

@@ -147,9 +147,10 @@ def _merge_revisions(db: sa.Connection, source: int, target: int) -> None:
 
 def _merge_runs(db: sa.Connection, source: int, target: int) -> None:
     """A run can be credited later, by the artifact ids in its receipt."""
-    runs, scope_id = tables.runs, sa.select(artifacts.c.scope_id).filter_by(id=source)
-    receipts = sa.select(runs.c.id, runs.c.fingerprints).where(runs.c.scope_id.in_(scope_id))
+    runs = tables.runs
+    mentions = sa.cast(runs.c.fingerprints, sa.Text).contains(f'"{source}"')
+    receipts = sa.select(runs.c.id, runs.c.fingerprints).where(mentions)
     for run_id, stamps in db.execute(receipts).all():
         if str(source) in stamps:
-            renamed = stamps | {str(target): stamps[str(source)]}
+            renamed = {str(target): stamps[str(source)]} | stamps
             db.execute(runs.update().filter_by(id=run_id).values(fingerprints=renamed))

@@ -4,6 +4,7 @@ import os
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -31,7 +32,7 @@ OTHER_AGENTS = (
     ),
 )
 _ALSO_READS = {".opencode": (".claude/skills", ".agents/skills")}
-_MAX_DEPTH = 4  # Of a skill's folder below its shelf.
+_MAX_NESTING = 3  # Categories within each other.
 _MAX_CATEGORIES = 500  # On one shelf, so that a stray link to a large tree is not walked.
 
 
@@ -48,10 +49,7 @@ class _Entry(NamedTuple):
     shelf: Path
     folder: Path
     file: Path
-
-    @property
-    def category(self) -> tuple[str, ...]:
-        return self.folder.relative_to(self.shelf).parts[:-1]
+    category: tuple[str, ...]  # The folders between it and its shelf.
 
 
 class Shelves:
@@ -82,7 +80,7 @@ class Shelves:
                 name,
                 self._key(entry.folder),
                 entry.file,
-                frozenset(real_path(way.shelf) for way in reaching[entry.file]),
+                frozenset(self._real[way.shelf] for way in reaching[entry.file]),
             )
             for name, entry in zip(_names(chosen), chosen, strict=True)
         ]
@@ -96,7 +94,7 @@ class Shelves:
         served = self._served(name) | (self._at_home._served(name) if self._at_home else set())
         found = []
         for shelf in self._open:
-            readers = self._readers(real_path(shelf))
+            readers = self._readers(self._real[shelf])
             if not readers & served and _is_free(shelf / name):
                 found.append(self._key(shelf / name))
                 served |= readers
@@ -106,7 +104,7 @@ class Shelves:
         """Whether a path without links is in the part of the disk that may be written."""
         areas = (self.root, *(real_path(Path(folder)) for folder in self._moved))
         moved_shelves = (shelf for shelves in self._moved.values() for shelf in shelves)
-        return any(area in real.parents for area in (*areas, *moved_shelves))
+        return any(map(real.parent.is_relative_to, (*areas, *moved_shelves)))
 
     def is_skill_folder(self, folder: str, name: str) -> bool:
         """The ledger may be shared, so a folder that it names is checked before it is touched."""
@@ -139,18 +137,20 @@ class Shelves:
         """The shelves of the agents in use here."""
         own = sorted(read[0] for read in self._agents.values() if os.path.isdir(read[0].parent))
         usable = (shelf for shelf in own if os.path.isdir(shelf) or not os.path.lexists(shelf))
-        return [shelf for shelf in usable if self.contains(real_path(shelf))]
+        return [shelf for shelf in usable if self.contains(self._real[shelf])]
 
     def _served(self, name: str) -> set[str]:
         shelves = {shelf for copy in self.copies if copy.name == name for shelf in copy.shelves}
         return {agent for shelf in shelves for agent in self._readers(shelf)}
 
     def _readers(self, real_shelf: Path) -> set[str]:
-        return {agent for agent, read in self._resolved.items() if real_shelf in read}
+        agents = self._agents.items()
+        return {agent for agent, read in agents if real_shelf in map(self._real.get, read)}
 
     @cached_property
-    def _resolved(self) -> Mapping[str, set[Path]]:
-        return {agent: set(map(real_path, read)) for agent, read in self._agents.items()}
+    def _real(self) -> Mapping[Path, Path]:
+        shelves = chain(self._listed, *self._agents.values())
+        return {shelf: real_path(shelf) for shelf in set(shelves)}
 
     def _key(self, folder: Path) -> str:
         is_inside = folder.is_relative_to(self.root)
@@ -165,12 +165,11 @@ def _entries_on(shelf: Path) -> Iterator[_Entry]:
         if real_path(category) in searched:
             continue
         searched.add(real_path(category))
+        between = category.relative_to(shelf).parts
         for folder in _subfolders(category):
             if os.path.exists(folder / SKILL_FILE):
-                yield _Entry(shelf, folder, real_path(folder / SKILL_FILE))
-            elif len(folder.parts) - len(shelf.parts) < _MAX_DEPTH and not is_never_text(
-                folder.name
-            ):
+                yield _Entry(shelf, folder, real_path(folder / SKILL_FILE), between)
+            elif len(between) < _MAX_NESTING and not is_never_text(folder.name):
                 categories.append(folder)
 
 

@@ -5,8 +5,9 @@ import json
 
 import pytest
 
-from core.artifacts import lineage, scrubbing, snapshots, texts
-from core.artifacts.bundle import Bundle, File
+from core.artifacts import catalog, lineage, restating, scrubbing, snapshots, texts
+from core.artifacts.bundle import Bundle, File, read_bundle
+from core.artifacts.model import Kind
 from core.scoring import signals
 from core.scoring.model import Signal, SignalKind
 from core.store.tables import revisions
@@ -26,11 +27,15 @@ def as_released(me, artifact, files):
     }
     snapshot = json.dumps({"version": 1, "files": packed}).encode()
     (me.app.home.snapshots / f"{revision.fingerprint}.json").write_bytes(snapshot)
-    check = {"kind": SignalKind.CHECK, "value": 1, "source": "verify", "ts": ""}
     with me.app.ledger.write() as db:
         texts.insert(db, artifact.id, revision, snapshot=snapshot, announced=True)
-        signal = Signal(artifact_id=artifact.id, fingerprint=revision.fingerprint, **check)
-        signals.append(db, [signal], me.app.now())
+        passed(me, db, artifact, revision)
+
+
+def passed(me, db, artifact, revision):
+    check = {"kind": SignalKind.CHECK, "value": 1, "source": "verify", "ts": ""}
+    signal = Signal(artifact_id=artifact.id, fingerprint=revision.fingerprint, **check)
+    signals.append(db, [signal], me.app.now())
 
 
 @pytest.fixture
@@ -114,3 +119,25 @@ def test_an_adopted_lineage_puts_the_folders_text_after_the_older_ones(me, tmp_p
         for _ in range(2):
             lineage.adopt(db, last.id, exported)
         assert lineage.lineage_of(db, [last.id])[last.id] == exported
+
+
+def test_a_linked_skill_that_had_a_second_score_as_a_plugin_has_one(me):
+    me.write("deploy")
+    text = me.artifact("deploy").revision
+    plugin_scope = me.place.plugin_scope
+    with me.app.ledger.write() as db:
+        plugin = catalog.find_or_create(db, plugin_scope, "deploy", Kind.PLUGIN)
+        texts.insert(db, plugin.id, text)
+        passed(me, db, plugin, text)
+    me.verify("deploy", PASS)
+    assert [(score.artifact.kind, score.current.helped) for score in me.rank()] == [("skill", 2)]
+
+
+@on_sqlite
+def test_imported_signals_that_name_the_whole_folder_count_for_its_text(me):
+    folder = put(me.write("deploy").parent, ".env", KEY).parent
+    artifact, checkout = me.artifact("deploy"), me.place.checkout
+    with me.app.ledger.write() as db:
+        passed(me, db, artifact, read_bundle(folder, whole=True).revision)
+        restating.recognise_imported(db, checkout)
+    assert (me.score("deploy").current.helped, scrubbing.find(me.app)) == (1, [])
