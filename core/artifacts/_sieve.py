@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from pathspec import GitIgnoreSpec
+from pathspec import GitIgnoreSpec, RegexPattern
 
 from core.artifacts.fingerprint import SKILL_FILE
 from core.files import DRAFTS
@@ -68,13 +68,8 @@ class _Rules(NamedTuple):
         if not path.endswith("/"):
             return self.spec.check_file(path).include
         # For a folder the library lets `*` outrank a later `!*/`, where git takes the last line.
-        parent = path[:-1].rpartition("/")[0]
-        for pattern in reversed(self.spec.patterns):
-            is_inherited = parent and pattern.match_file(f"{parent}/")
-            is_unanchored = "/" not in str(pattern.pattern).rstrip("/ ").replace("**/", "")
-            if pattern.match_file(path) and (is_unanchored or not is_inherited):
-                return pattern.include
-        return None
+        matching = (p for p in reversed(self.spec.patterns) if _names_folder(p, path))
+        return next((pattern.include for pattern in matching), None)
 
     def sparing_the_skill(self) -> "_Rules":
         """A pattern that takes in the whole skill, as `.claude/` does, sorts nothing within it."""
@@ -149,6 +144,16 @@ class WholeFolder(Sieve):
 
     def admits_file(self, path: str) -> bool:
         return path.rpartition("/")[2] not in {"skill.json", ".DS_Store", "__pycache__"}
+
+
+def _names_folder(pattern: RegexPattern, path: str) -> bool:
+    """Whether it matches that very folder, and not just through one above it."""
+    if not pattern.match_file(path):
+        return False
+    parent, _, name = path[:-1].rpartition("/")
+    if "/" not in str(pattern.pattern).rstrip("/ ").replace("**/", ""):  # It holds at any depth.
+        return bool(pattern.match_file(f"{name}/"))
+    return not (parent and pattern.match_file(f"{parent}/"))
 
 
 def _ignored(weakest_first: list[_Rules], path: str) -> bool:

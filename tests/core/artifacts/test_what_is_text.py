@@ -58,6 +58,7 @@ def test_a_folder_that_is_not_text_is_never_entered(skill, monkeypatch):
         ("**/skills/*/ref/\n", "out/*\n!out/keep.log\n[\n\\\n"),
         ("deep/\n", "/*\n!/SKILL.md\n!/ref/\n"),
         ("", "/*\n!/SKILL.md\n!/ref/\n*.log\n"),
+        ("", "out/**\n**/deep\n"),
         ("", "deep/\n!ref/\n"),
         ("", "*\n!SKILL.md\n!.gitignore\n!*/\n!*.md\n"),
     ],
