@@ -3,6 +3,7 @@
 A message that has to say "waiting" is remembered, so that it can be corrected later.
 """
 
+from datetime import timedelta
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -13,6 +14,8 @@ from core.ratchet.execution import carry_out
 from core.ratchet.model import Execution
 from core.ratchet.reconcile import Query, Receipt
 from core.store import state
+
+_PATIENCE = timedelta(days=14)  # With a second clone, which may have been abandoned.
 
 
 class Preview(NamedTuple):
@@ -30,6 +33,7 @@ class Preview(NamedTuple):
 class Followup(NamedTuple):
     preview: Preview
     batch: str
+    owed: int = 1  # How many clones had yet to do their part when the message was last written.
 
 
 def apply(app: App, preview: Preview, query: Query, by: str) -> list[Receipt]:
@@ -67,10 +71,15 @@ def take_back(app: App, preview: Preview, artifact_id: int, by: str) -> list[Rec
 
 
 def finished(app: App) -> list[tuple[Followup, list[Receipt]]]:
+    """The messages that are out of date, because some clone has done its part."""
     with app.ledger.read() as db:
         watched = _watched(db)
     batches = ((followup, reconcile.receipts(app, followup.batch)) for followup in watched)
-    return [(followup, found) for followup, found in batches if not _is_waiting(found)]
+    return [
+        (followup._replace(owed=owed), found)
+        for followup, found in batches
+        if (owed := _owed(app, found)) != followup.owed
+    ]
 
 
 def any_awaited(app: App) -> bool:
@@ -79,8 +88,11 @@ def any_awaited(app: App) -> bool:
 
 
 def forget(app: App, followup: Followup) -> None:
+    """Call this once the message is corrected. It stays watched while any clone still owes."""
     with app.ledger.write() as db:
-        _store(db, [other for other in _watched(db) if other != followup])
+        watched = _watched(db)
+        if any(other[:2] == followup[:2] for other in watched):
+            _watch(db, watched, followup)
 
 
 def _follow(app: App, followup: Followup) -> list[Receipt]:
@@ -88,8 +100,7 @@ def _follow(app: App, followup: Followup) -> list[Receipt]:
     carry_out(app)
     found = reconcile.receipts(app, followup.batch)
     with app.ledger.write() as db:
-        others = [other for other in _watched(db) if other.preview != followup.preview]
-        _store(db, [*others, followup] if _is_waiting(found) else others)
+        _watch(db, _watched(db), followup._replace(owed=_owed(app, found)))
     return found
 
 
@@ -97,14 +108,19 @@ def _cancelled(found: list[Receipt]) -> list[Receipt]:
     return [receipt for receipt in found if receipt.record.execution is Execution.CANCELLED]
 
 
-def _is_waiting(found: list[Receipt]) -> bool:
-    return any(receipt.record.execution is Execution.PENDING for receipt in found)
+def _owed(app: App, found: list[Receipt]) -> int:
+    waiting = sum(receipt.record.execution is Execution.PENDING for receipt in found)
+    recent = (receipt for receipt in found if app.now() - receipt.record.at < _PATIENCE)
+    return waiting + sum(c.execution is Execution.PENDING for r in recent for c in r.clones)
 
 
 def _watched(db: sa.Connection) -> list[Followup]:
     stored = state.get(db, state.Name.AWAITED_BATCHES, [])
-    return [Followup(Preview(*preview), batch) for preview, batch in stored]
+    return [Followup(Preview(*preview), *rest) for preview, *rest in stored]
 
 
-def _store(db: sa.Connection, followups: list[Followup]) -> None:
-    state.put(db, state.Name.AWAITED_BATCHES, followups or None)
+def _watch(db: sa.Connection, watched: list[Followup], followup: Followup) -> None:
+    others = [other for other in watched if other.preview != followup.preview]
+    state.put(
+        db, state.Name.AWAITED_BATCHES, [*others, followup] if followup.owed else others or None
+    )

@@ -1,6 +1,6 @@
 """Gathering from the ledger what the rules need to know about each artifact."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -19,6 +19,18 @@ from core.scoring.model import Counts, SignalKind
 from core.scoring.score import Score, score
 from core.store.tables import signals
 from core.thresholds import Thresholds
+
+_ALWAYS = -(2**63)  # Before any reading of an artifact's clock.
+# Built once, since a reconcile runs them for every skill.
+_VALUES = sa.select(signals.c.value).where(
+    signals.c.artifact_id == sa.bindparam("artifact"),
+    signals.c.kind == sa.bindparam("kind"),
+    signals.c.written > sa.bindparam("since"),
+    signals.c.counts,
+    sa.func.coalesce(signals.c.fingerprint, "").in_(sa.bindparam("names", expanding=True)),
+)
+_NEWEST = _VALUES.order_by(signals.c.written.desc()).limit(sa.bindparam("window"))
+_GROUPED = _VALUES.add_columns(sa.func.count()).group_by(signals.c.value)
 
 
 @dataclass(frozen=True)
@@ -116,7 +128,7 @@ class _Log:
             evidence=self._evidence(text.names, kin, since) if counts.hurt else Evidence(),
         )
 
-    def _fresh_start(self, names: Collection[str]) -> int | None:
+    def _fresh_start(self, names: Set[str]) -> int | None:
         starts = self._past.history.fresh_start
         return max((starts[name] for name in names if name in starts), default=None)
 
@@ -129,31 +141,22 @@ class _Log:
             if not self._count(SignalKind.CHECK, self._exact, when).trials
         ]
 
-    def _evidence(
-        self, exact: Collection[str], kin: Collection[str], since: int | None
-    ) -> Evidence:
-        labels, recent = self._count(SignalKind.LABEL, kin, since), Counts()
-        if labels.total:
-            newest = self._values(SignalKind.LABEL, kin, since).order_by(signals.c.written.desc())
-            window = self._db.scalars(newest.limit(self._limits.label_window))
+    def _evidence(self, exact: Set[str], kin: Set[str], since: int | None) -> Evidence:
+        labels = recent = self._count(SignalKind.LABEL, kin, since)
+        if labels.total > self._limits.label_window:
+            wanted = self._wanted(SignalKind.LABEL, kin, since)
+            window = self._db.scalars(_NEWEST, wanted | {"window": self._limits.label_window})
             recent = sum(map(Counts.of, window), Counts())
         return Evidence(labels, self._count(SignalKind.CHECK, exact, since), recent)
 
-    def _count(self, kind: SignalKind, names: Collection[str], since: int | None = None) -> Counts:
+    def _count(self, kind: SignalKind, names: Set[str], since: int | None = None) -> Counts:
         tallies = (t for t in self._past.tallies if t.kind == kind and t.fingerprint in names)
         ever = sum((tally.counts for tally in tallies), Counts())
         if since is None or not ever.total:
             return ever
-        values = self._values(kind, names, since)
-        grouped = self._db.execute(values.add_columns(sa.func.count()).group_by(signals.c.value))
+        grouped = self._db.execute(_GROUPED, self._wanted(kind, names, since))
         return sum((Counts.of(value, times) for value, times in grouped), Counts())
 
-    def _values(
-        self, kind: SignalKind, names: Collection[str], since: int | None
-    ) -> sa.Select[int]:
-        query = (
-            sa.select(signals.c.value)
-            .filter_by(artifact_id=self._artifact.id, kind=kind, counts=True)
-            .where(sa.func.coalesce(signals.c.fingerprint, "").in_(names))
-        )
-        return query if since is None else query.where(signals.c.written > since)
+    def _wanted(self, kind: SignalKind, names: Set[str], since: int | None) -> dict[str, object]:
+        after = _ALWAYS if since is None else since
+        return {"artifact": self._artifact.id, "kind": kind, "names": list(names), "since": after}

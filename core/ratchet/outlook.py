@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import Any
 
 import sqlalchemy as sa
 
@@ -16,7 +15,19 @@ from core.store.tables import entries, entry_skills
 
 _WEEK = timedelta(weeks=1)
 _LATELY = 26 * _WEEK
-_SAMPLE = 100  # The latest entries, from which a pace or a model is read.
+# A pace or a model is read from a skill's latest entries.
+_LATEST = (
+    sa.select()
+    .select_from(entry_skills.join(entries))
+    .where(entry_skills.c.artifact_id == sa.bindparam("artifact"), entries.c.void.is_(None))
+    .order_by(entry_skills.c.id.desc())
+)
+_TIMES = _LATEST.add_columns(entries.c.timestamp, entries.c.due_at).limit(100)
+_CONTEXTS = (
+    _LATEST.add_columns(entries.c.context)
+    .where(entry_skills.c.fingerprint.in_(sa.bindparam("names", expanding=True)))
+    .limit(50)
+)
 
 
 @dataclass(frozen=True)
@@ -74,7 +85,7 @@ def _weeks(
     current = lineage.current
     if not (current and current.comparison and current.verdict is VersionVerdict.UNCLEAR):
         return None
-    sample = db.execute(_latest(artifact_id, entries.c.timestamp, entries.c.due_at)).all()
+    sample = db.execute(_TIMES, {"artifact": artifact_id}).all()
     lately = [entry for entry in sample if entry.timestamp > now - _LATELY]
     if not lately:
         return None
@@ -98,18 +109,7 @@ def _model_change(
 
 
 def _usual_model(db: sa.Connection, artifact_id: int, version: Version) -> str | None:
-    sample = _latest(artifact_id, entries.c.context)
-    contexts = db.scalars(sample.where(entry_skills.c.fingerprint.in_(version.names)))
+    contexts = db.scalars(_CONTEXTS, {"artifact": artifact_id, "names": list(version.names)})
     models = Counter(str(context.get("model") or UNKNOWN) for context in contexts if context)
     del models[UNKNOWN]
     return max(models, key=models.__getitem__, default=None)
-
-
-def _latest(artifact_id: int, *columns: sa.Column[Any]) -> sa.Select[*tuple[Any, ...]]:
-    return (
-        sa.select(*columns)
-        .select_from(entry_skills.join(entries))
-        .where(entry_skills.c.artifact_id == artifact_id, entries.c.void.is_(None))
-        .order_by(entry_skills.c.id.desc())
-        .limit(_SAMPLE)
-    )

@@ -7,14 +7,14 @@ from datetime import datetime
 import sqlalchemy as sa
 
 from core.app import App
-from core.artifacts import catalog, texts
+from core.artifacts import catalog
 from core.artifacts.model import Artifact
 from core.entries.context import latest_context
 from core.errors import OutcomeError
 from core.scoring import recency, signals, tallies
 from core.scoring.context import Context, capability_fingerprint
 from core.scoring.formulas import DEFAULT_HALF_LIFE_DAYS
-from core.scoring.kinship import kin
+from core.scoring.kinship import current_kin
 from core.scoring.model import Tally, Weight
 from core.scoring.score import Ordering, Score, in_order, score
 
@@ -50,11 +50,11 @@ def rank(
         sums = tallies.load(db)
         everything = catalog.in_scopes(db, scope_ids)
         artifacts = [artifact for artifact in everything if artifact.id in sums]
-        known = texts.of_artifacts(db, None)
+        kin = current_kin(db, artifacts)
         weights = _weights(db, {a.id: sums[a.id] for a in artifacts}, ordering, app.now())
     capability = capability_fingerprint(context)
     scores = (
-        score(a, sums[a.id], capability, weights.get(a.id), kin(known.get(a.id, ()), a.fingerprint))
+        score(a, sums[a.id], capability, weights.get(a.id), kin.get(a.id, frozenset()))
         for a in artifacts
     )
     unranked = [artifact for artifact in everything if artifact.unranked]

@@ -1,8 +1,14 @@
 """Which texts of a skill are one version, and so share their labels."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from core.artifacts.texts import Text
+import sqlalchemy as sa
+
+from core.artifacts.model import Artifact
+from core.artifacts.texts import Text, of_artifacts
+from core.store.tables import revisions
+
+_HAS_KIN = sa.select(revisions.c.artifact_id).where(revisions.c.minor)
 
 
 def families(texts: Iterable[Text]) -> list[list[Text]]:
@@ -19,7 +25,13 @@ def families(texts: Iterable[Text]) -> list[list[Text]]:
     return found
 
 
-def kin(texts: Iterable[Text], fingerprint: str | None) -> frozenset[str]:
-    """Every name of every text in that one's version."""
-    named = (frozenset(n for text in family for n in text.names) for family in families(texts))
-    return next((names for names in named if fingerprint in names), frozenset())
+def current_kin(db: sa.Connection, artifacts: Sequence[Artifact]) -> dict[int, frozenset[str]]:
+    """The fingerprints of the current version, for each artifact that has a minor edit."""
+    related = set(db.scalars(_HAS_KIN))
+    known = of_artifacts(db, related) if related else {}
+    return {
+        artifact.id: names
+        for artifact in artifacts
+        for family in families(known.get(artifact.id, ()))
+        if artifact.fingerprint in (names := frozenset().union(*(text.names for text in family)))
+    }

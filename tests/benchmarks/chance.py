@@ -71,9 +71,6 @@ class Skill:
         for text, rate in self.sent.pop(week, ()):
             self.results[text] += rate
             self.labels[text] += [(week, self.silence)] * (rate.results - rate.wins)
-            latest = [label for label in self.labels[text] if label[0] >= week - WINDOW_WEEKS]
-            self.dice.shuffle(latest)  # A round's answers come in no particular order.
-            self.labels[text][-len(latest) :] = sorted(latest, key=lambda label: max(label[0], 0))
 
     def look(self, week):
         history, now = replay(self.records), START + timedelta(weeks=week)

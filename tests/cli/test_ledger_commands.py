@@ -132,7 +132,7 @@ def test_rank_says_how_it_ordered_and_shows_labels_and_checks_apart(outcome, che
     label("negative")
     assert "1 deploy 0.21 +0 −1 +2 −0 +2 −1 thin" in " ".join(outcome("rank").out.split())
     heading = outcome("rank", "--by-capability", "--recency-half-life", 30).out.splitlines()[0]
-    assert "under unknown/unknown, with weights that halve every 30 days" in heading
+    assert "under no particular agent, with weights that halve every 30 days" in heading
 
 
 def test_a_terminal_that_lacks_a_character_still_gets_the_ranking(check, monkeypatch):
