@@ -216,7 +216,7 @@ def _is_sound(case: Case, text: EarlierText, limits: Thresholds) -> bool:
     """Whether it can be restored, and would not deserve a rollback of its own if it were."""
     history, version = case.history, case.lineage.of(text.fingerprint)
     return text.restorable and not (
-        text.fingerprint in history.rolled_back
+        (text.fingerprint in history.rolled_back and not _is_proven(case, version, limits))
         or (version and version.rolled_back)
         or _verdict(version, limits) is VersionVerdict.WORSE
         or _failed_checks(text.evidence, text.fingerprint in history.once_promoted, limits)

@@ -191,15 +191,18 @@ def trace(
 
 
 def _rolled_back(history: History, numbers: Mapping[str, int]) -> set[int | None]:
-    """A rollback to another text of the same version is no judgement on the version."""
+    """Those that a rollback replaced with another version.
+
+    One that had nothing to restore left its version in use, and the next edit needs it as baseline.
+    """
     found: set[int | None] = set()
     for record in history.in_force:
         judged = numbers.get(record.fingerprint or "")
         if record.action is Action.INSTALL:
             found.discard(judged)
-        elif record.action is Action.ROLLBACK:
+        elif record.action is Action.ROLLBACK and record.restored:
             found.add(judged)
-            found.discard(numbers.get(record.restored or ""))
+            found.discard(numbers.get(record.restored))
     return found
 
 

@@ -9,8 +9,8 @@ import sqlalchemy as sa
 
 from core.app import App
 from core.artifacts import catalog
+from core.artifacts.fingerprint import UNKNOWN_TEXT
 from core.entries import queries
-from core.entries.crediting import UNKNOWN_TEXT
 from core.entries.history import SIGNAL_VALUES
 from core.entries.model import Entry
 from core.entries.rounds import Round

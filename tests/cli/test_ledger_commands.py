@@ -1,5 +1,6 @@
 """`verify`, `capture`, `record`, `rank`, `explain`, `reconcile`, `fork` and `undo`."""
 
+import errno
 import json
 import shutil
 import subprocess
@@ -7,6 +8,7 @@ import subprocess
 import pytest
 import sqlalchemy as sa
 
+from core.artifacts import rewriting
 from core.store.tables import entries
 from tests.support.command import OUTCOME
 from tests.support.files import write_skill
@@ -208,9 +210,12 @@ def test_copies_that_differ_are_reported_until_an_install_levels_them(outcome, c
     assert "differs" not in outcome("reconcile", "--apply").out
 
 
-def test_an_install_that_cannot_be_written_fails_the_command(outcome, check, project):
-    (project / ".codex/skills").write_text("A file in the way.")
+def test_an_install_that_cannot_be_written_fails_the_command(outcome, check, monkeypatch):
+    def full_disk(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
     check("true", "true")
+    monkeypatch.setattr(rewriting, "carry_out", full_disk)
     result = outcome("reconcile", "--apply")
     assert result.code == 1
     assert "could not be written" in result.err

@@ -1,11 +1,15 @@
 """Previews that stay in the chat, and are tapped in any order."""
 
 import pytest
+from pydantic import SecretStr
 
+from core.home import Home
 from core.ratchet import approvals, lineages, reconcile
+from core.ratchet.execution import carry_out
 from core.ratchet.reconcile import Query
+from tests.support.files import make_clone
 from tests.support.marks import on_sqlite
-from tests.support.workshop import FAIL, PASS
+from tests.support.workshop import FAIL, PASS, Workshop
 
 ALL = Query()
 
@@ -83,3 +87,23 @@ def test_the_undo_of_an_explanation_takes_back_only_the_decision_that_it_showed(
     first, second = me.explain("deploy").verdict.history.records
     assert (take_back(first), take_back(second), take_back(second)) == ([], ["undo"], ["undo"])
     assert me.text("deploy", ".codex") == "One."
+
+
+@on_sqlite
+def test_a_message_is_corrected_as_each_clone_does_its_part(me, open_app, tmp_path):
+    url, user = "git@example.com:acme/site.git", tmp_path / "colleague"
+    make_clone(me.root, url)
+    away = open_app(
+        Home(user / "outcome", user).create(), database_url=SecretStr(str(me.app.ledger.engine.url))
+    )
+    colleague = Workshop(away, make_clone(tmp_path / "theirs", url))
+    (colleague.root / ".codex").mkdir()
+    colleague.write("deploy", "One.")
+    assert colleague.artifact("deploy").id == me.artifact("deploy").id
+    apply(me, shown(me))
+    assert (approvals.any_awaited(me.app), approvals.finished(me.app)) == (True, [])
+    carry_out(away)
+    [(followup, [receipt])] = approvals.finished(me.app)
+    assert [clone.execution for clone in receipt.clones] == ["applied", "applied"]
+    approvals.forget(me.app, followup)
+    assert not approvals.any_awaited(me.app)

@@ -69,6 +69,16 @@ def test_a_restored_baseline_is_not_rolled_back_for_its_usual_misses(me, edits, 
 
 
 @on_sqlite
+def test_a_first_version_that_counting_demoted_is_still_the_baseline(me, edits, results):
+    edits((8, 8))
+    assert me.apply() == INSTALL
+    results(0, 2, "negative")
+    assert (me.apply(), me.text("mail")) == (ROLLBACK, "Text 1.")
+    edits((0, 8))
+    assert (me.apply(), me.text("mail")) == (ROLLBACK, "Text 1.")
+
+
+@on_sqlite
 def test_an_unclear_edit_is_held_with_a_forecast_unless_labels_are_counted(me, edits):
     edits((8, 20), (3, 3))
     assert me.preview() == {}
