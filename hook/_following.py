@@ -4,15 +4,14 @@ from collections.abc import Sequence
 
 from core.artifacts.project import Project
 from core.home import Home
-from core.messages.model import Draft, DraftId, Earlier, Work
+from core.messages.model import COMPARED_CHARS, Draft, DraftId, Earlier, Work
 from core.stakes.cues import asks_for_draft
-from hook._memory import Lead, Memory
+from hook._memory import Memory, Prelude
 from hook.turn import STUDYING_SKILL, Turn
 
-_MAX_LEAD_TURNS = 8
+_MAX_PRELUDE_TURNS = 8
 _REQUEST_CHARS = 1_200
 _NAME_CHARS = 200
-_BODY_CHARS = 4_000
 _QUESTION_CHARS = 1_500  # A longer reply is work done, whatever it asks at its end.
 
 
@@ -23,26 +22,26 @@ def studies_a_skill(turn: Turn, memory: Memory) -> bool:
     return memory.is_studying and any(path.endswith("/SKILL.md") for path, _ in turn.written)
 
 
-def lead_after(
-    home: Home, project: Project, turn: Turn, work: Work, lead: Lead | None
-) -> Lead | None:
+def prelude_after(
+    home: Home, project: Project, turn: Turn, work: Work, prelude: Prelude | None
+) -> Prelude | None:
     """The work that is under way after a turn with no draft, if any is."""
-    if lead and lead.turns >= _MAX_LEAD_TURNS:
-        lead = None
+    if prelude and prelude.turns >= _MAX_PRELUDE_TURNS:
+        prelude = None
     is_begun = asks_for_draft(work.prompt) or (bool(turn.skills) and _only_loads(work.prompt))
     is_asking = not turn.written and _asks_back(turn.reply)
     if is_begun or (turn.skills and is_asking):
-        return _new_lead(home, project, turn, work, lead if lead and is_asking else None)
-    if lead and (lead.surfaces or is_asking):
-        return lead._replace(turns=lead.turns + 1)
+        return _new_prelude(home, project, turn, work, prelude if prelude and is_asking else None)
+    if prelude and (prelude.surfaces or is_asking):
+        return prelude._replace(turns=prelude.turns + 1)
     return None
 
 
-def credit_from(lead: Lead | None, prompt: str, draft: Draft) -> str:
+def credit_from(prelude: Prelude | None, prompt: str, draft: Draft) -> str:
     """The credit of the turns that led to the draft, packed."""
     from core.messages.leading import leads_to
 
-    return lead.credits if lead and leads_to(lead.surfaces, prompt, draft) else ""
+    return prelude.credits if prelude and leads_to(prelude.surfaces, prompt, draft) else ""
 
 
 def not_yet_caught(drafts: Sequence[Draft], key: str, memory: Memory) -> list[Draft]:
@@ -67,7 +66,7 @@ def as_earlier(draft_id: DraftId, draft: Draft, request: str) -> Earlier:
         part and redact(part, _NAME_CHARS, beside=request)
         for part in (message.name, message.address, message.subject, message.label)
     )
-    body = redact(message.body, _BODY_CHARS, beside=f"{request}\n{message.text}")
+    body = redact(message.body, COMPARED_CHARS, beside=f"{request}\n{message.text}")
     kept = message._replace(text="", body=body, prediction=None, probability=None)
     kept = kept._replace(name=name, address=address, subject=subject, label=label)
     asked = (
@@ -77,21 +76,23 @@ def as_earlier(draft_id: DraftId, draft: Draft, request: str) -> Earlier:
     return Earlier(draft_id, kept, draft.digest, asked, draft.assessment.surface, first)
 
 
-def _new_lead(home: Home, project: Project, turn: Turn, work: Work, lead: Lead | None) -> Lead:
-    """An earlier lead goes on in it, if the two are about the same kind of message."""
+def _new_prelude(
+    home: Home, project: Project, turn: Turn, work: Work, prelude: Prelude | None
+) -> Prelude:
+    """An earlier prelude goes on in it, if the two are about the same kind of message."""
     from core.messages.leading import expected_surfaces
     from core.redaction import redact
 
     names = [skill.name for skill in turn.skills]
     asked = turn.reply if _only_loads(work.prompt) and _asks_back(turn.reply) else work.prompt
     surfaces = tuple(expected_surfaces(asked, names))
-    goes_on = lead and (not surfaces or set(surfaces) & set(lead.surfaces))
-    earned = lead.credits if lead and goes_on and (surfaces or not turn.skills) else ""
+    goes_on = prelude and (not surfaces or set(surfaces) & set(prelude.surfaces))
+    earned = prelude.credits if prelude and goes_on and (surfaces or not turn.skills) else ""
     if turn.skills:
         from hook.credit import credits_of, packed
 
         earned = packed(credits_of(home, project, turn, earned))
-    return Lead(redact(work.request, _REQUEST_CHARS, turn.reply), surfaces, earned)
+    return Prelude(redact(work.request, _REQUEST_CHARS, turn.reply), surfaces, earned)
 
 
 def _only_loads(prompt: str) -> bool:

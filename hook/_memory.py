@@ -22,7 +22,7 @@ _MAX_TURNS = 200
 _IDLE_TURNS = 2  # After these, a bare "shorter" is no longer about the last draft.
 
 
-class Lead(NamedTuple):
+class Prelude(NamedTuple):
     """Work that has begun and has no draft yet."""
 
     request: str
@@ -34,7 +34,7 @@ class Lead(NamedTuple):
 class Memory(NamedTuple):
     messages: tuple[Earlier, ...] = ()  # The latest is last.
     turns: tuple[tuple[str, int], ...] = ()  # Each turn that had drafts, and how many.
-    lead: Lead | None = None
+    prelude: Prelude | None = None
     idle: int = 0  # Turns since the last draft.
     is_studying: bool = False  # The last turn ran `improve-skill`.
 
@@ -51,12 +51,12 @@ class Memory(NamedTuple):
         turns = dict(self.turns) | {turn: self.drafts_of(turn) + count}
         return Memory(tuple(kept[-MAX_MESSAGES:]), tuple(turns.items())[-_MAX_TURNS:])
 
-    def without_drafts(self, lead: Lead | None, *, changed_code: bool = False) -> "Memory":
-        idle = _IDLE_TURNS if changed_code else self.idle + (lead is None)
+    def without_drafts(self, prelude: Prelude | None, *, changed_code: bool = False) -> "Memory":
+        idle = _IDLE_TURNS if changed_code else self.idle + (prelude is None)
         if not self.messages or idle < _IDLE_TURNS:
-            return Memory(self.messages, self.turns, lead, idle if self.messages else 0)
+            return Memory(self.messages, self.turns, prelude, idle if self.messages else 0)
         messages = tuple(message._replace(is_recent=False) for message in self.messages)
-        return Memory(messages, self.turns, lead, _IDLE_TURNS)
+        return Memory(messages, self.turns, prelude, _IDLE_TURNS)
 
 
 def recall(home: Home, harness: str, session_id: str) -> Memory:
@@ -97,11 +97,11 @@ def _file(home: Home, harness: str, session_id: str) -> Path:
 def _parsed(stored: Any) -> Memory:
     """JSON has made lists of the tuples, and strings of the enums."""
     memory = Memory(*stored)
-    lead = memory.lead and Lead(*memory.lead)
+    prelude = memory.prelude and Prelude(*memory.prelude)
     return memory._replace(
         messages=tuple(_earlier(Earlier(*one)) for one in memory.messages),
         turns=tuple((turn, count) for turn, count in memory.turns),
-        lead=lead and lead._replace(surfaces=tuple(map(Surface, lead.surfaces))),
+        prelude=prelude and prelude._replace(surfaces=tuple(map(Surface, prelude.surfaces))),
     )
 
 

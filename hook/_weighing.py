@@ -56,11 +56,11 @@ class Scale:
 
     @cached_property
     def work(self) -> Work:
-        turn, lead = self._turn, self._memory.lead
+        turn, prelude = self._turn, self._memory.prelude
         prompt, request = turn.prompt or turn.request, turn.request
-        answers = lead and not self.changed_code and not asks_for_draft(prompt)
-        if lead and answers and lead.request not in request:
-            request = f"{lead.request}\n\n{request}"
+        answers = prelude and not self.changed_code and not asks_for_draft(prompt)
+        if prelude and answers and prelude.request not in request:
+            request = f"{prelude.request}\n\n{request}"
         is_drafting = turn.said_before and (self._memory.messages or asks_for_draft(request))
         asides = (*(turn.said_before if is_drafting else ()), *reversed(turn.delegated))
         written = [file for file in self._written() if may_be_draft(request, *file)]

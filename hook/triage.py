@@ -96,8 +96,10 @@ class _Triage:
             return self._keep(weighed, scale.work, memory, events)
         if scale.is_private:
             return memory.without_drafts(None)
-        lead = _following.lead_after(self.home, self.project, turn, scale.work, memory.lead)
-        return memory.without_drafts(lead, changed_code=scale.changed_code)
+        prelude = _following.prelude_after(
+            self.home, self.project, turn, scale.work, memory.prelude
+        )
+        return memory.without_drafts(prelude, changed_code=scale.changed_code)
 
     def _keep(self, weighed: Weighed, work: Work, memory: Memory, events: list[Event]) -> Memory:
         key, drafts = turn_key(self.turn), weighed.drafts
@@ -115,7 +117,7 @@ class _Triage:
             )
             latest.append(_following.as_earlier(draft_id, draft, work.request))
         if caught:
-            led_by = _following.credit_from(memory.lead, work.prompt, caught[0].draft)
+            led_by = _following.credit_from(memory.prelude, work.prompt, caught[0].draft)
             self._pack(caught, work, led_by, events)
         if weighed.left_out:
             overflow.note(self.home, self.fired_at, weighed.left_out)

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from core.messages._calls import in_value
 from core.messages._grouping import grouped
-from core.messages._labels import Brief, channel_in
+from core.messages._labels import Wanted, labelled
 from core.messages._records import as_text, in_rows
 from core.messages.model import Message, Place
 from core.messages.splitting import split
@@ -15,17 +15,17 @@ from core.stakes.cues import asks_for_draft
 from core.stakes.output import is_plain_prose, may_be_draft
 
 
-def in_files(written: Iterable[tuple[str, str]], brief: Brief) -> list[Message]:
+def in_files(written: Iterable[tuple[str, str]], wanted: Wanted) -> list[Message]:
     """`written` is (path, content), oldest first."""
     sections = []
     for path, content in dict(written).items():
-        if may_be_draft(brief.request, path, content):
-            found = _in_file(PurePosixPath(path), content.lstrip("\ufeff"), brief)
-            sections.append([_filed(message, path, len(found) == 1) for message in found])
-    return grouped(sections, brief)
+        if may_be_draft(wanted.request, path, content):
+            found = _in_file(PurePosixPath(path), content.lstrip("\ufeff"), wanted)
+            sections.append([_filed(message, path, wanted, len(found) == 1) for message in found])
+    return grouped(sections, wanted)
 
 
-def _in_file(path: PurePosixPath, content: str, brief: Brief) -> list[Message]:
+def _in_file(path: PurePosixPath, content: str, wanted: Wanted) -> list[Message]:
     suffix = path.suffix.lower()
     if suffix == ".eml":
         from core.messages._mime import in_mime  # The email package is slow to load.
@@ -33,16 +33,16 @@ def _in_file(path: PurePosixPath, content: str, brief: Brief) -> list[Message]:
         if message := in_mime(content.encode(errors="replace")):
             return [message]
     if is_plain_prose(path.name):
-        return split(content, brief)
+        return split(content, wanted)
     # Programs have such files too, so they count only when messages were asked for.
-    if not (brief.wants_messages or asks_for_draft(brief.request)):
-        return _letters(split(as_text(content), brief)) if suffix in ("", ".html", ".htm") else []
+    if not (wanted.wants_messages or asks_for_draft(wanted.request)):
+        return _letters(split(as_text(content), wanted)) if suffix in ("", ".html", ".htm") else []
     if suffix in (".csv", ".tsv"):
         return _in_spreadsheet(content)
     if suffix == ".json":
         return _letters(_in_json(content))
-    found = split(as_text(content), brief)
-    return found if asks_for_draft(brief.request) else _letters(found)
+    found = split(as_text(content), wanted)
+    return found if asks_for_draft(wanted.request) else _letters(found)
 
 
 def _in_spreadsheet(content: str) -> list[Message]:
@@ -67,8 +67,8 @@ def _letters(messages: list[Message]) -> list[Message]:
     return [message for message in messages if message.is_letter]
 
 
-def _filed(message: Message, path: str, is_alone: bool) -> Message:
+def _filed(message: Message, path: str, wanted: Wanted, is_alone: bool) -> Message:
     """The name of a file with one message is that message's heading."""
-    label = PurePosixPath(path).name if is_alone else message.label
-    channel = message.channel or (channel_in(PurePosixPath(path).stem) if is_alone else "")
-    return message._replace(label=label, channel=channel, place=Place.FILE, line=-1)
+    if is_alone:
+        message = labelled(message, PurePosixPath(path).stem, wanted)
+    return message._replace(place=Place.FILE, line=-1)

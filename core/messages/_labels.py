@@ -1,25 +1,26 @@
 """The headings with which an agent sets several messages apart, such as "Email 2: Lee"."""
 
 import re
+from functools import reduce
+from operator import or_
 
 from core.messages import _vocabulary as known
 from core.messages._words import Terms, capitalised, spelled, words
+from core.messages.model import Message
 
 _ASIDE = re.compile(r"[:：(（|,/·→]|\s[—–-]\s|[—–]")
-_PLATFORMS = Terms("")
-for _terms in known.CHANNELS.values():
-    _PLATFORMS |= _terms
-_KINDS = known.MESSAGES | _PLATFORMS
+_KINDS = reduce(or_, known.CHANNELS.values(), known.MESSAGES)
+_QUANTITIES = reduce(or_, known.COUNTS, known.SEVERAL)
 _LABEL_WORDS = _KINDS | known.OPTION | known.DAYS | known.LABEL_FILLERS | known.TITLES
 _REACH = 3  # Words between a number and what it counts.
 
 
-class Brief:
+class Wanted:
     """What the request says about the messages that a turn should hold."""
 
     def __init__(self, request: str) -> None:
         self.request = request[-2000:]
-        self.names = capitalised(self.request) - set(words("I X"))
+        self.names = capitalised(self.request)
         self.wants_messages = _KINDS.found_in(self.request)
         self.wants_addressed = (known.LETTERS | known.OFFERS).found_in(self.request)
         self.wants_thread = known.THREAD.found_in(self.request)
@@ -28,10 +29,10 @@ class Brief:
 
     def is_label(self, heading: str) -> bool:
         """It names a message and says nothing else, where "Why LinkedIn matters" does."""
-        head = _ASIDE.split(heading.strip("[]"))[0]
+        head = _ASIDE.split(heading[:200].strip("[]"))[0]
         rest = [word for word in _LABEL_WORDS.without(head) if not _is_numeral(word)]
         if rest:
-            is_title = all(not word[0].islower() for word in _tail(head, len(rest)))
+            is_title = all(not word[0].islower() for word in spelled(head)[-len(rest) :])
             return self.wants_messages and rest[0] in self.names and len(rest) <= 3 and is_title
         if known.OPTION.found_in(head) or (names_a_kind(head) and is_numbered(head)):
             return True
@@ -52,6 +53,15 @@ class Brief:
         return _counts(self.request, numbers, known.MESSAGES)
 
 
+def labelled(message: Message, label: str, wanted: Wanted) -> Message:
+    """Its heading may say whom it is for and where it goes."""
+    return message._replace(
+        label=label or message.label,
+        name=message.name or ("" if message.address else wanted.name_in(label)),
+        channel=message.channel or channel_in(label),
+    )
+
+
 def channel_in(text: str) -> str:
     """Blank unless it names exactly one."""
     if words(_ASIDE.split(text)[0])[-1:] == ["x"] and len(text.split()) <= 4:
@@ -70,10 +80,7 @@ def is_numbered(label: str) -> bool:
 
 def offers_options(text: str) -> bool:
     """As "two versions" does, and "our pricing options" does not."""
-    numbers = known.SOME
-    for count in known.COUNTS:
-        numbers |= count
-    return known.OPTIONS.found_in(text) and _counts(text, numbers, known.OPTIONS)
+    return known.OPTIONS.found_in(text) and _counts(text, _QUANTITIES, known.OPTIONS)
 
 
 def _counts(text: str, numbers: Terms, things: Terms) -> bool:
@@ -87,7 +94,3 @@ def _counts(text: str, numbers: Terms, things: Terms) -> bool:
 
 def _is_numeral(word: str) -> bool:
     return word.isdigit() or (len(word) == 1 and word.isascii())
-
-
-def _tail(head: str, count: int) -> list[str]:
-    return spelled(head)[-count:]

@@ -1,19 +1,29 @@
 """How much two messages have in common."""
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 
 from core.messages import _vocabulary as known
 from core.messages._people import Person
 from core.messages._words import capitalised, is_unspaced, words
-from core.messages.model import Message
+from core.messages.model import COMPARED_CHARS, Message
 
-COMPARED_CHARS = 4_000  # Of a body.
+# Shares of a text's content. Unrelated messages of one sender have up to a fifth in common.
+SOME, MUCH, MOST, NEARLY_ALL = 0.2, 0.35, 0.55, 0.75
 _STEM = 5  # Letters, so that "picking" meets "picked" and its like in other languages.
 _OPENING_CHARS = 160
 _ANSWER_PREFIX = re.compile(r"(re|aw|sv|res|rif|odp|回复|答复|返信|ответ) ?[:：]", re.IGNORECASE)
+_NUMBER_IN_A_NAME = re.compile(r"\b[A-Z][a-z]{3,20} (\d{1,4})\b")
 _DATES = known.DAYS | known.MONTHS
+
+
+def terms_of(said: Sequence[str]) -> set[str]:
+    """The words that carry a text's content. Where there are no spaces, pairs of characters."""
+    content = (word for word in said if len(word) > 3 or word.isdigit())
+    stems = {word[:_STEM] for word in content if word not in known.COMMON}
+    return stems | {a + b for a, b in pairwise(said) if is_unspaced(a) and is_unspaced(b)}
 
 
 class Traits:
@@ -37,16 +47,13 @@ class Traits:
 
     @cached_property
     def terms(self) -> set[str]:
-        """The words that carry its content. Where there are no spaces, pairs of characters."""
-        content = (word for word in self.words if len(word) > 3 or word.isdigit())
-        stems = {word[:_STEM] for word in content if word not in known.COMMON}
-        return stems | {a + b for a, b in self.pairs if is_unspaced(a) and is_unspaced(b)}
+        return terms_of(self.words)
 
     @cached_property
     def names(self) -> set[str]:
         """With the number in a name such as Beacon 3."""
-        names = set(_DATES.without(" ".join(capitalised(self._titled))))
-        return names | {after for name, after in self.pairs if name in names and after.isdigit()}
+        numbers = _NUMBER_IN_A_NAME.findall(self._body)
+        return {*_DATES.without(" ".join(capitalised(self._titled))), *numbers}
 
     @cached_property
     def anchors(self) -> set[str]:
@@ -88,12 +95,12 @@ class Traits:
 
     def is_like(self, other: "Traits") -> bool:
         has_its_subject = bool(self.subject) and self.subject == other.subject
-        return has_its_subject or self.overlap(other) >= 0.3
+        return has_its_subject or self.overlap(other) >= MUCH
 
     def has_the_words_of(self, other: "Traits") -> bool:
         """Word for word, but for a line that a tool or a signature adds."""
         shorter, longer = sorted((self._wording, other._wording), key=len)
-        return shorter in longer and len(shorter) >= 0.75 * len(longer) > 2
+        return shorter in longer and len(shorter) >= NEARLY_ALL * len(longer) > 2
 
     def is_in_another_language(self, other: "Traits") -> bool:
         """Any two texts of one language share its small words."""

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from core.messages._intent import Intent
-from core.messages._likeness import Traits
+from core.messages._likeness import MOST, MUCH, NEARLY_ALL, SOME, Traits
 from core.messages._words import words
 from core.messages.model import Earlier, Place
 
-# Of the shorter text's content. Unrelated messages of one sender share up to a fifth.
-_SOME, _MUCH, _MOST, _NEARLY_ALL = 0.2, 0.35, 0.55, 0.75
+_NEVER = 2.0  # An overlap that no two texts reach.
 
 
 class Candidate(NamedTuple):
@@ -38,7 +37,7 @@ def match(
     for index, (new, is_draft) in enumerate(candidates):
         for age, (known, old) in enumerate(earlier):
             pair = Pair(new, old, known, intent, is_draft, known.id == steps[index])
-            if is_rewording(pair):
+            if _is_rewording(pair):
                 scored.append((_closeness(pair), age, -index))
     matched: dict[int, Earlier] = {}
     taken = set()
@@ -50,7 +49,7 @@ def match(
     return matched
 
 
-def is_rewording(pair: Pair) -> bool:
+def _is_rewording(pair: Pair) -> bool:
     same_person = _is_same_person(pair)
     if same_person is False:
         return False
@@ -62,17 +61,16 @@ def is_rewording(pair: Pair) -> bool:
         return False
     if _is_a_translation(pair, bool(same_person)):
         return True
-    return _is_a_whole_draft(pair) and pair.new.overlap(pair.old) >= _needed(
-        pair, bool(same_person)
-    )
+    needed = _needed(pair, bool(same_person))
+    return _is_a_whole_draft(pair) and pair.new.overlap(pair.old) >= needed
 
 
 def is_modelled_on(candidate: Candidate, known: Earlier, old: Traits, intent: Intent) -> bool:
     """A new message that continues the other's work: its template again, or its follow-up."""
     new = candidate.traits
-    if new.message.is_letter != old.message.is_letter or new.is_on_another_channel(old):
+    if new.message.is_letter != old.message.is_letter:
         return False
-    if new.likeness(old) >= _MOST:
+    if new.likeness(old) >= MOST:
         return True
     if not new.message.is_letter:
         return known.is_recent and bool(new.hashtags and old.hashtags)
@@ -130,15 +128,14 @@ def _is_refilled(pair: Pair, same_person: bool) -> bool:
 def _is_the_next_message(pair: Pair) -> bool:
     new, old, intent = pair.new, pair.old, pair.intent
     if new.follows_up and not old.follows_up:
-        return not (intent.edits and not intent.follows_up and new.copied_from(old) >= _MOST)
+        return not (intent.edits and not intent.follows_up and new.copied_from(old) >= MOST)
     if new.follows_up and not (intent.edits or intent.translates or intent.follows_up):
-        return intent.wants_another or new.copied_from(old) < _NEARLY_ALL  # They all sound alike.
+        return intent.wants_another or new.copied_from(old) < NEARLY_ALL  # They all sound alike.
     if intent.follows_up:  # Unless it is "shorten the follow-up", or "add that I will follow up".
         is_an_edit = intent.edits and not (intent.starts_afresh or intent.wants_another)
-        return not (is_an_edit and (old.follows_up or new.copied_from(old) >= _MOST))
-    return intent.wants_another or (
-        intent.starts_afresh and not (intent.rewords or intent.translates)
-    )
+        return not (is_an_edit and (old.follows_up or new.copied_from(old) >= MOST))
+    is_restyled = intent.rewords or intent.translates
+    return intent.wants_another or (intent.starts_afresh and not is_restyled)
 
 
 def _is_a_translation(pair: Pair, same_person: bool) -> bool:
@@ -150,7 +147,8 @@ def _is_a_translation(pair: Pair, same_person: bool) -> bool:
     has_its_shape = new.paragraphs == old.paragraphs
     if pair.intent.translates and not pair.intent.starts_afresh:
         is_in_place = pair.in_step and (new.message.is_letter or (keeps_anchors and has_its_shape))
-        return same_person or is_in_place or (keeps_anchors and shared > 1 and has_its_shape)
+        is_tied = same_person or is_in_place or (keeps_anchors and shared > 1 and has_its_shape)
+        return is_tied and (has_its_shape or shared > 0) and not _brings_a_topic(pair)
     is_tied = same_person or (pair.in_step and shared > 1)
     is_parallel = is_tied and has_its_shape and keeps_anchors and pair.earlier.is_recent
     return is_parallel and not pair.intent.starts_afresh and new.is_in_another_language(old)
@@ -159,35 +157,40 @@ def _is_a_translation(pair: Pair, same_person: bool) -> bool:
 def _is_a_whole_draft(pair: Pair) -> bool:
     """Talk about a draft shares its words too, and must not take its place."""
     new, old, intent = pair.new, pair.old, pair.intent
-    if new.message.is_letter:
-        return True
-    if new.hashtags & old.hashtags:
+    if new.message.is_letter or new.hashtags & old.hashtags:
         return True
     if intent.wants_subjects or (intent.asks_a_question and not intent.edits):
-        return new.copied_from(old) >= _MUCH and new.likeness(old) >= _MOST
-    is_copied = new.copied_from(old) >= (_MUCH if intent.edits else _NEARLY_ALL)
+        return new.copied_from(old) >= MUCH and new.likeness(old) >= MOST
+    is_copied = new.copied_from(old) >= (MUCH if intent.edits else NEARLY_ALL)
     if is_copied and len(new.words) >= 0.4 * len(old.words):
         return True
     if old.message.is_letter:
-        return intent.rewords and (is_copied or (pair.is_draft and new.overlap(old) >= _MUCH))
-    return pair.is_draft or (intent.edits and len(new.terms & old.terms) >= _MUCH * len(new.terms))
+        return intent.rewords and (is_copied or (pair.is_draft and new.overlap(old) >= MUCH))
+    return pair.is_draft or (intent.edits and len(new.terms & old.terms) >= MUCH * len(new.terms))
 
 
 def _needed(pair: Pair, same_person: bool) -> float:
     """The overlap that makes a rewording. It falls as the other evidence grows."""
     intent = pair.intent
     if _was_sent(pair) or intent.starts_afresh:
-        return _MOST if intent.rewords else 2
+        return MOST if intent.rewords else _NEVER
     at_hand = pair.in_step or (same_person and pair.earlier.is_recent)
-    if intent.rewords and at_hand and (pair.is_draft or same_person):
+    is_a_rewrite = intent.rewords and at_hand and (pair.is_draft or same_person)
+    if is_a_rewrite and not _brings_a_topic(pair):
         return 0
     has_its_subject = bool(pair.new.subject) and pair.new.subject == pair.old.subject
     if same_person:
         # An edit says "it". To name the recipient is to begin on something else, in doubt.
         is_named = bool(pair.new.person.names & intent.words)
         keeps_its_facts = has_its_subject and pair.new.shared_anchors(pair.old) > 0
-        return _SOME if (keeps_its_facts or intent.edits) and not is_named else _MUCH
-    return _MUCH if has_its_subject or (intent.edits and pair.earlier.is_recent) else _MOST
+        return SOME if (keeps_its_facts or intent.edits) and not is_named else MUCH
+    return MUCH if has_its_subject or (intent.edits and pair.earlier.is_recent) else MOST
+
+
+def _brings_a_topic(pair: Pair) -> bool:
+    """The prompt gives new matter, as in "invite her to the June breakfast, in a casual tone"."""
+    new_matter = (pair.intent.topic & pair.new.terms) - pair.old.terms
+    return len(new_matter) > 1 and not pair.new.shared_anchors(pair.old)
 
 
 def _was_sent(pair: Pair) -> bool:

@@ -66,6 +66,11 @@ class Person:
         self.names = set(_NOT_A_NAME.without(message.name)) if message.name else set()
         self.addresses = set(message.address.lower().split(", ")) - {""}
         self.has_title = bool(message.name) and known.TITLES.found_in(message.name)
+        self._titles = {
+            kind
+            for kind in (known.MISTER, known.MADAM)
+            if self.has_title and kind.found_in(message.name)
+        }
         self._mailboxes = " ".join(words(message.address))
         self._script = _script(min(self.names, default=""))
 
@@ -75,7 +80,7 @@ class Person:
             return self.addresses == other.addresses
         if self.names and other.names:
             if self.names <= other.names or other.names <= self.names:
-                return True
+                return len(self._titles | other._titles) < 2  # Herr Keller is not Frau Keller.
             return False if self._script == other._script else None
         mailboxes = self._mailboxes or other._mailboxes
         return any(name in mailboxes for name in self.names | other.names) or None

@@ -90,16 +90,17 @@ COUNTS = tuple(
         ),
     )
 )
-SOME = Terms("few some several different other varias algunas algumas quelques paar несколько 几")
+SEVERAL = Terms(
+    "few some several different other varias algunas algumas quelques paar несколько 几"
+)
 
 # The parts of a letter.
 
 TO_FIELDS = Terms("to recipient para destinatario a destinataire an empfanger кому 收件人 宛先")
 OTHER_FIELDS = Terms("from cc bcc date de von от 发件人 差出人")
-TITLES = Terms("""
-    mr mrs ms miss mx dr prof professor sir madam sr sra srta senor* senhor* don dona dra m mme
-    madame monsieur herr frau господин* госпож* 様 さん 殿 先生 女士 总 经理 老师
-""")
+MISTER = Terms("mr sir sr senor senhor don m monsieur herr господин 先生")
+MADAM = Terms("mrs ms miss madam sra srta senora senhora dona mme madame frau госпожа 女士")
+TITLES = MISTER | MADAM | Terms("mx dr dra prof professor senores 様 さん 殿 总 经理 老师")
 # What a greeting may hold in place of a name, or before one.
 NOBODY = Terms("""
     there all everyone team folks friends name first_name morning afternoon evening tag morgen abend

@@ -1,32 +1,23 @@
 """A turn's drafts: each message once, and what it is to the earlier ones of its session."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from core.messages._intent import Intent
-from core.messages._labels import Brief
-from core.messages._likeness import Traits
+from core.messages._judging import Judge, assess
+from core.messages._labels import Wanted
+from core.messages._likeness import MOST, Traits
 from core.messages._matching import Candidate, is_modelled_on, match
 from core.messages.model import MAX_DRAFTS, Draft, Earlier, Message, Place, Work
 from core.messages.prediction import take_predictions, with_predictions
 from core.messages.splitting import split
-from core.stakes import reasons
 from core.stakes.classifier import Assessment
 from core.stakes.cues import has_draft_form
 from core.stakes.surfaces import Surface
 
-Judge = Callable[[str, str, Place], Assessment]  # Of a request, a text and where that was.
-
-REWORDS = "rewords an earlier draft"
-CONTINUES = "follows from an earlier draft"
-_PLACES = {
-    Place.FILE: (reasons.WRITTEN_TO_FILE,),
-    Place.TOOL: ("the draft was saved by a tool",),
-    Place.SENT: ("the draft was sent by a tool",),
-}
-_JUDGED_LETTERS = 12  # Of one source. Those of a mail merge are all alike.
+_REWORDS = "rewords an earlier draft"
+_CONTINUES = "follows from an earlier draft"
 _RECALLED_BY_TALK = 20  # Mere talk is compared with this many earlier messages, to stay quick.
-_PLATFORMS_FOR_LETTERS = ("", "email", "slack", "sms", "telegram", "wechat", "whatsapp")
 
 
 class Found(NamedTuple):
@@ -37,24 +28,9 @@ class Found(NamedTuple):
 def find_drafts(work: Work, earlier: Sequence[Earlier], judge: Judge) -> Found:
     """A message that is in several places counts where it went furthest: sent, saved or shown."""
     search = _Search(work, earlier, judge)
-    if work.calls:
-        from core.messages._calls import in_calls, tracked_in  # Few turns need these.
-
-        search.tracked = tracked_in(work.calls)
-        search.take(in_calls(work.calls))
-    if work.written:
-        from core.messages._files import in_files
-
-        search.take(in_files(work.written, search.brief))
-    shown = split(work.reply, search.brief)
-    # An agent may show its draft, call one more tool, and end the turn on a mere remark.
-    is_a_remark = not any(map(_stands_alone, shown)) and any(
-        len(aside) > len(work.reply) for aside in work.asides
-    )
-    search.take_reply([] if is_a_remark else shown)
-    for aside in work.asides:
-        search.take([one._replace(line=-1) for one in split(aside, search.brief) if _has_form(one)])
-    search.take_reply(shown if is_a_remark and not search.drafts else [])
+    search.take_calls()
+    search.take_files()
+    search.take_words()
     drafts = search.drafts[:MAX_DRAFTS]
     messages = _with_remarked_predictions([draft.message for draft in drafts], work.reply)
     drafts = [draft._replace(message=one) for draft, one in zip(drafts, messages, strict=True)]
@@ -62,21 +38,21 @@ def find_drafts(work: Work, earlier: Sequence[Earlier], judge: Judge) -> Found:
 
 
 def as_one_message(work: Work, output: str) -> Message:
-    """For a turn that must make one entry. What a tool was given comes before `output`."""
+    """For a turn that must make one entry. What tools were given comes before `output`."""
     from core.messages._calls import in_calls
 
-    text, predictions = take_predictions(output)
-    pieces = in_calls(work.calls) or [one._replace(text=text) for one in split(text, Brief(""))[:1]]
-    if len(pieces) != 1 or len(split(text, Brief(work.request))) > 1:
-        text = "\n\n".join(piece.text for piece in pieces) or text
-        pieces = [Message(text, text)]
-    return with_predictions(pieces, predictions or take_predictions(work.reply)[1])[0]
+    called = in_calls(work.calls)
+    pieces = called or split(output, Wanted(work.request))
+    if len(pieces) != 1:
+        text, predictions = take_predictions("\n\n".join(one.text for one in called) or output)
+        pieces = with_predictions([Message(text, text)], predictions)
+    return _with_remarked_predictions(pieces, work.reply)[0]
 
 
 class _Search:
     def __init__(self, work: Work, earlier: Sequence[Earlier], judge: Judge) -> None:
         self.work, self.judge = work, judge
-        self.brief, self.intent = Brief(work.request), Intent(work.prompt)
+        self.wanted, self.intent = Wanted(work.request), Intent(work.prompt)
         self.earlier = [
             (known, Traits(known.message._replace(body=body)))
             for known in earlier
@@ -86,7 +62,33 @@ class _Search:
         self.tracked: list[Message] = []  # These have their entries already.
         self.left_out = 0
 
-    def take(self, messages: Sequence[Message]) -> None:
+    def take_calls(self) -> None:
+        if self.work.calls:
+            from core.messages._calls import in_calls, tracked_in  # Few turns need these.
+
+            self.tracked = tracked_in(self.work.calls)
+            self._take(in_calls(self.work.calls))
+
+    def take_files(self) -> None:
+        if self.work.written:
+            from core.messages._files import in_files
+
+            self._take(in_files(self.work.written, self.wanted))
+
+    def take_words(self) -> None:
+        """An agent may show its draft, call one more tool, and end the turn on a mere remark."""
+        reply, asides = self.work.reply, self.work.asides
+        shown = split(reply, self.wanted)
+        is_the_longest = all(len(reply) >= len(aside) for aside in asides)
+        if is_the_longest or any(map(_stands_alone, shown)):
+            self._take_reply(shown)
+        for aside in asides:
+            found = filter(_has_form, split(aside, self.wanted))
+            self._take([message._replace(line=-1) for message in found])
+        if not (self.drafts or is_the_longest):
+            self._take_reply(shown)
+
+    def _take(self, messages: Sequence[Message]) -> None:
         """Add the drafts of one source, but for those that an earlier source had."""
         taken = [Traits(one) for one in (*self.tracked, *(d.message for d in self.drafts))]
         claimed = {draft.rewords.id for draft in self.drafts if draft.rewords}
@@ -99,12 +101,12 @@ class _Search:
         self.drafts += new
         self.left_out += len(messages[MAX_DRAFTS:]) if new else 0
 
-    def take_reply(self, messages: Sequence[Message]) -> None:
+    def _take_reply(self, messages: Sequence[Message]) -> None:
         """Beside a draft elsewhere, a reply is a report, unless the files are only its notes."""
         if messages and self.drafts and self._outweighs_the_files(messages):
             self.drafts.clear()
         is_a_report = self.drafts or self.tracked
-        self.take([one for one in messages if not is_a_report or _stands_alone(one)])
+        self._take([one for one in messages if not is_a_report or _stands_alone(one)])
 
     def _outweighs_the_files(self, messages: Sequence[Message]) -> bool:
         filed = [draft.message for draft in self.drafts]
@@ -116,7 +118,7 @@ class _Search:
         return reply.high and reply.probability > best and is_longer
 
     def _drafts_among(self, messages: Sequence[Message]) -> Iterator[Draft]:
-        assessments = self._assess(messages)
+        assessments = assess(messages, self.work, self.judge)
         candidates = [
             Candidate(Traits(message), assessment.high)
             for message, assessment in zip(messages, assessments, strict=True)
@@ -127,42 +129,12 @@ class _Search:
         for index, (candidate, assessment) in enumerate(zip(candidates, assessments, strict=True)):
             new = candidate.traits
             if known := reworded.get(index):
-                yield Draft(
-                    _as_rewording(new.message, known), _like(known, assessment, REWORDS), known
-                )
+                message = _as_rewording(new.message, known)
+                yield Draft(message, _like(known, assessment, _REWORDS), rewords=known)
             elif model := self._model_of(candidate, earlier):
-                yield Draft(new.message, _like(model, assessment, CONTINUES), follows=model)
+                yield Draft(new.message, _like(model, assessment, _CONTINUES), follows=model)
             elif assessment.high and not self._is_a_remark(new.message):
                 yield Draft(new.message, assessment, follows=self._last_of(assessment.surface))
-
-    def _assess(self, messages: Sequence[Message]) -> list[Assessment]:
-        """A short message is a draft if its fellows are, or if all of them together are."""
-        own = [
-            self._judge(message) if index < _JUDGED_LETTERS or not message.is_letter else None
-            for index, message in enumerate(messages)
-        ]
-        high = [
-            (m.is_letter, one) for m, one in zip(messages, own, strict=True) if one and one.high
-        ]
-        shared = dict(reversed(high))
-        if len(messages) > 1 and not high and messages[0].place is Place.SHOWN:
-            whole = self.judge(self.work.request, self.work.reply, Place.SHOWN)
-            shared = {True: whole, False: whole}
-        assessments = []
-        for message, one in zip(messages, own, strict=True):
-            is_a_fellow = message.is_letter or message.place is not Place.FILE
-            fellow = shared.get(message.is_letter) if is_a_fellow else None
-            assessments.append(one if one and one.high else fellow or one or self._judge(message))
-        return assessments
-
-    def _judge(self, message: Message) -> Assessment:
-        assessment = self.judge(self.work.request, message.text, message.place)
-        is_public = not (message.is_letter or message.recipient)
-        if is_public and message.channel not in _PLATFORMS_FOR_LETTERS:
-            assessment = assessment._replace(surface=Surface.POST)
-        elif message.recipient and assessment.surface is Surface.POST:
-            assessment = assessment._replace(surface=Surface.OUTREACH)
-        return assessment._replace(reasons=(*assessment.reasons, *_PLACES.get(message.place, ())))
 
     def _with_channel(self, message: Message) -> Message:
         by_form = "email" if message.subject else ""
@@ -221,7 +193,7 @@ def _is_among(new: Traits, taken: Sequence[Traits]) -> bool:
             continue
         if new.has_the_words_of(old):
             return True
-        is_alike = new.is_like(old) if same_person else new.overlap(old) >= 0.55
+        is_alike = new.is_like(old) if same_person else new.overlap(old) >= MOST
         if is_alike and new.follows_up == old.follows_up and not new.is_on_another_channel(old):
             return True
     return False

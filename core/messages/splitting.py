@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 from core.messages import _vocabulary as known
 from core.messages._grouping import grouped
-from core.messages._labels import Brief, channel_in, names_a_kind, offers_options
+from core.messages._labels import Wanted, labelled, names_a_kind, offers_options
 from core.messages._letters import as_message, draft_in, letter_starts, signer
 from core.messages._lines import Kind, Line, paragraphs, read_lines, run_in_label
 from core.messages._people import names_of
@@ -20,39 +20,39 @@ _SHORTEST_BODY = 20  # Characters. What is shorter under a heading is a remark.
 _DEEPEST = 3  # Headings within headings: the person, the channel, the option.
 
 
-def split(text: str, brief: Brief) -> list[Message]:
+def split(text: str, wanted: Wanted) -> list[Message]:
     """At least one, unless it is blank. A message that is alone keeps all of the text."""
     text, predictions = take_predictions(text)
-    lines = _with_labels_apart(read_lines(text), brief)
+    lines = _with_labels_apart(read_lines(text), wanted)
     if not any(line.is_said for line in lines):
         return []
-    found = _in_tables(lines) or _in_lines(lines, brief, _DEEPEST)
+    found = _in_tables(lines) or _in_lines(lines, wanted, _DEEPEST)
     if len(found) <= 1:
         alone = found[0] if found else as_message(_without_talk(lines))
         found = [alone._replace(text=text)]
     return with_predictions(found, predictions)
 
 
-def _in_lines(lines: list[Line], brief: Brief, depth: int) -> list[Message]:
+def _in_lines(lines: list[Line], wanted: Wanted, depth: int) -> list[Message]:
     """Nothing if neither letters, labels nor a row of posts set a message apart."""
-    labels = _labels(lines, brief) if depth else []
+    labels = _labels(lines, wanted) if depth else []
     if not labels:
-        return _letters(lines, brief) or _unlabelled(lines, brief)
+        return _letters(lines, wanted) or _unlabelled(lines, wanted)
     has_letters = bool(letter_starts(lines))
-    sections = [[letter] for letter in _letters(lines[: labels[0]], brief)]
+    sections = [[letter] for letter in _letters(lines[: labels[0]], wanted)]
     for start, end in pairwise([*labels, len(lines)]):
         heading, under = lines[start], _under(lines[start], lines[start + 1 : end])
-        found = _in_lines(under, brief, depth - 1)
+        found = _in_lines(under, wanted, depth - 1)
         if not found and (names_a_kind(heading.plain) or not has_letters):
             found = [one for one in [as_message(_without_talk(under))] if _is_a_message(one)]
-        sections.append([_labelled(one, heading.plain, brief) for one in found])
-    return grouped(sections, brief, _introduces_options(lines[: labels[0]]))
+        sections.append([labelled(one, heading.plain, wanted) for one in found])
+    return grouped(sections, wanted, _introduces_options(lines[: labels[0]]))
 
 
-def _labels(lines: list[Line], brief: Brief) -> list[int]:
+def _labels(lines: list[Line], wanted: Wanted) -> list[int]:
     """The first kind of heading of which several, and at least half, name messages."""
     headings = {i: line for i, line in enumerate(lines) if _may_be_heading(lines, i)}
-    labels = [index for index, line in headings.items() if brief.is_label(line.plain)]
+    labels = [index for index, line in headings.items() if wanted.is_label(line.plain)]
     labels = [index for index in labels if not _is_within_a_letter(lines, index)]
     styles = Counter(line.style for line in headings.values())
     for style in dict.fromkeys(lines[index].style for index in labels):
@@ -90,19 +90,19 @@ def _under(heading: Line, lines: list[Line]) -> list[Line]:
     return lines
 
 
-def _letters(lines: list[Line], brief: Brief) -> list[Message]:
+def _letters(lines: list[Line], wanted: Wanted) -> list[Message]:
     starts = letter_starts(lines)
     headed = [_heading_above(lines, start) for start in starts]
     letters, rest = [], [lines[: headed[0]]] if starts else []
     for start, above, end in zip(starts, headed, [*headed[1:], len(lines)], strict=False):
         label = " ".join(line.plain for line in lines[above:start] if line.is_said)
         own = draft_in(lines[start:end])
-        letters.append(_labelled(as_message(own), label, brief))
+        letters.append(labelled(as_message(own), label, wanted))
         rest.append(lines[start + len(own) : end])
-    letters = _without_incoming([letter for letter in letters if letter.body], brief)
+    letters = _without_incoming([letter for letter in letters if letter.body], wanted)
     introduction = lines[: starts[0]] if starts else []
     sections = [[letter] for letter in letters]
-    return grouped(sections, brief, _introduces_options(introduction)) + _tagged_posts(rest)
+    return grouped(sections, wanted, _introduces_options(introduction)) + _tagged_posts(rest)
 
 
 def _tagged_posts(gaps: Sequence[list[Line]]) -> list[Message]:
@@ -123,11 +123,11 @@ def _heading_above(lines: list[Line], start: int) -> int:
     return start
 
 
-def _without_incoming(letters: list[Message], brief: Brief) -> list[Message]:
+def _without_incoming(letters: list[Message], wanted: Wanted) -> list[Message]:
     """An agent may quote the letter that it answers, which is for the person who signs the rest."""
     if len(letters) < 2:
         return letters
-    pasted = " ".join(words(brief.request))
+    pasted = " ".join(words(wanted.request))
     ours = set(words(signer(letters[-1])))
     theirs = {name for letter in letters for name in names_of(letter)} - ours
     answers = [
@@ -139,20 +139,20 @@ def _without_incoming(letters: list[Message], brief: Brief) -> list[Message]:
     return answers or letters
 
 
-def _unlabelled(lines: list[Line], brief: Brief) -> list[Message]:
+def _unlabelled(lines: list[Line], wanted: Wanted) -> list[Message]:
     """Posts in a row: as many as were asked for, or each with its own hashtags."""
-    if brief.wants_thread or brief.wants_options:
+    if wanted.wants_thread or wanted.wants_options:
         return []
     for blocks in _ways_to_cut(lines):
         tagged = [block for block in blocks if any(line.has_hashtags for line in block)]
-        if len(tagged) > 1 and brief.wants_messages and len(tagged) >= len(blocks) - 2:
-            blocks = tagged if not brief.asks_for(len(blocks)) else blocks
-        elif len(blocks) < 2 or not brief.asks_for(len(blocks)):
+        if len(tagged) > 1 and wanted.wants_messages and len(tagged) >= len(blocks) - 2:
+            blocks = tagged if not wanted.asks_for(len(blocks)) else blocks
+        elif len(blocks) < 2 or not wanted.asks_for(len(blocks)):
             continue
         posts = [as_message(_without_talk(block)) for block in blocks]
         if all(map(_is_a_message, posts)):
             sections = [[post] for post in posts]
-            return grouped(sections, brief, _introduces_options(lines[: posts[0].line]))
+            return grouped(sections, wanted, _introduces_options(lines[: posts[0].line]))
     return []
 
 
@@ -205,21 +205,13 @@ def _introduces_options(lines: Sequence[Line]) -> bool:
     return offers_options(" ".join(line.plain for line in lines[:6])[:600])
 
 
-def _labelled(message: Message, label: str, brief: Brief) -> Message:
-    return message._replace(
-        label=label or message.label,
-        name=message.name or ("" if message.address else brief.name_in(label)),
-        channel=message.channel or channel_in(label),
-    )
-
-
-def _with_labels_apart(lines: list[Line], brief: Brief) -> list[Line]:
+def _with_labels_apart(lines: list[Line], wanted: Wanted) -> list[Line]:
     """A list may give each message on the line of its label. Beside a letter, that is a note."""
     has_letters = bool(letter_starts(lines))
     apart: list[Line] = []
     for line in lines:
         label, rest = run_in_label(line) or (line, line)
-        is_post = rest is not line and not has_letters and brief.is_label(label.plain)
+        is_post = rest is not line and not has_letters and wanted.is_label(label.plain)
         is_letter = rest is not line and rest.kind in (Kind.GREETING, Kind.FIELD)
         apart += [label, rest] if is_post or is_letter else [line]
     return apart

@@ -48,7 +48,10 @@ ANGLE = mail("Marta", "Peak season punishes every wrong parcel. Curious how othe
 INVOICE = mail("Marta", "Our invoice 114 was due last month. When may we expect payment?")
 LAST_NUDGE = NUDGE.replace("Is a short call", "Shall I close your file, or is a call")
 SHORT_POST = "Beacon 3 is out: it reads torn labels and lasts two shifts."
-QUOTE = "# Quote for Coho\n\nForty scanners for Coho at $220 each.\n\nTotal: $8,800, net 30."
+QUOTE = (
+    "# Quote for Coho\n\nWe are pleased to offer Coho forty scanners at $220 each, with training."
+    "\n\nTotal: $8,800. Payment is due in 30 days, and this quote is valid for 14 days."
+)
 FRIDAY = OMAR.replace("Tuesday", "Friday")
 
 # Each entry as its text, its number of drafts and its skills.
@@ -110,6 +113,14 @@ CONVERSATIONS = {
     "a follow-up from the same template": (
         [FIRST, ("Write a shorter follow-up.", BRIEF)],
         [(MARTA, 1, "pitch"), (BRIEF, 1, "pitch")],
+    ),
+    "another matter, in a certain tone": (
+        [FIRST, ("Query her overdue invoice 114, formal tone.", INVOICE)],
+        [(MARTA, 1, "pitch"), (INVOICE, 1, "pitch")],
+    ),
+    "a married couple": (
+        [(ASK, pitch("Mr Ruiz", "Coho")), ("Her too.", pitch("Mrs Ruiz", "Coho"))],
+        [(pitch("Mr Ruiz", "Coho"), 1, ""), (pitch("Mrs Ruiz", "Coho"), 1, "")],
     ),
     "two follow-ups": (
         [(ASK, NUDGE), ("And the week after?", LAST_NUDGE)],

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from core.messages._calls import in_calls
 from core.messages._files import in_files
-from core.messages._labels import Brief
+from core.messages._labels import Wanted
 from core.messages.given import is_given
 from core.messages.model import Place
 from tests.support.drafts import ASK_ALL, BRIEF, LAUNCH, MARTA, NUDGE, OMAR
@@ -108,7 +108,7 @@ def test_a_call_of_any_shape_loses_no_other(arguments):
 
 
 def in_file(*files):
-    return in_files(files, Brief(ASK_ALL))
+    return in_files(files, Wanted(ASK_ALL))
 
 
 @pytest.mark.parametrize(

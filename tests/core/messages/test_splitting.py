@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.messages._labels import Brief
+from core.messages._labels import Wanted
 from core.messages.splitting import split
 from tests.support.drafts import (
     ASK,
@@ -36,7 +36,7 @@ LAYOUTS = {
 
 
 def messages(reply, request=ASK):
-    return split(reply, Brief(request))
+    return split(reply, Wanted(request))
 
 
 def recipients(reply, request=ASK):
@@ -150,7 +150,7 @@ def test_options_for_each_of_two_people_are_two_messages():
     ],
 )
 def test_one_name_can_get_two_messages(reply):
-    assert recipients(reply, f"{ASK} And to Marta at Tailspin.") == ["Marta", "Marta"]
+    assert recipients(reply, "Write emails to my leads.") == ["Marta", "Marta"]
 
 
 @pytest.mark.parametrize(
