@@ -17,7 +17,7 @@ from core.entries.statistics import Statistics
 from core.errors import OutcomeError
 from core.ratchet import lineages
 from core.ratchet.cases import Verdict
-from core.ratchet.versions import Lineage, Version
+from core.ratchet.versions import BASELINE_RESULTS, Lineage, Version
 from core.scoring.comparison import VersionVerdict, WinRate
 from core.scoring.score import Score
 from core.text import counted
@@ -26,7 +26,7 @@ VERSIONS_CHART = "versions.png"
 
 _MOST_ROWS = 10
 _TIME_LIMIT_SECONDS = 120  # The first chart also builds matplotlib's font cache.
-_HOW_TO_READ = "The dot is the rate so far. The true rate is very likely (95%) within the bar."
+_HOW_TO_READ = "Each dot is a win rate so far. The true rate is very likely (95%) within its bar."
 _TONES: Mapping[VersionVerdict | None, Tone] = {
     VersionVerdict.BETTER: "good",
     VersionVerdict.WORSE: "bad",
@@ -50,6 +50,12 @@ def chart_of(app: App, figures: Statistics, scores: Sequence[Score]) -> Attachme
     return Attachment("stats.png", picture.png, caption)
 
 
+def is_worth_drawing(lineage: Lineage) -> bool:
+    """One dot on a handful of results says nothing that the words do not."""
+    results = [version.rate.results for version in lineage.versions if version.rate.results]
+    return len(results) > 1 or sum(results) >= BASELINE_RESULTS
+
+
 def chart_of_versions(verdict: Verdict) -> Attachment:
     """For /explain. It arrives last, so its caption repeats the answer and the way on."""
     artifact, lineage = verdict.artifact, verdict.lineage
@@ -58,10 +64,11 @@ def chart_of_versions(verdict: Verdict) -> Attachment:
     rates = [_version(version, lineage) for version in shown]
     picture = _draw(Chart(rates_title="Win rate by version", rates=rates))
     left_out = f"These are {len(shown)} of its {len(rated):,} versions with results."
+    diff = Key("What changed?", Changes(artifact=artifact.id))
     caption = screen(
         lines(words.title(artifact), standing.answer(lineage)),
         f"<i>{lines(_HOW_TO_READ, left_out if rated != shown else None)}</i>",
-        keys=[*standing.ways_on(verdict), [Key("What changed?", Changes(artifact=artifact.id))]],
+        keys=[*standing.ways_on(verdict), [diff if lineage.texts[1:] else standing.RANKING]],
     )
     return Attachment(VERSIONS_CHART, picture.png, caption)
 
@@ -75,8 +82,10 @@ def _most_telling(versions: Sequence[Version], lineage: Lineage) -> list[Version
 
 
 def _version(version: Version, lineage: Lineage) -> Rate:
-    name = dotted(version.name, standing.role(version, lineage), standing.against_baseline(version))
-    return _rate(name, version.rate, None, _TONES.get(version.verdict, "plain"))
+    name = dotted(version.name, standing.role(version, lineage))
+    baseline, verdict = version.baseline, version.verdict
+    remark = f"{verdict} than {baseline.name}" if baseline and verdict in _TONES else None
+    return _rate(name, version.rate, remark, _TONES.get(version.verdict, "plain"))
 
 
 def _skills(app: App, scores: Sequence[Score]) -> list[Rate]:

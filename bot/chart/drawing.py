@@ -30,8 +30,8 @@ _STYLE: dict[Any, Any] = {
     "axes.spines.top": False,
     "axes.spines.right": False,
 }
-_WIDTH_INCHES, _DPI = 5.4, 200
-_LINE_INCHES, _COLUMNS = 0.24, 44
+_WIDTH_INCHES, _DPI = 4.6, 220
+_LINE_INCHES, _COLUMNS = 0.24, 38
 _LINES_UNDER_A_NAME = 2.4  # The figures, the bar and a gap.
 
 
@@ -62,8 +62,10 @@ def _figure(chart: Chart, names: Sequence[Sequence[str]]) -> Figure:
         paint(part.subplots())
     if chart.by_surface:
         keys = [Patch(color=colour, label=name) for name, colour in _COLOURS.items()]
-        spacing = {"handlelength": 0.9, "columnspacing": 1, "handletextpad": 0.4}
-        figure.legend(handles=keys, loc="outside upper center", ncols=4, frameon=False, **spacing)
+        spacing = {"handlelength": 0.9, "columnspacing": 0.7, "handletextpad": 0.4}
+        figure.legend(
+            handles=keys, loc="outside upper center", ncols=4, frameon=False, fontsize=11, **spacing
+        )
     return figure
 
 
@@ -105,7 +107,7 @@ def _rates(chart: Chart, names: Sequence[Sequence[str]], axes: Axes) -> None:
 
 def _bar(rate: Rate, line: float, axes: Axes) -> None:
     colour = _TONES[rate.tone]
-    axes.text(0, line, rate.figures, va="center", color=colour, fontsize=11, in_layout=False)
+    axes.text(0, line, rate.figures, va="center", color=colour, in_layout=False)
     ends, level = [rate.low, rate.high], line + 0.95
     axes.plot(ends, [level, level], color=colour, alpha=0.35, linewidth=8, solid_capstyle="butt")
     axes.plot([rate.share], [level], "o", color=colour, markersize=10, clip_on=False)

@@ -54,7 +54,7 @@ def _name_and_versions(request: Request) -> tuple[str, Sequence[str]]:
         name, *versions = request.text.rsplit(maxsplit=count) or [""]
         if skills_named(request, unquoted(name)):
             return unquoted(name), versions
-    return unquoted(name), versions
+    return unquoted(request.text), ()
 
 
 def _button(request: Request, versions: Sequence[str], artifact: Artifact) -> Changes:

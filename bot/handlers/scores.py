@@ -4,7 +4,7 @@ from functools import partial
 
 from bot import options
 from bot.buttons.skills import BackToAnswer, Explain, OpenRanking, Rank, Versions, Written
-from bot.chart import chart_of_versions
+from bot.chart import chart_of_versions, is_worth_drawing
 from bot.dialogue import Reply, Request, say
 from bot.handlers._naming import skills_named, unquoted, which_skill
 from bot.screens import explanation, listings, ranking, trail
@@ -51,8 +51,8 @@ def open_explanation(request: Request, button: Explain) -> Reply:
         found = explain_artifact(request.app, button.artifact, None, **page)
         return Reply(edit=trail.trail(found, button.page, request.now))
     found = _explained(request, button.artifact)
-    can_compare = sum(bool(version.rate.results) for version in found.verdict.lineage.versions) > 1
-    chart = partial(chart_of_versions, found.verdict) if can_compare else None
+    has_chart = is_worth_drawing(found.verdict.lineage)
+    chart = partial(chart_of_versions, found.verdict) if has_chart else None
     return Reply(send=[_answer(request, found)], attach=chart, is_picture=True)
 
 

@@ -11,14 +11,12 @@ from bot.screens.screen import (
     Row,
     Screen,
     dotted,
-    in_rows,
     inline,
-    label,
     lines,
     screen,
     visible_length,
 )
-from core.artifacts.model import Artifact, Kind
+from core.artifacts.model import Kind
 from core.ratchet.cases import Verdict
 from core.ratchet.diffs import Diff
 from core.ratchet.effects import effects
@@ -80,7 +78,7 @@ def preview(
         *holds,
         keys=[
             [_apply_key(plan, asked) if plan.actions else None],
-            *([edits.whole_key(d, f"📄 Diff of {label(d.artifact.name, 24)}")] for d in cut),
+            *([edits.whole_key(d, f"📄 Diff of {standing.short_name(d.artifact)}")] for d in cut),
             *_other_keys(plan, asked),
         ],
     )
@@ -100,7 +98,7 @@ def results(receipts: Sequence[Receipt], seal: str) -> Screen:
                 Key("🔁 Redo", redo) if undone else None,
                 Key("⚖️ Look again", Preview()) if is_refused else None,
             ],
-            *_explain_keys([receipt.artifact for receipt in receipts]),
+            *standing.explain_keys([receipt.artifact for receipt in receipts]),
         ],
     )
 
@@ -115,15 +113,26 @@ def built_upon() -> Screen:
 
 def _proposal(verdict: Verdict, among: int) -> str:
     decision, current, restores = verdict.decision, verdict.lineage.current, verdict.restores
-    ends = dict.fromkeys(version.name for version in (current, restores) if version)
+    ends = " → ".join(dict.fromkeys(version.name for version in (current, restores) if version))
+    why = None if decision.action is Action.REVERT else standing.grounds(verdict)
     return lines(
-        f"{_VERBS[decision.action]} {words.title(verdict.artifact)} · {' → '.join(ends)}",
+        dotted(f"{_VERBS[decision.action]} {words.title(verdict.artifact)}", ends),
         standing.answer(verdict.lineage),
-        f"Why: {why}." if (why := standing.grounds(verdict)) else None,
+        _record_of_restored(verdict),
+        why and f"Why: {why}.",
         f"Rule: {inline(decision.threshold, 60)}." if why and decision.threshold else None,
         _effects(decision, verdict.artifact.kind, among),
         _TEXT_STAYS if decision.leaves_failing_text else None,
     )
+
+
+def _record_of_restored(verdict: Verdict) -> str | None:
+    """Unless the answer has it already."""
+    lineage, restores = verdict.lineage, verdict.restores
+    if not (restores and restores.rate.results and lineage.current):
+        return None
+    named = (lineage.current, lineage.current.baseline or lineage.last_record)
+    return None if restores in named else standing.of_another(restores)
 
 
 def _effects(decision: Decision | Record, kind: Kind, among: int) -> str:
@@ -171,11 +180,7 @@ def _apply_key(plan: Plan, asked: Propose) -> Key:
 def _other_keys(plan: Plan, asked: Propose) -> list[Row]:
     redo = Key("🔁 Redo what you took back", Propose(artifact=asked.artifact, redo=True))
     listed = [*plan.actions, *_nearest_first(plan.holds)]
-    return [[redo if plan.undone else None], *_explain_keys([v.artifact for v in listed])]
-
-
-def _explain_keys(artifacts: Sequence[Artifact]) -> list[Row]:
-    return in_rows([standing.explain_key(artifact) for artifact in artifacts], 2)
+    return [[redo if plan.undone else None], *standing.explain_keys([v.artifact for v in listed])]
 
 
 def _size(blocks: Sequence[str]) -> int:

@@ -58,6 +58,7 @@ def new_edit(edit: Edit) -> Screen:
         keys=[
             [whole_key(found) if found and is_summarised(found, _ROOM_UNASKED) else None],
             [_minor_key(artifact, version)],
+            [standing.explain_key(artifact)],
         ],
     )
 

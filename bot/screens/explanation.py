@@ -5,7 +5,7 @@ from datetime import datetime
 
 from bot.buttons import Button
 from bot.buttons.entries import Open, Review
-from bot.buttons.skills import BackToAnswer, Changes, Explain, TakeBack, Versions, Written
+from bot.buttons.skills import BackToAnswer, Changes, Explain, Versions, Written
 from bot.screens import standing, words
 from bot.screens.screen import (
     Key,
@@ -20,12 +20,14 @@ from bot.screens.screen import (
     screen,
     section,
 )
+from core.artifacts.clones import Clone
 from core.artifacts.model import Artifact, Kind
 from core.entries.model import Entry
 from core.entries.queries import Selection
 from core.ratchet import version_words
 from core.ratchet.cases import Verdict
 from core.ratchet.explain import Explanation
+from core.ratchet.model import Execution
 from core.ratchet.reasons import CHECKS_PASS_OUTCOMES_FAIL
 from core.ratchet.versions import Lineage, Version
 from core.scoring.words import figure
@@ -51,6 +53,7 @@ def explanation(
             f"⚠️ {CHECKS_PASS_OUTCOMES_FAIL}" if score.checks_pass_but_outcomes_fail else None,
             standing.file_notes(artifact),
             _behind(found),
+            _owing(found),
             *(f"<i>{escape(note)}</i>" for note in version_words.caveats(lineage, verdict.outlook)),
         ),
         lines(standing.next_step(verdict), standing.advice(artifact, lineage)),
@@ -59,7 +62,7 @@ def explanation(
         keys=[
             *standing.ways_on(verdict),
             *_openers(drafts.entries),
-            _closer_looks(verdict, version if drafts.total > len(drafts.entries) else None),
+            *_closer_looks(verdict, version if drafts.total > len(drafts.entries) else None),
             [_undo_key(verdict)],
         ],
     )
@@ -107,7 +110,7 @@ def choices(
     question: str, skills: Sequence[tuple[Artifact, Button]], entry: Entry | None = None
 ) -> Screen:
     keys = [
-        Key(dotted(label(artifact.name, 30), label(artifact.scope_name, 20)), button)
+        Key(dotted(standing.short_name(artifact), label(artifact.scope_name, 20)), button)
         for artifact, button in skills[:_MOST_CHOICES]
     ]
     if entry:
@@ -129,44 +132,55 @@ def _answer(verdict: Verdict) -> list[str | None]:
     if not (lineage.current and (answer := standing.answer(lineage))):
         return ["None of its drafts has an answer yet, so it has no win rate."]
     aside = version_words.chance(lineage.current) or version_words.no_baseline(lineage)
-    return [f"<b>{answer}</b>", aside]
+    newest = lineage.versions[-1]
+    left = None if newest == lineage.current else f"Not in use: {standing.of_another(newest)}"
+    return [f"<b>{answer}</b>", aside, left]
 
 
 def _behind(found: Explanation) -> str | None:
-    behind = [clone for clone in found.clones if clone.behind]
-    places = [
-        standing.clone(clone.checkout) + (f" ({held.name})" if held else "")
-        for clone in behind[:_MOST_CLONES]
-        for held in [found.verdict.lineage.of(clone.fingerprint)]
-    ]
-    others = f" and {len(behind) - len(places):,} more" if behind[_MOST_CLONES:] else ""
-    return f"⚠️ Behind, with another version: {', '.join(places)}{others}." if behind else None
+    def described(clone: Clone) -> str:
+        held = found.verdict.lineage.of(clone.fingerprint)
+        return standing.clone(clone.checkout) + (f" ({held.name})" if held else "")
+
+    places = [described(clone) for clone in found.clones if clone.behind]
+    return f"⚠️ Behind, with another version: {_some(places)}." if places else None
+
+
+def _owing(found: Explanation) -> str | None:
+    undone = {Execution.PENDING, Execution.REFUSED}
+    places = [standing.clone(p.checkout) for p in found.progress if p.execution in undone]
+    return f"⏳ The latest decision is not done yet in {_some(places)}." if places else None
+
+
+def _some(places: Sequence[str]) -> str:
+    others = len(places) - _MOST_CLONES
+    return ", ".join(places[:_MOST_CLONES]) + (f" and {others:,} more" if others > 0 else "")
 
 
 def _draft(entry: Entry, now: datetime) -> str:
-    return f"{words.sign(entry, now)} <b>#{entry.id}</b> {inline(entry.summary, 60)}"
+    return f"{words.sign(entry, now)} <b>#{entry.id}</b> {inline(entry.summary, 44)}"
 
 
 def _openers(entries: Sequence[Entry]) -> list[Row]:
     return in_rows([Key(f"#{entry.id}", Open(entry=entry.id)) for entry in entries], 4)
 
 
-def _closer_looks(verdict: Verdict, has_more: Version | None) -> list[Key | None]:
-    artifact, is_edited = verdict.artifact.id, len(verdict.lineage.texts) > 1
-    return [
-        Key("All drafts", Written(artifact=artifact, version=has_more.id)) if has_more else None,
-        Key("Diff", Changes(artifact=artifact)) if is_edited else None,
-        Key("Versions", Versions(artifact=artifact)) if is_edited else None,
-        Key("Details", Explain(artifact=artifact, page=0)),
-    ]
+def _closer_looks(verdict: Verdict, has_more: Version | None) -> list[Row]:
+    artifact, keys = verdict.artifact.id, []
+    if verdict.lineage.texts[1:]:
+        keys.append(Key("Diff", Changes(artifact=artifact)))
+        keys.append(Key("Versions", Versions(artifact=artifact)))
+    if has_more:
+        keys.append(Key("All drafts", Written(artifact=artifact, version=has_more.id)))
+    return in_rows([*keys, Key("Details", Explain(artifact=artifact, page=0))], 2)
 
 
 def _undo_key(verdict: Verdict) -> Key | None:
-    latest = verdict.history.latest
-    if not latest:
-        return None
-    button = TakeBack(artifact=verdict.artifact.id, seal=latest.seal)
-    return Key(f"↩️ Undo the {standing.ACTIONS[latest.action]}", button)
+    """A decision about some other version is undone from the details, beside its record."""
+    latest, current = verdict.history.latest, verdict.lineage.current
+    if latest and current and current.names & {latest.fingerprint, latest.restored}:
+        return standing.undo_key(verdict)
+    return None
 
 
 def _version(version: Version, lineage: Lineage, now: datetime) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from bot.buttons.entries import Review
 from bot.buttons.skills import Explain, Preview, Rank
 from bot.screens import standing, words
-from bot.screens.screen import Key, Row, Screen, dotted, in_rows, inline, label, lines, screen
+from bot.screens.screen import Key, Row, Screen, dotted, in_rows, inline, lines, screen
 from core.ratchet.versions import Lineage
 from core.reports.ranking import Ranking
 from core.scoring.formulas import DEFAULT_HALF_LIFE_DAYS
@@ -14,8 +14,8 @@ from core.scoring.words import capability, figure
 
 _PAGE_LENGTH = 8
 _MOST_UNRANKED = 3
-_LEGEND = "A win is a Positive answer. The score is a cautious 👍 share, with 😐 left out."
-_THIN = f"Thin: the score rests on under {THIN_EVIDENCE} of them, so it may be luck."
+_LEGEND = "A win is a 👍. The score weighs 👍 against 👎, cautiously, and leaves 😐 out."
+_THIN = f"Thin: it rests on fewer than {THIN_EVIDENCE} of those, so it may be luck."
 
 
 def on_page(ranked: Ranking, page: int) -> Sequence[Score]:
@@ -34,7 +34,7 @@ def ranking(ranked: Ranking, page: int, lineages: Mapping[int, Lineage]) -> Scre
     here = Rank(page=first // _PAGE_LENGTH, **vars(ranked.ordering))
     shown = list(enumerate(on_page(ranked, page), first + 1))
     explain = [
-        Key(f"{place}. {label(score.artifact.name, 22)}", Explain(artifact=score.artifact.id))
+        Key(f"{place}. {standing.short_name(score.artifact)}", Explain(artifact=score.artifact.id))
         for place, score in shown
     ]
     is_thin = any(score.is_thin for _, score in shown)
@@ -62,7 +62,7 @@ def _first(ranked: Ranking, page: int) -> int:
 
 def _ordering(ranked: Ranking) -> str:
     ordering = ranked.ordering
-    basis = "Wilson score of the current text"
+    basis = "the score of the text in use"
     if ordering.by_capability:
         basis = f"capability: success rate under {inline(capability(ranked.context), 60)}"
     half_life = ordering.half_life_days

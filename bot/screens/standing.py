@@ -1,18 +1,20 @@
 """How a skill stands and what can be done about it, as several screens say it."""
 
+from collections.abc import Sequence
 from pathlib import PurePath
 
 from bot.buttons import Button
-from bot.buttons.skills import Explain, OpenRanking, Propose
+from bot.buttons.skills import Explain, OpenRanking, Propose, TakeBack
 from bot.screens import words
-from bot.screens.screen import Key, Row, dotted, escape, inline, label, lines
-from core.artifacts.model import Artifact, Checkout, Kind
+from bot.screens.screen import Key, Row, dotted, escape, in_rows, inline, label, lines
+from core.artifacts.model import MAX_NAME, Artifact, Checkout, Kind
 from core.ratchet import version_words
 from core.ratchet.cases import Verdict
 from core.ratchet.model import Action
 from core.ratchet.versions import Lineage, Version
 from core.scoring.comparison import VersionVerdict
 from core.scoring.score import Score
+from core.text import ELLIPSIS
 
 RANKING = Key("🏆 Ranking", OpenRanking())
 ACTIONS = {
@@ -21,6 +23,7 @@ ACTIONS = {
     Action.REVERT: "restore",
     Action.UNDO: "undo",
 }
+_END = 11
 _SIGNS = {VersionVerdict.BETTER: "🟢", VersionVerdict.WORSE: "🔴", VersionVerdict.UNCLEAR: "⚪"}
 
 
@@ -45,6 +48,12 @@ def role(version: Version, lineage: Lineage) -> str:
         "in use" if version == lineage.current else None,
         "rolled back" if version.rolled_back else None,
     )
+
+
+def of_another(version: Version) -> str:
+    """How a version did that is not in use."""
+    against = against_baseline(version)
+    return f"{sign(version.verdict)}{version.name}: {dotted(str(version.rate), against)}"
 
 
 def decline(lineage: Lineage) -> str | None:
@@ -128,12 +137,32 @@ def ways_on(verdict: Verdict) -> list[Row]:
     return [[key] for key in keys]
 
 
+def undo_key(verdict: Verdict) -> Key | None:
+    if not (latest := verdict.history.latest):
+        return None
+    button = TakeBack(artifact=verdict.artifact.id, seal=latest.seal)
+    return Key(f"↩️ Undo the {ACTIONS[latest.action]}", button)
+
+
+def short_name(artifact: Artifact) -> str:
+    """For a button. Names that begin alike mostly differ at their ends, so both ends stay."""
+    name = label(artifact.name, MAX_NAME)
+    return name if len(name) <= 2 * _END + 1 else f"{name[:_END]}{ELLIPSIS}{name[-_END:]}"
+
+
 def restore_key(artifact: Artifact, version: Version) -> Key:
-    return Key(f"⏪ Restore {version.name}", Propose(artifact=artifact.id, restore=version.id))
+    return Key(f"Restore {version.name}", Propose(artifact=artifact.id, restore=version.id))
 
 
 def explain_key(artifact: Artifact) -> Key:
-    return Key(f"🔍 Explain {label(artifact.name, 24)}", Explain(artifact=artifact.id))
+    return Key(f"🔍 Explain {short_name(artifact)}", Explain(artifact=artifact.id))
+
+
+def explain_keys(artifacts: Sequence[Artifact]) -> list[Row]:
+    """Side by side, there is room for the names alone."""
+    if len(artifacts) == 1:
+        return [[explain_key(artifacts[0])]]
+    return in_rows([Key(f"🔍 {short_name(a)}", Explain(artifact=a.id)) for a in artifacts], 2)
 
 
 def pager(here: Button, page: int, pages: int, back: str, forth: str) -> Row:

@@ -13,6 +13,7 @@ from core.entries.queries import OLD_AFTER
 from core.entries.rounds import ROUND_SIZE, Round
 from core.ratchet.model import Action
 from core.reports.payoff import Movement, Payoff
+from core.scoring.model import Counts
 from core.scoring.words import figure
 from core.text import counted
 
@@ -31,7 +32,7 @@ def summary(finished: Round, payoff: Payoff, now: datetime) -> Screen:
         f"{due:,} still due. They can wait." if due else "Nothing else is due. 🎉",
         keys=[
             *_ways_on(moved),
-            *in_rows([standing.explain_key(m.verdict.artifact) for m in shown], 2),
+            *standing.explain_keys([movement.verdict.artifact for movement in shown]),
             [Key(f"▶️ Next {min(due, ROUND_SIZE)}", Review()) if due else None],
             *in_rows(_reopeners(finished, payoff, now), 4),
             mark_old_key(payoff.old, now),
@@ -92,7 +93,7 @@ def _movement(movement: Movement) -> str:
     return lines(
         dotted(
             words.title(artifact),
-            words.labels(movement.gained) if movement.gained.total else None,
+            _gains(movement.gained),
             _new_score(movement),
         ),
         "<b>The verdict has changed.</b>" if movement.has_new_verdict else None,
@@ -102,6 +103,11 @@ def _movement(movement: Movement) -> str:
         standing.next_step(verdict),
         standing.advice(artifact, lineage),
     )
+
+
+def _gains(gained: Counts) -> str:
+    by_value = {1: gained.helped, -1: gained.hurt, 0: gained.neutral}
+    return " ".join(f"+{n:,} {words.LABEL_SIGNS[value]}" for value, n in by_value.items() if n)
 
 
 def _new_score(movement: Movement) -> str | None:

@@ -31,7 +31,7 @@ def trail(found: Explanation, page: int, now: datetime) -> Screen:
         section("The critic", [words.critic_record(record) for record in found.critic]),
         keys=[
             standing.pager(Explain(artifact=artifact.id), page, pages, "Newer", "Older"),
-            [Key("‹ Back", BackToAnswer(artifact=artifact.id))],
+            [Key("‹ Back", BackToAnswer(artifact=artifact.id)), standing.undo_key(verdict)],
         ],
     )
 

@@ -16,12 +16,14 @@ from core.entries.composing import made_safe
 from core.entries.history import Act
 from core.entries.model import NewEntry, Origin
 from core.files import locked
+from core.ratchet import direct
+from core.ratchet.reconcile import Query
 from hook import installer, spool
 from hook.delivery import sync
 
 
 class FastClock:
-    """Runs like any clock, and can be set ahead."""
+    """Runs like any clock, and can be set."""
 
     def __init__(self) -> None:
         self._ahead = timedelta()
@@ -40,12 +42,16 @@ class Studio:
         self._skills = self._project / ".claude" / "skills"
 
     def furnish(self) -> None:
+        """Skills that were written months ago, of which one has since earned its promotion."""
         # Its own .git keeps it apart from any repository that the temporary folder may be in.
-        for folder in (".git", ".codex"):
-            (self._project / folder).mkdir(parents=True)
+        (self._project / ".git").mkdir(parents=True)
+        today = self.clock()
+        self.clock.skip_to(today - timedelta(days=max(s.days_ago for s in samples.HISTORY)))
         for name, text in samples.SKILLS.items():
             self.write_skill(name, text)
+        self.clock.skip_to(today)
         self.remember(samples.HISTORY)
+        direct.apply(self.app, Query(), "sample")
 
     def remember(self, drafts: Iterable[Sample]) -> None:
         """Enter them, with their answers, as the work of the skills as they are now."""

@@ -11,7 +11,7 @@ from bot.chart import VERSIONS_CHART
 from bot.demo import SUNDAY, Guide, Step
 from bot.standin import StandIn
 from cli.demo import samples
-from cli.demo.samples import EMAIL_SKILL, Draft, Sample
+from cli.demo.samples import EMAIL_SKILL, Draft
 from cli.demo.studio import Studio
 from core.artifacts import catalog
 from core.digest.schedule import next_slot
@@ -38,7 +38,7 @@ class GuidedTour:
         today, entries = self._app.local_now(), list(queries.every(self._app))
         return Guide(
             today=f"{today:%A} {today.day} {today:%B %Y}",
-            steps=(*_answering(entries), *self._judging(entries)),
+            steps=(*self._answering(entries), *self._judging(entries)),
             ending=_ENDING,
             sample_request=samples.VISITOR_DRAFT.request,
             sample_reply=samples.VISITOR_DRAFT.reply,
@@ -95,6 +95,26 @@ class GuidedTour:
         self._tick()
         return f"{counted(max((sunday - now).days, 1), 'day')} later, it is Sunday at nine."
 
+    def _answering(self, entries: Sequence[Entry]) -> tuple[Step, ...]:
+        waiting = {entry.key for entry in entries if entry.is_open}
+        is_sent = any(m.forwarded_from == samples.FESTIVAL_SENDER for m in self._telegram.messages)
+        return (
+            Step(
+                "Say how two drafts went",
+                "Tap what you like: one tap for each.",
+                done=waiting.isdisjoint({samples.BAKERY.key, samples.QUOTE.key}),
+            ),
+            Step(
+                "Forward a reply",
+                "The bot has found its draft. Tap Positive."
+                if is_sent
+                else "The film festival wrote back. Forward that to the bot.",
+                done=samples.FESTIVAL.key not in waiting,
+                action=None if is_sent else _FORWARD,
+                button="Forward it",
+            ),
+        )
+
     def _judging(self, entries: Sequence[Entry]) -> tuple[Step, ...]:
         lineage = lineages.of(self._app, catalog.anywhere(self._app, EMAIL_SKILL)[0].id)
         batch, is_edited = _batch(entries), len(lineage.texts) > 1
@@ -129,26 +149,6 @@ class GuidedTour:
             ),
             Step("Roll it back", _way_back(lineage, bool(batch)), done=has_gone_back),
         )
-
-
-def _answering(entries: Sequence[Entry]) -> tuple[Step, ...]:
-    def is_answered(sample: Sample) -> bool:
-        return not any(entry.is_open for entry in entries if entry.key == sample.key)
-
-    return (
-        Step(
-            "Say how two drafts went",
-            "Tap what you like: one tap for each.",
-            done=is_answered(samples.BAKERY) and is_answered(samples.QUOTE),
-        ),
-        Step(
-            "Forward a reply",
-            "The film festival wrote back. Forward it, and tap Positive on the card that opens.",
-            done=is_answered(samples.FESTIVAL),
-            action=_FORWARD,
-            button="Forward it",
-        ),
-    )
 
 
 def _batch(entries: Sequence[Entry]) -> list[Entry]:

@@ -6,17 +6,15 @@ from bot.standin import OWNER
 from core.artifacts.publish import visit
 from core.entries import intake, review
 from core.entries.history import Act
+from tests.support.charts import no_charts as no_charts
 from tests.support.entries import add, draft
 from tests.support.files import write_skill
+from tests.support.marks import on_sqlite
 from tests.support.phone import keys
 
+pytestmark = pytest.mark.usefixtures("no_charts")
+
 NEWS, PRODUCT = "Open with their news.", "Open with our product."
-
-
-@pytest.fixture
-def no_charts(monkeypatch):
-    """One takes seconds, and arrives at any moment. test_chart.py has them."""
-    monkeypatch.setattr("bot.outbox.Outbox.attach", lambda *_, **__: None)
 
 
 @pytest.fixture
@@ -36,7 +34,7 @@ def version(app, project):
 
 
 @pytest.fixture
-def hurt(version, no_charts):
+def hurt(version):
     version(NEWS, 8, 10)
     return version(PRODUCT, 1, 10)
 
@@ -64,6 +62,7 @@ def test_explain_counts_everyones_results_and_lists_only_the_viewers_drafts(app,
     assert [key for key in keys(story) if key.startswith("#")] == ["#3"]
 
 
+@on_sqlite
 def test_a_skill_that_was_just_edited_keeps_its_record_in_the_ranking(phone, version):
     version(NEWS, 1, 4)
     version(PRODUCT)
@@ -89,6 +88,16 @@ def test_a_round_ends_with_the_new_verdict_and_the_button_that_acts(app, phone, 
     assert NEWS in skill.read_text()
 
 
+@on_sqlite
+def test_a_version_that_was_rolled_back_keeps_its_verdict_wherever_it_is_offered(phone, hurt):
+    phone.press(phone.start_bot().ask("/reconcile"), "apply")
+    story = phone.ask("/explain mail")
+    phone.press(story, "versions", "restore v2")
+    for message in (story, phone.last):
+        assert "🔴 v2: 1 of 10 (10%) · against v1: worse" in message.text
+
+
+@on_sqlite
 def test_an_undone_rollback_can_be_made_again(phone, hurt):
     undone = phone.press(phone.start_bot().ask("/reconcile"), "apply", "undo")
     assert PRODUCT in hurt.read_text()
@@ -108,6 +117,7 @@ def test_explain_undoes_the_latest_decision_once(phone, hurt):
     assert "🔁 Redo the rollback" in keys(phone.ask("/explain mail"))
 
 
+@on_sqlite
 def test_an_old_preview_shows_the_fresh_one_and_claims_nothing(phone, hurt):
     first, second = phone.start_bot().ask("/reconcile"), phone.ask("/reconcile")
     phone.press(first, "apply", "undo")
@@ -135,6 +145,7 @@ def test_any_version_is_restored_by_choice_and_extra_files_are_named(phone, proj
     assert "Restore mail" in phone.last.text
 
 
+@on_sqlite
 def test_a_rollback_that_restores_nothing_says_that_the_text_stays(app, phone, project, version):
     version(NEWS, 2, 2)
     phone.press(phone.start_bot().ask("/reconcile"), "apply")
@@ -143,7 +154,8 @@ def test_a_rollback_that_restores_nothing_says_that_the_text_stays(app, phone, p
     assert "The failing text stays" in phone.ask("/reconcile").text
 
 
-def test_edits_that_are_worse_together_get_a_warning_and_the_way_back(phone, version, no_charts):
+@on_sqlite
+def test_edits_that_are_worse_together_get_a_warning_and_the_way_back(phone, version):
     version(NEWS, 7, 10)
     for number in range(5):
         skill = version(f"Attempt {number}.", 0, 2)
@@ -166,24 +178,24 @@ def test_a_new_edit_is_shown_once_silently_and_can_be_called_minor(phone, versio
     assert "a version of its own, v2: 1 of 1" in phone.press(notice, "undo").text
 
 
-@pytest.mark.parametrize(
-    ("typed", "expected"),
-    [
-        ("/diff My mail 2", "v2 → v3"),
-        ("/diff “My mail” v3 v1", "v3 → v1"),
-        ("/diff My mail 9", "There is no version '9'. Choose from v1, v2, v3."),
-        ("/diff My meal", "Did you mean My mail?"),
-        ("/diff", "Which skill?"),
-    ],
-)
-def test_diff_takes_what_people_type_and_always_offers_a_way_on(phone, version, typed, expected):
+@on_sqlite
+def test_diff_takes_what_people_type_and_always_offers_a_way_on(phone, version):
     for text in ("One.", "Two.", "Three."):
         version(text, 1, 1, name="My mail")
-    reply = phone.start_bot().ask(typed)
-    assert expected in reply.text
-    assert keys(reply)
+    phone.start_bot()
+    for typed, expected in {
+        "/diff My mail 1": "v1 → v3",
+        "/diff “My mail” v3 v1": "v3 → v1",
+        "/diff My mail 9": "There is no version '9'. Choose from v1, v2, v3.",
+        "/diff My meal": "Did you mean My mail?",
+        "/diff": "Which skill?",
+    }.items():
+        reply = phone.ask(typed)
+        assert expected in reply.text
+        assert keys(reply)
 
 
+@on_sqlite
 def test_a_long_diff_is_summarised_and_comes_whole_as_a_file(phone, version):
     version(NEWS)
     version("\n".join(f"<b>😀😀😀😀😀😀😀😀 & rule {number}" for number in range(900)))
@@ -191,6 +203,7 @@ def test_a_long_diff_is_summarised_and_comes_whole_as_a_file(phone, version):
     assert "& rule 899\n" in phone.file().file.decode()
 
 
+@on_sqlite
 def test_a_full_preview_shows_every_action_that_apply_takes(phone, version):
     names = [f"{number}-{'long-name-' * 9}" for number in range(6)]
     for name in names:

@@ -6,9 +6,13 @@ import pytest
 
 from core.home import Home
 from hook.delivery import sync
+from tests.support.charts import no_charts as no_charts
 from tests.support.entries import add
 from tests.support.files import make_clone, write_skill
+from tests.support.marks import on_sqlite
 from tests.support.phone import keys
+
+pytestmark = pytest.mark.usefixtures("no_charts")
 
 
 def earn(app, project, name, *outcomes, text="Be brief.", **fields):
@@ -55,7 +59,7 @@ def test_rank_names_its_ordering_and_uses_the_latest_turns_capability(app, phone
     earn(app, project, "pricing", "positive", context=context)
     ranking = phone.start_bot().ask("/rank —by-capability —recency-half-life 30")
     assert "under codex/openai, with recency (half-life 30 days)" in ranking.text
-    assert "Wilson score of the current text." in phone.press(ranking, "recency", "capability").text
+    assert "By the score of the text in use." in phone.press(ranking, "recency", "capability").text
 
 
 def test_explain_pages_the_trail_and_names_stale_signals(app, phone, project):
@@ -91,12 +95,21 @@ def test_a_number_may_name_a_skill_an_entry_both_or_neither(app, phone, project)
     assert "🔎 Search again" in keys(phone.ask("/explain 999"))
 
 
+@on_sqlite
+def test_long_names_that_begin_alike_differ_on_their_buttons(app, phone, project):
+    for region in ("emea", "apac"):
+        earn(app, project, f"cold-email-for-large-companies-in-{region}", "positive")
+    assert len(set(keys(phone.start_bot().ask("/explain")))) == 2
+
+
+@on_sqlite
 def test_explain_with_no_name_offers_the_skills(app, phone, project):
     assert keys(phone.start_bot().ask("/explain")) == ["▶️ Review"]
     earn(app, project, "pricing", "positive")
     assert keys(phone.ask("/explain")) == ["pricing · acme"]
 
 
+@on_sqlite
 def test_a_skill_past_the_size_limit_is_unranked_and_the_chat_says_why(app, phone, project):
     skill = earn(app, project, "pricing", "positive")
     with (skill.parent / "video.bin").open("wb") as file:
@@ -115,6 +128,7 @@ def test_the_chat_names_the_clones_that_are_behind_or_owe_a_decision(app, phone,
     result = phone.press(phone.start_bot().ask("/reconcile"), "apply").text
     assert re.search(r"/desk on .* · done", result)
     assert re.search(r"/lap on .* · waits for its next sync", result)
+    assert re.search(r"not done yet in \S*/lap on", phone.ask("/explain pricing").text)
 
     earn(app, desk, "pricing", None, text="Newer.")
     assert re.search(r"Behind.*/lap on .* \(v1\)", phone.ask("/explain pricing").text)

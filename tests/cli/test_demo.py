@@ -57,7 +57,7 @@ def test_the_tour_tells_the_story_on_a_phone_and_can_start_again(page, demo, pro
 
     tap(page, "guesthouse", "Neutral")
     tap(page, "The verdict has changed", "Explain cold-email")
-    tap(page, "The dot is the rate so far", "roll back to v1")
+    tap(page, "Each dot is", "roll back to v1")
     tap(page, "v2 wins 2 of 22 (9%), v1 won 16 of 40 (40%): worse", "Apply")
     expect(on_disk).to_contain_text("Ask for one small thing")
     expect(coach).to_contain_text("That is the loop")

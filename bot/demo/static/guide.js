@@ -3,7 +3,7 @@
 import { post } from "./api.js";
 import { byId, element, flasher } from "./dom.js";
 
-const flash = flasher(byId("notice"), 9000);
+const flash = flasher(byId("notice"), 5000);
 let shown = "";
 let busy = false;
 
