@@ -1,7 +1,8 @@
-"""What the bot sends unasked: the weekly digests, and word that a decision was carried out."""
+"""What the bot sends unasked: the weekly digests, new edits, and decisions carried out."""
 
 import asyncio
 import logging
+import time
 from asyncio import to_thread
 from collections.abc import Awaitable, Callable
 from datetime import timedelta
@@ -12,16 +13,18 @@ from telegram.error import BadRequest, ChatMigrated, InvalidToken, TelegramError
 from bot.alarm import Alarm
 from bot.outbox import Outbox
 from bot.retries import flood_wait, is_temporary, may_have_arrived
-from bot.screens import decisions, rounds, summary
+from bot.screens import decisions, edits, rounds, summary
 from bot.screens.screen import Screen
 from core.app import App
 from core.digest import audience, delivery
 from core.digest.audience import Chat, Recipient
 from core.digest.delivery import Delivery, Digest
-from core.ratchet import approvals
+from core.ratchet import approvals, minor
 from core.ratchet.model import Execution
 
 _GAP_SECONDS = 1 / 20  # Telegram takes 30 messages a second, and replies need their share.
+_GAP_IN_A_CHAT_SECONDS, _GAP_IN_A_GROUP_SECONDS = 1, 3
+_EDITS_AT_ONCE = 10  # The digests wait behind them.
 _TOPIC_FAULTS = ("thread not found", "topic_")
 _LONGEST_HUSH_SECONDS = 60  # A longer wait is for one chat, and must not hold up the others.
 
@@ -35,8 +38,12 @@ class Courier:
 
     def __init__(self, app: App, outbox: Outbox, alarm: Alarm, sync: Errand) -> None:
         self._app, self._outbox, self._alarm, self._sync = app, outbox, alarm, sync
-        self._hushed_until = app.now()
-        self.errands: tuple[Errand, ...] = (self._send_digests, self._report_decisions)
+        self._hushed_until, self._next_edit_at = app.now(), time.monotonic()
+        self.errands: tuple[Errand, ...] = (
+            self._show_edits,
+            self._send_digests,
+            self._report_decisions,
+        )
 
     async def _send_digests(self) -> None:
         agenda = await to_thread(delivery.agenda, self._app)
@@ -58,13 +65,10 @@ class Courier:
             await self._send(to.chat, digest)
         except TelegramError as error:
             log.warning("The digest for %s was not confirmed: %s", to.chat.id, error)
-            if wait := flood_wait(error) or 0:
-                hush = timedelta(seconds=min(wait, _LONGEST_HUSH_SECONDS))
-                self._hushed_until = self._app.now() + hush
+            self._heed(error)
             if not may_have_arrived(error):
-                await to_thread(
-                    delivery.settle, self._app, digest, _fate(error), error.message, wait
-                )
+                known = (_fate(error), error.message, flood_wait(error) or 0)
+                await to_thread(delivery.settle, self._app, digest, *known)
         else:
             log.info("Sent the digest to %s.", to.chat.id)
             await to_thread(delivery.settle, self._app, digest, Delivery.SENT)
@@ -100,6 +104,35 @@ class Courier:
             await to_thread(approvals.forget, self._app, followup)
         if await to_thread(approvals.any_awaited, self._app):
             self._alarm.doze()
+
+    async def _show_edits(self) -> None:
+        """Before the digests, so that a card is the last thing in the chat."""
+        new = await to_thread(minor.unannounced, self._app, _EDITS_AT_ONCE)
+        if not new or not (chat := await to_thread(audience.shared_chat, self._app)):
+            return
+        self._alarm.stir()  # There may be more.
+        for edit in new:
+            if self._is_hushed:
+                return
+            await self._keep_pace(chat)
+            try:
+                await self._outbox.send(chat, edits.new_edit(edit), once=True)
+            except TelegramError as error:
+                log.warning("An edit could not be shown: %s", error)
+                self._heed(error)
+                if is_temporary(error) and not may_have_arrived(error):
+                    return
+            await to_thread(minor.note_announced, self._app, edit)
+
+    async def _keep_pace(self, chat: Chat) -> None:
+        await asyncio.sleep(self._next_edit_at - time.monotonic())
+        gap = _GAP_IN_A_GROUP_SECONDS if chat.is_group else _GAP_IN_A_CHAT_SECONDS
+        self._next_edit_at = time.monotonic() + gap
+
+    def _heed(self, error: TelegramError) -> None:
+        if wait := flood_wait(error):
+            hush = timedelta(seconds=min(wait, _LONGEST_HUSH_SECONDS))
+            self._hushed_until = self._app.now() + hush
 
 
 def _first_screen(app: App, digest: Digest) -> Screen:

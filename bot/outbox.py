@@ -113,6 +113,12 @@ class Outbox:
         except TelegramError as error:
             log.warning("Telegram did not take a message: %s", error)
 
+    async def close(self) -> None:
+        """Give up the files and toasts that are still on their way."""
+        for task in self._background:
+            task.cancel()
+        await asyncio.gather(*self._background, return_exceptions=True)
+
     def _start(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
         self._background.add(task)

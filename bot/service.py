@@ -44,9 +44,9 @@ class Service:
         self._bot = connect(_token(app.settings), app.settings.telegram_api_url)
         self._faults, self._alarm = FaultLog(), Alarm(app)
         self._lead = Lead(app, self._faults)
-        outbox = Outbox(app, self._bot)
-        self._dispatcher = Dispatcher(app, outbox)
-        self._courier = Courier(app, outbox, self._alarm, self._synchronise)
+        self._outbox = Outbox(app, self._bot)
+        self._dispatcher = Dispatcher(app, self._outbox)
+        self._courier = Courier(app, self._outbox, self._alarm, self._synchronise)
         self._started, self._working = asyncio.Event(), asyncio.Lock()
         self._synced_at = -math.inf
 
@@ -85,6 +85,7 @@ class Service:
             await asyncio.to_thread(delivery.retry_refused, self._app)  # Settings may be mended.
             yield
         finally:
+            await self._outbox.close()
             await self._bot.shutdown()
 
     async def _greet_telegram(self) -> None:
