@@ -46,7 +46,7 @@ def test_the_reference_lists_every_command_with_its_options(reference):
 
 
 def test_the_reference_names_the_commands_that_print_no_json(reference):
-    sentence = re.search(r"All but ([^.]+) take `--json`", reference)[1]
+    sentence = re.search(r"All but ([^.]+)\stake `--json`", reference)[1]
     named = {f"outcome {name}" for name in re.findall(r"`(.+?)`", sentence)}
 
     assert named == {name for name, options in commands() if "--json" not in options}
@@ -60,3 +60,18 @@ def test_the_example_file_shows_every_setting_at_its_default(home, monkeypatch):
 
     assert set(re.findall(r"(?m)^(OUTCOME_\w+)=", enabled)) == DEFAULTS.keys()
     assert load_settings(home).model_dump() == defaults
+
+
+def test_every_link_in_the_manual_leads_somewhere():
+    broken = []
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / (path or page.name)
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {path}#{anchor}")
+    assert broken == []
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.+)", page.read_text().lower())
+    return {re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings}
