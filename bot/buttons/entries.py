@@ -128,6 +128,14 @@ class Find(Button):
     reply: Id | None = None
 
 
+class Batch(Button):
+    """Lists the entry's batch. Without a `page`, in a message of its own."""
+
+    tag = "batch"
+    entry: Id
+    page: Count | None = None
+
+
 class Voided(Button):
     tag = "voided"
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from bot.buttons.entries import Find, Offer, Pending, Track, Voided
+from bot.buttons.entries import Batch, Find, Offer, Pending, Track, Voided
 from bot.dialogue import Attachment, Reply, Request, say
 from bot.handlers import cards
 from bot.screens import adjusting, card, guidance, listings
@@ -42,7 +42,7 @@ def find(request: Request, reply_id: int | None = None) -> Reply:
         return say(card.card(cards.load(request, found.entries[0].id, reply_id=reply_id)))
     has_pages = found.total > LIST_LENGTH
     kept = inbox.keep(request.app, request.key, request.text).id if has_pages else None
-    return say(listings.matches(found, Find(words=kept, reply=reply_id), request.now))
+    return say(listings.matches(request.text, found, Find(words=kept, reply=reply_id), request.now))
 
 
 def turn_matches(request: Request, button: Find) -> Reply:
@@ -51,10 +51,19 @@ def turn_matches(request: Request, button: Find) -> Reply:
     text = _received(request, button.words).text
     found = queries.find(request.app, text, LIST_LENGTH, button.page * LIST_LENGTH)
     if found.entries:
-        return Reply(edit=listings.matches(found, button, request.now))
+        return Reply(edit=listings.matches(text, found, button, request.now))
     if button.page:  # There are fewer than there were.
         return turn_matches(request, button.model_copy(update={"page": 0}))
     return Reply(edit=listings.no_entry(text, button.reply))
+
+
+def list_batch(request: Request, button: Batch) -> Reply:
+    entry, page = queries.look_up(request.app, button.entry), button.page or 0
+    found = queries.batch_of(request.app, entry, LIST_LENGTH, page * LIST_LENGTH)
+    if not found.entries:
+        raise OutcomeError(listings.NO_BATCH)
+    listing = listings.batch(entry, found, page, request.now)
+    return say(listing) if button.page is None else Reply(edit=listing)
 
 
 def list_voided(request: Request, _: Voided) -> Reply:

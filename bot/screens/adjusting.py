@@ -1,13 +1,14 @@
 """Correcting an entry's surface, window and skills."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from bot.buttons.entries import Credit, Tune, View
 from bot.screens import card, words
 from bot.screens.card import Card
 from bot.screens.screen import Key, Row, Screen, in_rows, label
+from bot.screens.standing import page_count, pager
 from core.entries.crediting import Choice
+from core.entries.model import Origin
 from core.stakes.surfaces import Surface
 from core.text import counted
 
@@ -35,7 +36,7 @@ def tuning(shown: Card) -> Screen:
             *in_rows(windows, 3),
             [shown.key_to(View.SKILL, "🧩 Skill"), shown.key_to(View.CARD, "Open the card")],
         ],
-        title="Tracking",
+        title=_title(shown),
     )
 
 
@@ -49,7 +50,7 @@ def skills(shown: Card, choices: Sequence[Choice], page: int) -> Screen:
         too = Key("＋ as well", alone.model_copy(update={"beside": True}))
         return [Key(name, alone), too if is_credited and not choice.credited else None]
 
-    has_more = bool(choices[start + SKILLS_ON_A_PAGE :])
+    pages = page_count(len(choices), SKILLS_ON_A_PAGE)
     return shown.screen(
         card.excerpt(shown.entry),
         "Which skill wrote it? Your answer counts for each one that is ticked."
@@ -58,11 +59,15 @@ def skills(shown: Card, choices: Sequence[Choice], page: int) -> Screen:
         keys=[
             *map(row, choices[start : start + SKILLS_ON_A_PAGE]),
             [Key(_ticked("No skill", not is_credited), none) if choices else None],
-            words.page_keys(page, has_more, partial(shown.show, View.SKILL)),
+            pager(shown.show(View.SKILL), page, pages, "Previous", "Next"),
             [shown.key_to(View.TUNE, "‹ Back"), shown.key_to(View.CARD, "Open the card")],
         ],
-        title="Tracking",
+        title=_title(shown),
     )
+
+
+def _title(shown: Card) -> str:
+    return "Tracking" if shown.entry.origin is Origin.MANUAL and not shown.at else "Adjust"
 
 
 def _ticked(text: str, is_chosen: bool) -> str:

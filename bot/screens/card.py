@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from bot.buttons import Button
-from bot.buttons.entries import Choice, Judge, Note, Offer, Resume, Show, View
+from bot.buttons.entries import Batch, Choice, Judge, Note, Offer, Resume, Show, View
 from bot.screens import markdown, words
 from bot.screens.screen import Key, Row, Screen, dotted, inline, label, lines, screen
 from core.entries.critic import SHIP_WITH_FIXES
 from core.entries.inbox import Received
 from core.entries.model import Entry, Outcome, Void
 from core.entries.rounds import Round
-from core.entries.usual import Usual
+from core.scoring.comparison import WinRate, percent
 from core.text import counted
 
 QUESTION = "How did it go?"
@@ -33,7 +33,7 @@ class Card:
     entry: Entry
     now: datetime
     at: Round | None = None  # Without a round, the card stays on its entry.
-    usual: Usual | None = None
+    usual: WinRate | None = None
     reply: Received | None = None  # The forwarded text that led here.
 
     @property
@@ -70,11 +70,17 @@ class Card:
 
 
 def card(shown: Card, view: View = View.CARD) -> Screen:
+    if shown.reply and shown.entry.is_open:  # Kept short, so that the reply is in sight.
+        return shown.screen(
+            excerpt(shown.entry, folded=True),
+            expectation(shown.entry, None),
+            lines(words.reply(shown.reply), "<i>Your answer keeps it as a note.</i>"),
+            keys=keys(shown, view),
+        )
     is_first = shown.at is None or shown.at.position == 1
     return shown.screen(
         excerpt(shown.entry),
         lines(expectation(shown.entry, shown.usual), *_notes(shown.entry)),
-        _reply(shown),
         state(shown),
         LEGEND if is_first and shown.entry.is_open and view is View.CARD else None,
         keys=keys(shown, view),
@@ -138,9 +144,9 @@ def facts(entry: Entry, now: datetime) -> str:
     )
 
 
-def excerpt(entry: Entry) -> str:
+def excerpt(entry: Entry, *, folded: bool = False) -> str:
     text = entry.output or entry.summary
-    is_long = len(text) > _FOLD_FROM or text.count("\n") > 8
+    is_long = len(text) > _FOLD_FROM or text.count("\n") > (3 if folded else 8)
     # A folded quote shows only its first lines, which may be no more than a greeting.
     adds_news = _bare(entry.summary)[:30] not in _bare(text[: 100 if is_long else None])
     return lines(
@@ -156,8 +162,8 @@ def quote(html: str, *, folded: bool) -> str:
     return html and f"<blockquote{' expandable' if folded else ''}>{html}</blockquote>"
 
 
-def expectation(entry: Entry, usual: Usual | None) -> str:
-    chance = "" if entry.probability is None else f" ({entry.probability:.0%})"
+def expectation(entry: Entry, usual: WinRate | None) -> str:
+    chance = "" if entry.probability is None else f" ({percent(entry.probability)})"
     predicted = entry.prediction and f"<b>Predicted:</b> {inline(entry.prediction, 300)}{chance}"
     return lines(
         predicted or usually(entry, usual),
@@ -165,11 +171,10 @@ def expectation(entry: Entry, usual: Usual | None) -> str:
     )
 
 
-def usually(entry: Entry, usual: Usual | None) -> str | None:
+def usually(entry: Entry, usual: WinRate | None) -> str | None:
     if usual is None or not entry.is_open:
         return None
-    wins, results = usual
-    return f"<b>Usual for {entry.surface}:</b> {wins} of {results} ({wins / results:.0%}) won"
+    return f"<b>Usual for {entry.surface}:</b> {usual} won"
 
 
 def state(shown: Card) -> str | None:
@@ -192,12 +197,6 @@ def _notes(entry: Entry) -> list[str]:
     return [*(f"📝 {inline(note, _NOTE_LENGTH)}" for note in latest), *hint]
 
 
-def _reply(shown: Card) -> str | None:
-    if shown.reply is None or not shown.entry.is_open:
-        return None
-    return lines(words.reply(shown.reply), "<i>Your answer keeps it as a note.</i>")
-
-
 def _way_out(shown: Card) -> Key | None:
     """For a card that the person may not want to answer, and that is not the round's turn."""
     entry, at = shown.entry, shown.at
@@ -214,6 +213,7 @@ def _way_out(shown: Card) -> Key | None:
 
 def _more_keys(shown: Card) -> list[Row]:
     notes = len(shown.entry.notes)
+    mates = Key("🗂 Its batch", Batch(entry=shown.entry.id)) if shown.entry.batch else None
     return [
         [
             shown.key_to(View.FULL, "📄 Full text"),
@@ -221,6 +221,6 @@ def _more_keys(shown: Card) -> list[Row]:
             if notes
             else Key("📝 Note", shown.note),
         ],
-        [shown.key_to(View.TUNE, "⚙️ Adjust"), skip_key(shown.judge) if shown.at else None],
+        [shown.key_to(View.TUNE, "⚙️ Adjust"), skip_key(shown.judge) if shown.at else mates],
         void_keys(shown.judge),
     ]

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from bot.buttons.entries import Find, Note, Open, Pending, Review, Track, Voided
+from bot.buttons import Button
+from bot.buttons.entries import Batch, Find, Note, Open, Pending, Review, Track, Voided
 from bot.screens import words
 from bot.screens.screen import Key, Row, Screen, dotted, in_rows, inline, lines, screen, section
+from bot.screens.standing import page_count, pager
 from bot.screens.summary import mark_old_key
 from core.entries import history, queries
 from core.entries.history import Act
@@ -14,6 +16,7 @@ from core.entries.queries import MAX_MATCHES, Selection
 from core.text import counted
 
 LIST_LENGTH = 8
+NO_BATCH = "That entry has no more beside it."
 EXPIRED = "That text is no longer kept. Send it again."
 
 _MOST_ACTS = 12
@@ -26,7 +29,6 @@ def pending(found: queries.Pending, page: int, now: datetime) -> Screen:
     overdue = [line(entry, words.age(entry.timestamp, now)) for entry in due.entries]
     upcoming = [line(entry, f"due {words.day(entry.due_at, now)}") for entry in waiting.entries]
     is_empty = not (due.total or waiting.total)
-    has_more = max(due.total, waiting.total) > (page + 1) * LIST_LENGTH
     return screen(
         "Nothing is waiting. The hook adds your agent’s drafts; /track adds others."
         if is_empty
@@ -36,7 +38,7 @@ def pending(found: queries.Pending, page: int, now: datetime) -> Screen:
         keys=[
             [Key("▶️ Review", Review(), "primary") if due.total else None],
             *_openers([*due.entries, *waiting.entries]),
-            words.page_keys(page, has_more, lambda other: Pending(page=other)),
+            _pager(Pending(), page, max(due.total, waiting.total)),
             mark_old_key(found.old, now),
             [
                 _TRACK if is_empty else None,
@@ -62,18 +64,24 @@ def track_prompt() -> Screen:
     )
 
 
-def matches(found: Selection, search: Find, now: datetime) -> Screen:
-    rows = [line(e, f"{words.sign(e, now)} {words.age(e.timestamp, now)}") for e in found.entries]
-    is_capped = found.total == MAX_MATCHES
-    heading = counted(found.total, "match", "matches") + (" or more" if is_capped else "")
-    has_more = found.total > (search.page + 1) * LIST_LENGTH
+def matches(text: str, found: Selection, search: Find, now: datetime) -> Screen:
+    or_more = " or more" if found.total == MAX_MATCHES else ""
+    heading = f"{counted(found.total, 'match', 'matches')}{or_more} for “{inline(text, 40)}”"
     return screen(
-        _section(heading, rows, found, search.page),
+        _section(heading, _signed(found.entries, now), found, search.page),
         keys=[
             *_openers(found.entries, search.reply),
-            words.page_keys(search.page, has_more, lambda n: search.model_copy(update={"page": n})),
+            _pager(search, search.page, found.total),
             [Key("🔎 Search again", Find(reply=search.reply))],
         ],
+    )
+
+
+def batch(entry: Entry, found: Selection, page: int, now: datetime) -> Screen:
+    heading = f"{words.messages(found.total)} written with #{entry.id}"
+    return screen(
+        _section(heading, _signed(found.entries, now), found, page),
+        keys=[*_openers(found.entries), _pager(Batch(entry=entry.id), page, found.total)],
     )
 
 
@@ -119,6 +127,14 @@ def _section(heading: str, rows: list[str], found: Selection, page: int) -> str 
     first = page * LIST_LENGTH + 1
     place = f"<i>{first:,}–{first + len(rows) - 1:,} of {found.total:,}</i>"
     return section(heading, [*rows, place] if 0 < len(rows) < found.total else rows)
+
+
+def _signed(entries: Sequence[Entry], now: datetime) -> list[str]:
+    return [line(e, f"{words.sign(e, now)} {words.age(e.timestamp, now)}") for e in entries]
+
+
+def _pager(here: Button, page: int, total: int) -> Row:
+    return pager(here, page, page_count(total, LIST_LENGTH), "Previous", "Next")
 
 
 def _openers(entries: Sequence[Entry], reply_id: int | None = None) -> list[Row]:

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from functools import partial
 
 from bot.buttons.entries import Note, Open, Unnote, View
 from bot.screens import card, words
 from bot.screens.card import Card
 from bot.screens.screen import Key, Screen, cut, escape, inline, length, lines, screen
+from bot.screens.standing import pager
 from core.entries.history import Review
 from core.entries.review import MAX_NOTE
 
@@ -66,7 +66,7 @@ def reader(shown: Card, notes: Sequence[Review], page: int) -> Screen:
         ),
         keys=[
             [shown.key_to(View.FULL, "📄 Full text") if length(note.value) > _ROOM else None],
-            words.page_keys(page, bool(notes[page + 1 :]), partial(shown.show, View.NOTES)),
+            pager(shown.show(View.NOTES), page, len(notes), "Newer", "Older"),
             [add, remove],
             back,
         ],

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from rapidfuzz import fuzz
+
 from bot.buttons.entries import Choice, JudgeBatch, Resume, Show, View
 from bot.screens import card, words
 from bot.screens.card import Card
@@ -11,6 +13,8 @@ from core.entries.model import Entry
 from core.entries.rounds import Member, Round
 
 PAGE = 8
+
+_ALIKE = 70  # Per cent of two summaries' characters.
 
 
 def current(at: Round, now: datetime, near: int | None = None, view: View = View.CARD) -> Screen:
@@ -38,17 +42,24 @@ def _heading(at: Round, members: Sequence[Member]) -> str:
 
 
 def _listing(first: Entry, members: Sequence[Member], start: int) -> str:
+    """Of messages from one template, one stands for all."""
     page = members[start : start + PAGE]
+    are_alike = all(m.recipient and fuzz.ratio(m.summary, first.summary) >= _ALIKE for m in page)
+    place = (
+        f"<i>{start + 1}–{start + len(page)} of {len(members):,}</i>" if members[PAGE:] else None
+    )
+    if are_alike:
+        names = ", ".join(map(_name, page))
+        return lines(f"<b>To:</b> {names}", place, card.excerpt(first, folded=True))
     return lines(
         f"<b>Asked:</b> {inline(first.request, 300)}" if first.request else None,
-        *map(_line, page),
-        f"<i>{start + 1}–{start + len(page)} of {len(members):,}</i>" if members[PAGE:] else None,
+        *(f"{_sign(m) or '•'} <b>{_name(m)}</b> · {inline(m.summary, 50)}" for m in page),
+        place,
     )
 
 
-def _line(member: Member) -> str:
-    name = inline(member.recipient or f"#{member.id}", 40)
-    return f"{_sign(member) or '•'} <b>{name}</b> · {inline(member.summary, 70)}"
+def _name(member: Member) -> str:
+    return inline(words.name_of(member.recipient, f"#{member.id}"), 40)
 
 
 def _sign(member: Member) -> str:

@@ -1,16 +1,13 @@
 """Words and signs that several screens share. Each `now` is in the user's time zone."""
 
-from collections.abc import Callable
 from datetime import datetime
 
-from bot.buttons import Button
-from bot.screens.screen import Key, Row, dotted, inline
+from bot.screens.screen import dotted, inline
 from core.artifacts.model import Artifact
 from core.entries.history import SIGNAL_VALUES, Act, Review
 from core.entries.inbox import Received
 from core.entries.model import Entry, Outcome, Void
 from core.entries.statistics import CriticRecord
-from core.ratchet.model import Action
 from core.scoring.model import Counts
 from core.text import counted
 
@@ -22,12 +19,6 @@ SIGNS: dict[str, str] = {
     Outcome.UNKNOWN: "🤷",
     Void.NEVER_SENT: "🚫",
     Void.NOT_HIGH_STAKES: "🗑",
-}
-ACTIONS = {
-    Action.HOLD: "hold",
-    Action.INSTALL: "promote (install)",
-    Action.ROLLBACK: "rollback",
-    Action.UNDO: "undo",
 }
 LABEL_SIGNS = {value: SIGNS[outcome] for outcome, value in SIGNAL_VALUES.items()}
 CHECK_SIGNS = {1: "✓", -1: "✗", 0: "○"}
@@ -64,13 +55,6 @@ def messages(number: int) -> str:
 def reply(received: Received) -> str:
     sender = f"<b>{inline(received.sender, 40)}:</b> " if received.sender else ""
     return f"💬 {sender}{inline(received.text, 200)}"
-
-
-def page_keys(page: int, has_more: bool, button: Callable[[int], Button]) -> Row:
-    return [
-        Key("‹ Previous", button(page - 1)) if page else None,
-        Key("Next ›", button(page + 1)) if has_more else None,
-    ]
 
 
 def day(moment: datetime, now: datetime) -> str:

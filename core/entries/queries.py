@@ -141,6 +141,13 @@ def find(app: App, text: str, limit: int, skip: int = 0) -> Selection:
         return Selection(load(db, ids[skip : skip + limit]), len(ids))
 
 
+def batch_of(app: App, entry: Entry, limit: int, skip: int = 0) -> Selection:
+    """The entries that one turn started, this one among them."""
+    together = entries.c.batch == entry.batch if entry.batch else entries.c.id == entry.id
+    with app.ledger.read() as db:
+        return _select(db, together & visible(app.viewer), [entries.c.id], limit, skip)
+
+
 def pending(app: App, limit: int, skip: int = 0) -> Pending:
     """`skip` passes over that many of the due, and as many of the waiting."""
     now, seen = app.now(), visible(app.viewer)

@@ -3,7 +3,7 @@
 import uuid
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import cache
 from typing import Any, NamedTuple
@@ -16,9 +16,9 @@ from core.entries._loading import IDS
 from core.entries.history import Act, Review, standing
 from core.entries.model import Entry, Outcome, Void
 from core.entries.review import Answer
-from core.entries.usual import Usual
 from core.entries.visibility import visible
 from core.errors import OutcomeError
+from core.scoring.comparison import WinRate
 from core.stakes.surfaces import Surface
 from core.store.columns import Row
 from core.store.tables import entries, reviews, rounds
@@ -59,7 +59,7 @@ class Round:
     last: LastAct | None  # What Undo would take back.
     card: Entry | None  # The first entry that is left, or None when the round is over.
     cards: Sequence[Sequence[Member]] = ()
-    usual: Mapping[str, Usual] = field(default_factory=dict)  # By surface.
+    usual: Mapping[str, WinRate] = field(default_factory=dict)  # By surface.
 
     @property
     def position(self) -> int:
@@ -110,7 +110,9 @@ def start(
         entry_ids=[row.id for row in chosen],
         due_total=queries.count(db, due),
         owner=viewer.owner if viewer and any(row.owner for row in chosen) else None,
-        usual={s: rate for s in surfaces if (rate := usual.of_surface(db, s, now, viewer))},
+        usual={
+            s: astuple(rate) for s in surfaces if (rate := usual.of_surface(db, s, now, viewer))
+        },
     )
     return _as_it_stands(db, db.execute(insert.returning(rounds)).one(), now, viewer)
 
@@ -215,7 +217,7 @@ def _as_it_stands(db: sa.Connection, row: Row, now: datetime, viewer: Viewer | N
         last=max(acts, key=lambda act: act.review.id, default=None),
         card=queries.get(db, remaining[0]) if remaining else None,
         cards=cards,
-        usual={surface: Usual(*rate) for surface, rate in (row.usual or {}).items()},
+        usual={surface: WinRate(*rate) for surface, rate in (row.usual or {}).items()},
     )
 
 

@@ -1,7 +1,6 @@
 """How a surface usually turns out, for a card that has no prediction."""
 
 from datetime import datetime
-from typing import NamedTuple
 
 import sqlalchemy as sa
 
@@ -10,6 +9,7 @@ from core.entries._loading import LAST_DUE_FIRST
 from core.entries.history import SIGNAL_VALUES
 from core.entries.model import Entry, Outcome
 from core.entries.visibility import visible
+from core.scoring.comparison import WinRate
 from core.stakes.surfaces import Surface
 from core.store.tables import entries
 
@@ -17,12 +17,7 @@ _RECENT = 100
 _FEWEST = 10
 
 
-class Usual(NamedTuple):
-    wins: int
-    results: int
-
-
-def for_card(app: App, entry: Entry) -> Usual | None:
+def for_card(app: App, entry: Entry) -> WinRate | None:
     if entry.prediction or not entry.is_open:
         return None
     with app.ledger.read() as db:
@@ -31,7 +26,7 @@ def for_card(app: App, entry: Entry) -> Usual | None:
 
 def of_surface(
     db: sa.Connection, surface: Surface, now: datetime, viewer: Viewer | None
-) -> Usual | None:
+) -> WinRate | None:
     """Of its latest results. None if they are too few to go by."""
     results = sa.select(entries.c.due_at, entries.c.id, entries.c.outcome).where(
         entries.c.void.is_(None), entries.c.due_at <= now, visible(viewer)
@@ -41,4 +36,4 @@ def of_surface(
     each = (latest.filter_by(outcome=outcome).subquery().select() for outcome in SIGNAL_VALUES)
     rows = sorted(map(tuple, db.execute(sa.union_all(*each))))[-_RECENT:]
     wins = sum(outcome == Outcome.POSITIVE for _, _, outcome in rows)
-    return Usual(wins, len(rows)) if len(rows) >= _FEWEST else None
+    return WinRate(wins, len(rows)) if len(rows) >= _FEWEST else None

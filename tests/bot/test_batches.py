@@ -44,6 +44,22 @@ def test_a_round_counts_cards_and_takes_only_what_is_due(app, phone):
     assert outcomes(app).count("unknown") == 3
 
 
+def test_an_answered_message_leads_to_the_rest_of_its_batch(app, phone):
+    add_merge(app, {f"Lead {n}": "Acme" for n in range(10)})
+    add(app, days_ago=1)
+    phone.press(phone.start_bot().last, "neutral", "#1")
+    phone.press(phone.last, "more", "its batch")
+    assert keys(phone.press(phone.last, "next")) == ["#9", "#10", "‹ Previous"]
+
+
+@on_sqlite
+def test_messages_that_differ_are_each_summarised(app, phone):
+    add(app, "Your invoice is overdue", recipient="Dana", batch="turn")
+    add(app, "We have shipped Orbit 2", batch="turn")
+    listing = "• Dana · Your invoice is overdue\n• #2 · We have shipped Orbit 2"
+    assert listing in phone.start_bot().last.text
+
+
 @on_sqlite
 def test_later_skip_and_never_sent_go_to_all(app, phone):
     add_merge(app)

@@ -3,6 +3,7 @@
 from bot.handlers.routes import TAPS
 from bot.standin import Button
 from core.entries import review
+from core.entries.history import Act
 from tests.support.crawl import Crawl
 from tests.support.entries import add, add_many, add_merge
 from tests.support.files import write_skill
@@ -24,10 +25,12 @@ def test_a_ledger_in_use_has_no_dead_end(app, phone, project):
     add_merge(app, days_ago=100, **credited)
     add_many(app, 9)
     review.note(app, 1, "They signed", "someone", "message 1")
+    review.answer(app, review.Answer(add(app).id, Act.VOID, "never_sent"), "someone")
     crawl = Crawl(phone.start_bot())
 
     for kind in TAPS:  # Buttons for things that are long gone.
-        for fields in range(5):
-            crawl.tap(phone.last, Button("", ":".join([kind.tag, *["999"] * fields])))
+        numbers = ["999"] * sum(field.is_required() for field in kind.model_fields.values())
+        crawl.tap(phone.last, Button("", ":".join([kind.tag, *numbers])))
 
     assert crawl.everything() == []
+    assert {data.partition(":")[0] for data in crawl.tried} == {kind.tag for kind in TAPS}

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from bot.buttons.entries import (
+    Batch,
     Credit,
     Find,
     Judge,
@@ -48,6 +49,7 @@ FORGED = [
     Offer(reply=1),
     Track(text=1),
     Voided(),
+    Batch(entry=1),
     MarkOld(offered=10**13 - 1),
 ]
 

@@ -5,7 +5,7 @@ from collections import deque
 
 from bot.handlers.routes import COMMANDS
 
-ARGUMENTS = ["", "pricing", "quote", "1", "999", "nonsense <b>", "outreach 21", "2 weeks", "off"]
+ARGUMENTS = ["pricing", "quote", "1", "999", "outreach 21", "2 weeks", "off"]
 TEXTS = [
     ("/nonsense", {}),
     ("Yes. Lee", {}),
@@ -30,8 +30,9 @@ class Crawl:
 
     def everything(self):
         for name in COMMANDS:
-            for argument in ARGUMENTS:
-                self.say(f"/{name} {argument}".strip())
+            if self.say(f"/{name}") != self.say(f"/{name} nonsense <b>"):  # It reads them.
+                for argument in ARGUMENTS:
+                    self.say(f"/{name} {argument}")
         for text, how in TEXTS:
             self.say(text, **how)
         while self._untried:
@@ -39,8 +40,10 @@ class Crawl:
         return [message.text for message in self.screens.values() if not has_next_step(message)]
 
     def say(self, text, **how):
-        assert self.phone.tell(text, **how) or text.startswith(("/export", "/report")), text
+        answers = [message.text for message in self.phone.tell(text, **how) if not message.file]
+        assert answers or text.startswith("/export"), text
         self._look()
+        return answers
 
     def tap(self, message, button):
         assert "went wrong" not in (self.phone.tap(message, button) or ""), button
