@@ -5,6 +5,7 @@ from typing import Any
 
 from bot.buttons import Button
 from bot.buttons.entries import (
+    Batch,
     Credit,
     Find,
     Judge,
@@ -75,6 +76,7 @@ TAPS: dict[type[Button], Callable[[Request, Any], Reply]] = {
     Credit: cards.credit,
     Pending: entries.turn_pending,
     Find: entries.turn_matches,
+    Batch: entries.list_batch,
     Voided: entries.list_voided,
     Track: entries.track_received,
     Offer: entries.offer_others,
