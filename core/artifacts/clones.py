@@ -12,7 +12,7 @@ from core.artifacts.fingerprint import UNKNOWN_TEXT
 from core.artifacts.model import Artifact, Checkout, Placement
 from core.artifacts.standing import Standing
 from core.artifacts.texts import Text
-from core.store.tables import holdings
+from core.store.tables import checkouts, holdings
 
 
 class Holding(NamedTuple):
@@ -31,11 +31,18 @@ class Clone(NamedTuple):
 
 def of_artifact(db: sa.Connection, artifact: Artifact) -> list[Clone]:
     """The clones that have its files."""
-    checkouts, known = catalog.all_checkouts(db), texts.of_artifact(db, artifact.id)
+    places, known = catalog.all_checkouts(db), texts.of_artifact(db, artifact.id)
     return [
-        Clone(checkouts[checkout_id], placement.text, is_behind(artifact, placement, known))
+        Clone(places[checkout_id], placement.text, is_behind(artifact, placement, known))
         for checkout_id, placement, _ in load(db, [artifact.id])[artifact.id].values()
     ]
+
+
+def on_machine(db: sa.Connection, machine_id: str) -> list[Checkout]:
+    """Those that last reported holding something."""
+    holders = checkouts.select().where(checkouts.c.id.in_(sa.select(holdings.c.checkout_id)))
+    rows = db.execute(holders.filter_by(machine_id=machine_id))
+    return [Checkout(**row._mapping) for row in rows]
 
 
 def is_behind(artifact: Artifact, placement: Placement, known: Sequence[Text]) -> bool:

@@ -1,5 +1,6 @@
 """Telling the ledger which texts this machine holds, so that a bot elsewhere can judge them."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -79,6 +80,8 @@ def publish(app: App, project: Project, *, take_over: bool = False) -> Checkout:
         with app.ledger.write() as db:
             checkout = scopes.project_checkout(db, home, project)
             report(db, app, checkout, project.root, sightings, is_visit=take_over)
+            for vanished in _vanished(db, checkout):
+                report(db, app, vanished, Path(vanished.root), {}, is_visit=False)
     return checkout
 
 
@@ -110,6 +113,17 @@ def add_revision(
     """Make a text known, as an edit of the current one."""
     current = db.scalar(sa.select(artifacts.c.fingerprint).filter_by(id=artifact_id))
     texts.add(db, home, artifact_id, revision, now, current)
+
+
+def _vanished(db: sa.Connection, beside: Checkout) -> list[Checkout]:
+    """The clones on this machine that are gone, or whose folder holds another project now."""
+    return [
+        other
+        for other in clones.on_machine(db, beside.machine_id)
+        if other != beside
+        if other.root == beside.root
+        or (other.scope_id == beside.scope_id and not os.path.isdir(other.root))
+    ]
 
 
 def _as_loaded(db: sa.Connection, plugin: Artifact, revision: Revision | None) -> Artifact:

@@ -88,6 +88,9 @@ def _checked(stored: dict[str, Any]) -> dict[str, dict[str, Any]]:
     """People edit this file by hand."""
     if not all(isinstance(stored[section], dict) for section in _SECTIONS):
         raise TypeError("a section is not an object")
+    for shelves in stored["shelves"].values():
+        if not (isinstance(shelves, list) and shelves and all(isinstance(s, str) for s in shelves)):
+            raise TypeError("a config folder's shelves are not a list of paths")
     for wishes in stored["preferences"].values():
         match isinstance(wishes, dict) and Preferences()._asdict() | wishes:
             case {"capture": bool(), "always": [*always], "never": [*never]} if all(

@@ -1,6 +1,7 @@
 """The folders that agents load skills from, and what stands on them."""
 
 import os
+import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
@@ -32,6 +33,7 @@ OTHER_AGENTS = (
     ),
 )
 _ALSO_READS = {".opencode": (".claude/skills", ".agents/skills")}
+_ON_A_SHELF = re.compile(r"\.[^/]+/skills/")
 _MAX_NESTING = 3  # Categories within each other.
 _MAX_CATEGORIES = 500  # On one shelf, so that a stray link to a large tree is not walked.
 
@@ -109,9 +111,9 @@ class Shelves:
     def is_skill_folder(self, folder: str, name: str) -> bool:
         """The ledger may be shared, so a folder that it names is checked before it is touched."""
         path = self.root / folder
-        on_a_shelf = any(shelf in path.parents for shelf in self._listed)
+        on_a_shelf = _ON_A_SHELF.match(folder) or any(s in path.parents for s in self._listed)
         named = path.name in {name, name.rpartition(":")[2]}
-        return on_a_shelf and named and ".." not in path.parts
+        return bool(on_a_shelf) and named and ".." not in path.parts
 
     @cached_property
     def _agents(self) -> dict[str, list[Path]]:

@@ -58,13 +58,15 @@ class Workbench:
     def steps(self, changes: Sequence[Change]) -> list[Step]:
         """A copy is changed only if it still holds the text that was judged."""
         record, steps = self._debt.record, []
+        is_undo = record.action is Action.UNDO
         for change in changes:
             old = self._read(change.folder)
             found = self._text(_exact(old))
-            if change.after == (_exact(old) if record.action is Action.UNDO else found):
+            if change.after == (_exact(old) if is_undo else found):
                 continue
             if found != self._text(change.before):
-                raise OutcomeError(f"{change.folder} has changed since it was judged.")
+                way_back = " Any earlier version can still be restored." if is_undo else ""
+                raise OutcomeError(f"{change.folder} has changed since it was judged.{way_back}")
             steps.append(self._step(change, old))
         # An install does not spread a text that its author has since edited away or deleted.
         held = {self._text(_exact(bundle)) for bundle in self._live()}

@@ -14,6 +14,7 @@ from core.ratchet import duties, journal
 from core.ratchet._steps import Step, Workbench
 from core.ratchet.duties import Debt
 from core.ratchet.model import Action, Duty, Execution
+from core.text import clean
 
 
 def carry_out(app: App) -> int:
@@ -66,7 +67,7 @@ def _attempt(app: App, debt: Debt) -> Duty:
     except LedgerUnavailableError:
         raise
     except OutcomeError as refusal:
-        return Duty(clone, Execution.REFUSED, str(refusal).replace(f"{root}{os.sep}", ""))
+        return Duty(clone, Execution.REFUSED, clean(str(refusal).replace(f"{root}{os.sep}", "")))
     except OSError as error:
         return Duty(clone, Execution.REFUSED, f"The files could not be written: {error.strerror}.")
 

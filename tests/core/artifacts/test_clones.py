@@ -6,11 +6,14 @@ import shutil
 import pytest
 
 from core.artifacts import clones, texts
+from core.artifacts.catalog import anywhere
+from core.artifacts.project import project_at
+from core.artifacts.publish import publish
 from core.ratchet import duties, reconcile
 from core.ratchet.execution import carry_out
 from tests.support.files import make_clone, put
 from tests.support.marks import on_sqlite
-from tests.support.workshop import FAIL, PASS, on_another_machine
+from tests.support.workshop import FAIL, PASS, Workshop, on_another_machine
 
 URL = "git@example.com:acme/site.git"
 
@@ -90,6 +93,22 @@ def test_when_the_only_clone_with_the_current_text_loses_it_the_newest_other_cou
         pull(clone, text)
     shutil.rmtree(lee.root / ".claude")
     assert (current(lee), me.place.behind) == ("One.", ())
+
+
+@on_sqlite
+@pytest.mark.parametrize("noticed_by", ["a visit", "a sync"])
+def test_a_removed_worktree_takes_its_edit_with_it(me, tmp_path, noticed_by):
+    put(make_clone(me.root), ".git/worktrees/idea/commondir", "../..")
+    worktree = Workshop(me.app, tmp_path.resolve() / "idea")
+    put(worktree.root, ".git", f"gitdir: {me.root}/.git/worktrees/idea")
+    for clone, text in [(me, "One."), (worktree, "One."), (worktree, "An idea.")]:
+        pull(clone, text)
+    assert me.place.behind == ("deploy",)
+    shutil.rmtree(worktree.root)
+    if noticed_by == "a sync":
+        publish(me.app, project_at(worktree.root))
+        assert anywhere(me.app, "deploy")[0].placement.text == me.artifact("deploy").fingerprint
+    assert (current(me), me.place.behind) == ("One.", ())
 
 
 def test_a_decision_and_its_undo_are_owed_by_every_clone_that_holds_the_text(me, lee):

@@ -1,5 +1,6 @@
 import errno
 import os
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -147,3 +148,19 @@ def test_a_rollback_takes_the_ledgers_snapshot_only_if_it_is_sound(me, home, dam
             db.execute(revisions.update().values(damage))
     me.apply()
     assert me.text("deploy") == text
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="its file names are always UTF-8")
+def test_a_file_name_that_is_not_utf8_is_left_or_refused_like_any_other(me):
+    me.promote("deploy", "One.")
+    file = me.write("deploy", "Two.").with_name(os.fsdecode(b"caf\xe9.md"))
+    file.write_text("Mine.")
+    me.verify("deploy", FAIL)
+    me.apply()
+    assert (me.text("deploy"), file.read_text()) == ("One.", "Mine.")
+    me.promote("deploy", "Three.")
+    file.write_text("Edited.")
+    (me.root / ".codex/skills/deploy" / file.name).chmod(0o444)
+    me.verify("deploy", PASS, PASS)
+    me.apply(batch="batch")
+    assert "read-only" in outcome_of(me, "batch")[1]

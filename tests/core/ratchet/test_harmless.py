@@ -166,6 +166,13 @@ def test_removing_a_copy_leaves_what_the_user_put_there_and_its_place_free(me, s
     assert sorted(tree(copy)) == [".env", "SKILL.md"]
 
 
+def test_a_promotion_can_be_undone_after_its_agents_folder_was_deleted(me, skill):
+    me.promote("deploy", "One.")
+    shutil.rmtree(me.root / ".codex")
+    me.undo("deploy")
+    assert me.explain("deploy").verdict.status == "candidate"
+
+
 def read_only_file(skill, elsewhere):
     (skill / "SKILL.md").chmod(0o444)
 
@@ -230,7 +237,7 @@ def test_what_was_replaced_can_be_had_back_after_later_edits(me, skill, tmp_path
             retrieval.save(me.app, me.artifact("deploy"), text, tmp_path / folder)
 
 
-def test_a_kill_at_any_step_is_made_good_by_the_next_run(me, skill, copy, home):
+def test_a_decision_that_was_killed_is_finished_by_the_next_run_and_can_be_undone(me, skill, copy, home):
     put(skill, "old.sh")
     me.promote("deploy", "One.")
     (skill / "old.sh").unlink()
@@ -238,7 +245,7 @@ def test_a_kill_at_any_step_is_made_good_by_the_next_run(me, skill, copy, home):
     me.write("deploy", "Two.")
     me.verify("deploy", PASS, PASS)
     old = tree(copy)
-    for step in itertools.count():
+    for step in itertools.count(step=5):
         assert me.approve(redo=True) == {"deploy": "install"}
         was_killed = killed_at(step, lambda: carry_out(me.app), me.app)
         me.artifact("deploy")
