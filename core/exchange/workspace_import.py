@@ -12,7 +12,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from core.app import App
-from core.artifacts import catalog, clock
+from core.artifacts import catalog, clock, restating
 from core.artifacts.model import Checkout, Kind
 from core.artifacts.publish import visit
 from core.errors import LedgerUnavailableError, OutcomeError
@@ -55,6 +55,8 @@ def import_workspace(
     if Path(job.checkout.root) != root:
         job.report.remark(str(root), f"It is part of {job.checkout.root}, which gets its signals.")
     job.signals()
+    with app.ledger.write() as db:
+        restating.recognise_imported(db, job.checkout)
     job.decisions()
     job.promotions()
     visit(app, root)  # Which copy is current depends on what is promoted.
