@@ -4,10 +4,13 @@ import json
 import math
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from contextlib import suppress
 from functools import partial
+from hashlib import sha256
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
+
+from pydantic_core import from_json, to_json
 
 from core.artifacts.fingerprint import json_digest
 
@@ -17,14 +20,14 @@ MAX_LINE_BYTES = 1 << 20
 MAX_DEPTH = 32
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(NamedTuple):
     number: int
     size: int
     row: Row | None  # None if it is not a JSON object.
     edited: bool = False  # It fails its own digest.
     breaks_chain: bool = False  # It does not follow the row before it, as after a merge.
     digest: str | None = None
+    content: str | None = None  # The digest of the row without its links, if that came cheaply.
 
 
 def read_chain(path: Path) -> Iterator[Line]:
@@ -32,16 +35,10 @@ def read_chain(path: Path) -> Iterator[Line]:
     tip = None
     with path.open("rb") as file:
         for number, (raw, size) in enumerate(_bounded_lines(file), start=1):
-            if not raw.strip():
-                continue
-            row = _parse(raw)
-            digest = row.get("digest") if row else None
-            if not (row and digest and isinstance(digest, str)):
-                yield Line(number, size, row)
-                continue
-            edited, breaks_chain = digest != _digest(row), row.get("prev_digest", tip) != tip
-            yield Line(number, size, row, edited, breaks_chain, digest)
-            tip = digest
+            if not raw.isspace():
+                line = _intact(number, size, raw, tip) or _examined(number, size, raw, tip)
+                yield line
+                tip = line.digest or tip
 
 
 def append(path: Path, rows: Iterable[Row], tip: str | None) -> int:
@@ -59,6 +56,32 @@ def append(path: Path, rows: Iterable[Row], tip: str | None) -> int:
         file.flush()
         os.fsync(file.fileno())
     return written
+
+
+def _intact(number: int, size: int, raw: bytes, tip: str | None) -> Line | None:
+    """The quick way, for the usual line: sorted keys and plain values. Others fail to match."""
+    with suppress(ValueError, TypeError, KeyError, AttributeError):
+        row = from_json(raw, allow_inf_nan=False)
+        digest = row.pop("digest")
+        if digest == _quick_digest(row) and not _is_too_deep(raw, row):
+            follows = row.pop("prev_digest")
+            content = _quick_digest(row)
+            row["digest"], row["prev_digest"] = digest, follows
+            return Line(number, size, row, False, follows != tip, digest, content)
+    return None
+
+
+def _examined(number: int, size: int, raw: bytes, tip: str | None) -> Line:
+    row = _parse(raw)
+    digest = row.get("digest") if row else None
+    if not (row and digest and isinstance(digest, str)):
+        return Line(number, size, row)
+    edited, breaks_chain = digest != _digest(row), row.get("prev_digest", tip) != tip
+    return Line(number, size, row, edited, breaks_chain, digest)
+
+
+def _quick_digest(row: Row) -> str:
+    return sha256(to_json(row, inf_nan_mode="null")).hexdigest()
 
 
 def _digest(row: Row) -> str:
@@ -80,9 +103,12 @@ def _parse(raw: bytes) -> Row | None:
         row = _DECODER.decode(raw.decode("utf-8-sig"))
     except (ValueError, RecursionError):
         return None
-    # Counting brackets is quick, and clears nearly every row without a walk.
-    too_deep = raw.count(b"{") + raw.count(b"[") > MAX_DEPTH and _is_deeper(row, MAX_DEPTH)
-    return row if isinstance(row, dict) and not too_deep else None
+    return row if isinstance(row, dict) and not _is_too_deep(raw, row) else None
+
+
+def _is_too_deep(raw: bytes, row: Row) -> bool:
+    """Counting brackets is quick, and clears nearly every row without a walk."""
+    return raw.count(b"{") + raw.count(b"[") > MAX_DEPTH and _is_deeper(row, MAX_DEPTH)
 
 
 def _is_deeper(value: object, levels: int) -> bool:

@@ -13,9 +13,10 @@ FILE = "summary.md"
 
 _INTRODUCTION = """# Outcomes
 
-Outcome Review writes this page from the two append-only files beside it. `records.jsonl` has one
-line for each signal (+1 helped, -1 hurt, 0 neutral), and `decisions.jsonl` one for each promotion,
-rollback and undo. The score is the Wilson lower bound of the success rate of the current text.
+Outcome Review writes this page from the append-only files beside it. `records.jsonl` has one
+line for each signal (+1 helped, -1 hurt, 0 neutral), `decisions.jsonl` one for each promotion,
+rollback and undo, and `texts.jsonl` says how the texts followed each other. The score is the Wilson
+lower bound of the success rate of the current text.
 """
 
 

@@ -1,15 +1,16 @@
 """Signals and decisions as rows of `memory/outcome/`. Brigade reads the first kind as its own."""
 
-from collections import Counter
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
 from core.artifacts.clock import microseconds
 from core.artifacts.fingerprint import json_digest
+from core.artifacts.lineage import Lineage
 from core.artifacts.model import Artifact, Kind, check_name
 from core.errors import OutcomeError
 from core.exchange.chain import Row
@@ -18,8 +19,11 @@ from core.scoring.model import Signal, SignalKind, unix_time
 from core.scoring.signals import evidence_key
 from core.text import clean
 
+T = TypeVar("T")
+
 FOLDER = Path("memory", "outcome")
 RECORDS, DECISIONS, LOCK = "records.jsonl", "decisions.jsonl", ".records.lock"
+TEXTS = "texts.jsonl"
 
 _CHAIN = {"digest", "prev_digest"}
 _MODELLED = _CHAIN | {
@@ -29,21 +33,26 @@ _MODELLED = _CHAIN | {
 }
 _MAX_FIELD = 200  # For those that the database indexes.
 _YEARS = range(1970, 3000)
-_RECORD = TypeAdapter(Record)
+_KINDS = {kind.value: kind for kind in SignalKind}
+_FINGERPRINT = r"[0-9a-f]{64}"
+_RECORD, _LINEAGE = TypeAdapter(Record), TypeAdapter(Lineage)
 
 
 class RowKeys:
     """Names each row of one file in a way that survives re-chaining it. Feed it in file order."""
 
     def __init__(self) -> None:
-        self._seen: Counter[int] = Counter()
+        self._seen: dict[int, int] = {}
 
-    def of(self, row: Row) -> str:
+    def of(self, row: Row, content: str | None = None) -> str:
+        """`content` is the digest of the row without its links, if that is known."""
         if "signal_id" in row:
             return _text(row, "signal_id")[:_MAX_FIELD]
-        content = json_digest({name: row[name] for name in row.keys() - _CHAIN})[:32]
-        self._seen[brief := int(content[:15], 16)] += 1  # Identical rows are separate results.
-        return f"{content}:{self._seen[brief]}"
+        content = content or json_digest({name: row[name] for name in row.keys() - _CHAIN})
+        brief = int(content[:15], 16)
+        # Identical rows are separate results.
+        self._seen[brief] = times = self._seen.get(brief, 0) + 1
+        return f"{content[:32]}:{times}"
 
 
 def artifact_of(row: Row) -> tuple[str, Kind]:
@@ -53,20 +62,22 @@ def artifact_of(row: Row) -> tuple[str, Kind]:
     return check_name(row["artifact_id"]), kind
 
 
-def to_signal(row: Row, key: str, canonical: Mapping[str, str], now: float) -> Signal:
-    """The signal is not yet tied to an artifact."""
+def to_signal(
+    row: Row, key: str, canonical: Mapping[str, str], now: float, artifact_id: int = 0
+) -> Signal:
     ours = row if "signal_id" in row else {}
-    source, reference, task, ts = (
-        _text(row, n) for n in ("source", "evidence_ref", "task_id", "ts")
-    )
+    source, task, ts = _text(row, "source"), _text(row, "task_id"), _text(row, "ts")
+    reference = _text(row, "evidence_ref")
     original = canonical.get(reference) or _text(ours, "canonical_ref") or reference
-    kind = next((k for k in SignalKind if k == ours.get("signal_kind")), SignalKind.CHECK)
-    extra = {name: value for name, value in row.items() if name not in _MODELLED}
+    kind = _KINDS.get(_text(ours, "signal_kind"), SignalKind.CHECK)
+    extra = {} if row.keys() <= _MODELLED else {n: row[n] for n in row if n not in _MODELLED}
+    if original != reference:
+        extra["canonical_ref"] = original
     written = ours.get("written")
     if not (isinstance(written, int) and 0 <= written < 2**62):
         written = microseconds(min(unix_time(ts) or 0, now))
     return Signal(
-        artifact_id=0,
+        artifact_id=artifact_id,
         key=key,
         kind=kind,
         value=_sign(ours.get("asserted_value", row.get("signal_value", 0))),
@@ -81,7 +92,7 @@ def to_signal(row: Row, key: str, canonical: Mapping[str, str], now: float) -> S
         capability=_text(row, "capability_fingerprint")[:_MAX_FIELD] or None,
         context=row["context"] if isinstance(row.get("context"), dict) else None,
         brief_hit_rate=_hit_rate(row),
-        extra=extra | ({"canonical_ref": original} if original != reference else {}),
+        extra=extra,
         written=written,
     )
 
@@ -120,10 +131,7 @@ def from_decision(record: Record, artifact: Artifact) -> Row:
 
 def to_decision(row: Row, artifact_id: int, checkout_id: int) -> Record:
     local = {"artifact_id": artifact_id, "checkout_id": checkout_id, "batch": IMPORTED}
-    try:
-        record = _RECORD.validate_python(row | local | {"execution": Execution.APPLIED})
-    except ValidationError as error:
-        raise OutcomeError(f"Its {error.errors()[0]['loc'][0]} is missing or wrong.") from None
+    record = _validated(_RECORD, row | local | {"execution": Execution.APPLIED})
     if record.action is Action.HOLD:
         raise OutcomeError("Its action is missing or wrong.")
     if not (0 <= record.written < 2**62 and record.at.year in _YEARS and record.at.tzinfo):
@@ -133,6 +141,28 @@ def to_decision(row: Row, artifact_id: int, checkout_id: int) -> Record:
     return replace(record, **texts)
 
 
+def from_lineage(text: Lineage, artifact: Artifact) -> Row:
+    row: Row = _LINEAGE.dump_python(text, mode="json")
+    return row | _naming(artifact)
+
+
+def to_lineage(row: Row) -> Lineage:
+    text = _validated(_LINEAGE, row)
+    names = (text.fingerprint, text.registry_fingerprint, text.parent, text.same_as)
+    if not all(name is None or re.fullmatch(_FINGERPRINT, name) for name in names):
+        raise OutcomeError("One of its fingerprints is wrong.")
+    if text.first_seen and not (text.first_seen.year in _YEARS and text.first_seen.tzinfo):
+        raise OutcomeError("Its time is out of range or has no zone.")
+    return text
+
+
+def _validated(shape: TypeAdapter[T], row: Row) -> T:
+    try:
+        return shape.validate_python(row)
+    except ValidationError as error:
+        raise OutcomeError(f"Its {error.errors()[0]['loc'][0]} is missing or wrong.") from None
+
+
 def _naming(artifact: Artifact) -> Row:
     kind = Kind.CARD if artifact.kind is Kind.CARD else Kind.SKILL
     return {"schema_version": 1, "artifact_id": artifact.name, "artifact_kind": kind}
@@ -140,7 +170,8 @@ def _naming(artifact: Artifact) -> Row:
 
 def _text(row: Row, name: str) -> str:
     value = row.get(name)
-    return "" if value is None else clean(str(value))
+    text = "" if value is None else str(value)
+    return text if text.isascii() and "\0" not in text else clean(text)
 
 
 def _sign(value: Any) -> int:

@@ -7,7 +7,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from core.app import App
-from core.artifacts import catalog, registry
+from core.artifacts import catalog, lineage, registry
 from core.artifacts.model import Artifact, Checkout
 from core.errors import OutcomeError
 from core.exchange import chain, markdown, records
@@ -56,6 +56,7 @@ def export(app: App, checkout: Checkout) -> ExportReport:
             ),
             log.damaged + acts.damaged,
         )
+        _append_texts(app, artifacts, folder / records.TEXTS)
         _write_summary(app, checkout, folder)
         registry.mark_exported(app.home, root, ledger_mark + _file_mark(folder))
     return report
@@ -77,7 +78,7 @@ def refresh(app: App, checkout: Checkout) -> None:
 def _folder(root: Path) -> Path:
     """A repository can hold links, and an export must not append to a file elsewhere."""
     folder = root / records.FOLDER
-    for name in (records.RECORDS, records.DECISIONS, records.LOCK):
+    for name in (records.RECORDS, records.DECISIONS, records.TEXTS, records.LOCK):
         if not real_path(folder / name).is_relative_to(root):
             raise OutcomeError(f"{folder / name} leads out of the project, so it was not written.")
     return folder
@@ -86,8 +87,11 @@ def _folder(root: Path) -> Path:
 def _ledger_mark(app: App) -> list[int]:
     newest = sa.select(sa.func.max(tables.signals.c.id))
     applied = sa.select(sa.func.count()).where(tables.decisions.c.execution == Execution.APPLIED)
+    texts = tables.revisions.c
+    newest_text = sa.select(sa.func.max(texts.id))
+    joined_texts = sa.select(sa.func.sum(texts.id)).where(texts.minor | texts.same_as.is_not(None))
     with app.ledger.read() as db:
-        return [db.scalar(newest) or 0, db.scalar(applied) or 0]
+        return [int(db.scalar(mark) or 0) for mark in (newest, applied, newest_text, joined_texts)]
 
 
 def _file_mark(folder: Path) -> list[int]:
@@ -128,6 +132,29 @@ def _new_decisions(app: App, artifacts: Mapping[int, Artifact], old: _Contents) 
             if record.execution is Execution.APPLIED
             if (artifacts[record.artifact_id].name, record.key) not in old.present
         ]
+
+
+def _append_texts(app: App, artifacts: Mapping[int, Artifact], file: Path) -> None:
+    """A row for each text that is new, or has changed, as by being called a minor edit."""
+    told: dict[tuple[str, str], Row] = {}
+    tip = None
+    for line in chain.read_chain(file) if file.exists() else ():
+        tip = line.digest or tip
+        if line.row and not line.edited:
+            told[_text_named(line.row)] = line.row
+    with app.ledger.read() as db:
+        known = lineage.lineage_of(db, artifacts.keys())
+    rows = (records.from_lineage(text, artifacts[id_]) for id_ in known for text in known[id_])
+    chain.append(file, (row for row in rows if _is_news(row, told.get(_text_named(row)))), tip)
+
+
+def _text_named(row: Row) -> tuple[str, str]:
+    return str(row.get("artifact_id")), str(row.get("fingerprint"))
+
+
+def _is_news(row: Row, told: Row | None) -> bool:
+    """Each machine saw a text at a time of its own, which is no news."""
+    return told is None or any(row[name] != told.get(name) for name in ("minor", "same_as"))
 
 
 def _write_summary(app: App, checkout: Checkout, folder: Path) -> None:

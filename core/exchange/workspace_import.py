@@ -1,6 +1,7 @@
 """Importing `memory/outcome/`, whether Brigade wrote it or we did."""
 
 import json
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -12,7 +13,8 @@ from typing import Any
 import sqlalchemy as sa
 
 from core.app import App
-from core.artifacts import catalog, clock, restating
+from core.artifacts import catalog, clock, lineage, restating
+from core.artifacts.lineage import Lineage
 from core.artifacts.model import Checkout, Kind
 from core.artifacts.publish import visit
 from core.errors import LedgerUnavailableError, OutcomeError
@@ -26,7 +28,10 @@ from core.scoring.model import Signal, unix_time
 from core.text import clean
 
 MAX_FILE_BYTES = 2 << 30
-_BATCH = 2_000  # One transaction each, so that a tap never waits long for an import.
+_BATCH = 5_000  # One transaction each, so that a tap never waits long for an import.
+_BROKEN_CHAIN = "The chain breaks here: a merge, or a line lost or changed."
+_NOT_A_ROW = "It is cut off, too long or not a JSON object."
+_EDITED = "It fails its digest. To count it, add --trust-edited."
 
 Named = tuple[str, Kind]
 
@@ -54,12 +59,14 @@ def import_workspace(
     job = _Import(app, root, visit(app, root).checkout, trust_edited, progress, ImportReport())
     if Path(job.checkout.root) != root:
         job.report.remark(str(root), f"It is part of {job.checkout.root}, which gets its signals.")
+    job.texts()
     job.signals()
     with app.ledger.write() as db:
         restating.recognise_imported(db, job.checkout)
     job.decisions()
     job.promotions()
-    visit(app, root)  # Which copy is current depends on what is promoted.
+    if job.report.decisions:
+        visit(app, root)  # Which copy is current depends on what is promoted.
     return job.report
 
 
@@ -72,24 +79,30 @@ class _Import:
     progress: Callable[[int], object]
     report: ImportReport
 
+    def texts(self) -> None:
+        """A later row about a text says what became of it."""
+        found: dict[Named, dict[str, Lineage]] = defaultdict(dict)
+        for line, row in self._sound_rows(records.TEXTS):
+            with self._leaving_out(_place(records.TEXTS, line)):
+                text = records.to_lineage(row)
+                found[records.artifact_of(row)][text.fingerprint] = text
+        with self.app.ledger.write() as db:
+            for named, texts in found.items():
+                artifact = catalog.find_or_create(db, self.checkout.scope_id, *named)
+                lineage.adopt(db, artifact.id, list(texts.values()))
+
     def signals(self) -> None:
         incoming = self._read_signals()
-        ids: dict[str, int] = {}
         while batch := list(islice(incoming, _BATCH)):
             with self.app.ledger.write() as db:
-                for (name, kind), _ in batch:
-                    if name not in ids:
-                        ids[name] = catalog.find_or_create(
-                            db, self.checkout.scope_id, name, kind
-                        ).id
-                offered = [replace(signal, artifact_id=ids[name]) for (name, _), signal in batch]
-                stored = len(signals.append(db, offered, self.app.now()))
+                stored = len(signals.append(db, batch, self.app.now()))
             self.report.added += stored
             self.report.already_there += len(batch) - stored
+            del batch  # Or two would be in memory at once.
 
     def decisions(self) -> None:
-        for where, row in self._sound_rows(records.DECISIONS):
-            with self._leaving_out(where), self.app.ledger.write() as db:
+        for line, row in self._sound_rows(records.DECISIONS):
+            with self._leaving_out(_place(records.DECISIONS, line)), self.app.ledger.write() as db:
                 name, kind = records.artifact_of(row)
                 artifact = catalog.find_or_create(db, self.checkout.scope_id, name, kind)
                 self._add(db, records.to_decision(row, artifact.id, self.checkout.id))
@@ -130,29 +143,36 @@ class _Import:
             clock.catch_up(db, {record.artifact_id: record.written})
             self.report.decisions += 1
 
-    def _read_signals(self) -> Iterator[tuple[Named, Signal]]:
+    def _read_signals(self) -> Iterator[Signal]:
         keys, canonical, now = records.RowKeys(), self._canonical_refs(), self.app.now().timestamp()
-        for where, row in self._sound_rows(records.RECORDS):
-            with self._leaving_out(where):
-                yield records.artifact_of(row), records.to_signal(row, keys.of(row), canonical, now)
+        with self.app.ledger.read() as db:
+            ids = {one.name: one.id for one in catalog.in_scopes(db, [self.checkout.scope_id])}
+        for line, row in self._sound_rows(records.RECORDS):
+            try:
+                name, kind = records.artifact_of(row)
+                key = keys.of(row, line.content)
+                signal = records.to_signal(row, key, canonical, now, ids.get(name, 0))
+            except OutcomeError as error:
+                self.report.leave_out(_place(records.RECORDS, line), str(error))
+                continue
+            if name not in ids:
+                with self.app.ledger.write() as db:
+                    ids[name] = catalog.find_or_create(db, self.checkout.scope_id, name, kind).id
+                signal = replace(signal, artifact_id=ids[name])
+            yield signal
 
-    def _sound_rows(self, name: str) -> Iterator[tuple[str, Row]]:
+    def _sound_rows(self, name: str) -> Iterator[tuple[Line, Row]]:
         file = self.root / records.FOLDER / name
         for line in read_chain(file) if file.is_file() else ():
             self.progress(line.size)
-            where = f"{name} line {line.number}"
-            if (row := self._vetted(line, where)) is not None:
-                yield where, row
-
-    def _vetted(self, line: Line, where: str) -> Row | None:
-        if line.breaks_chain:
-            self.report.remark(where, "The chain breaks here: a merge, or a line lost or changed.")
-        if line.row is None:
-            self.report.leave_out(where, "It is cut off, too long or not a JSON object.")
-        elif line.edited and not self.trust_edited:
-            self.report.leave_out(where, "It fails its digest. To count it, add --trust-edited.")
-            return None
-        return line.row
+            if line.breaks_chain:
+                self.report.remark(_place(name, line), _BROKEN_CHAIN)
+            if line.row is None:
+                self.report.leave_out(_place(name, line), _NOT_A_ROW)
+            elif line.edited and not self.trust_edited:
+                self.report.leave_out(_place(name, line), _EDITED)
+            else:
+                yield line, line.row
 
     @contextmanager
     def _leaving_out(self, where: str) -> Iterator[None]:
@@ -177,3 +197,7 @@ class _Import:
         except (ValueError, KeyError, TypeError, RecursionError):
             self.report.leave_out(name, f"It is not JSON with an object named {section}.")
             return {}
+
+
+def _place(file: str, line: Line) -> str:
+    return f"{file} line {line.number}"

@@ -1,7 +1,7 @@
 """Secrets that are known by their own form, or by the syntax that they stand in."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import import_module
 
@@ -21,6 +21,7 @@ _DETECTORS = {
     "square_oauth": "SquareOAuthDetector",
     "twilio": "TwilioKeyDetector",
 }
+_LONG_RUN = r"[A-Za-z0-9+/_-]{20}"  # Every key of theirs has one.
 # Shapes that it lacks, or for which it has a pattern that is slow or too narrow.
 _KEY_SHAPES = (
     r"sk-(?:ant|proj|svcacct|admin|or)-[\w-]{16}",  # Anthropic, OpenAI, OpenRouter
@@ -81,7 +82,8 @@ _ID_REACH = 30
 
 
 def shaped(text: str) -> Iterator[Span]:
-    for pattern in (_key_pattern(), *_IN_CONTEXT):
+    listed = [_listed_keys()] if re.search(_LONG_RUN, text) else []
+    for pattern in (_key_pattern(_KEY_SHAPES), *listed, *_IN_CONTEXT):
         for match in re.finditer(pattern, text, re.ASCII):
             if not is_placeholder(match["secret"]):
                 yield match.span("secret")
@@ -93,12 +95,16 @@ def shaped(text: str) -> Iterator[Span]:
 
 
 @cache
-def _key_pattern() -> str:
-    """Any known start of a key, and then the rest of the word."""
-    # Loaded on first use: it takes longer than all else that the hook's worker does.
+def _listed_keys() -> str:
+    """Loaded only for a text that may hold one: it takes as long as storing a draft does."""
     shapes = [
         getattr(import_module(f"detect_secrets.plugins.{module}"), detector).denylist
         for module, detector in _DETECTORS.items()
     ]
     known = [p.pattern for patterns in shapes for p in patterns if not p.flags & re.IGNORECASE]
-    return rf"{_KEY_START}(?P<secret>(?:{'|'.join([*_KEY_SHAPES, *known])})[\w-]*+)"
+    return _key_pattern(known)
+
+
+def _key_pattern(starts: Iterable[str]) -> str:
+    """Any of these starts of a key, and then the rest of the word."""
+    return rf"{_KEY_START}(?P<secret>(?:{'|'.join(starts)})[\w-]*+)"

@@ -37,7 +37,16 @@ def _term(word: str) -> str:
     known = forms()
     if word in known:
         return known[word]
-    for size in range(min(len(word), _LONGEST_STEM), _SHORTEST_STEM - 1, -1):
-        if term := known.get(f"*{word[-size:]}") or known.get(f"{word[:size]}*"):
-            return term
+    starts, ends = _stem_edges()
+    if word[:_SHORTEST_STEM] in starts or word[-_SHORTEST_STEM:] in ends:
+        for size in range(min(len(word), _LONGEST_STEM), _SHORTEST_STEM - 1, -1):
+            if term := known.get(f"*{word[-size:]}") or known.get(f"{word[:size]}*"):
+                return term
     return word
+
+
+@cache
+def _stem_edges() -> tuple[set[str], set[str]]:
+    """How stems start and heads end, which rules out most words at one look."""
+    starts = {form[:_SHORTEST_STEM] for form in forms() if form[-1] == "*"}
+    return starts, {form[-_SHORTEST_STEM:] for form in forms() if form[0] == "*"}

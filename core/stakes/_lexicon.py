@@ -57,7 +57,10 @@ def _foreign_records(text: str) -> Iterator[bytes | None]:
 def _by_stem(word: str) -> bytes | None:
     """An inflected form has the meaning of its longest known start."""
     sizes = range(min(len(word), _LONGEST_WORD), min(len(word), _SHORTEST_STEM) - 1, -1)
-    return next(filter(None, (_record(word[:size]) for size in sizes)), None)
+    for size in sizes:
+        if record := _record(word[:size]):
+            return record
+    return None
 
 
 def _by_longest_words(run: str) -> Iterator[bytes]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby, pairwise
 
 from core.stakes import _glossary
@@ -33,7 +34,8 @@ def is_unspaced(run: str) -> bool:
     return _FIRST_UNSPACED <= run < _AFTER_UNSPACED
 
 
-def english(text: str) -> list[str]:
+@lru_cache(maxsize=256)  # The cues and the features read the same texts.
+def english(text: str) -> Sequence[str]:
     """The text's words, with the key words of other languages put into English."""
     return _glossary.in_english(cut(text))
 

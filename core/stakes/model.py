@@ -1,8 +1,9 @@
-"""The classifier's weights: plain JSON, checked on the way in."""
+"""The classifier's weights: plain JSON. A user's are checked on the way in."""
 
 import json
 import math
 from collections.abc import Iterable, Mapping
+from functools import cache
 from itertools import repeat
 from operator import mul
 from pathlib import Path
@@ -43,7 +44,7 @@ class _UnusableModelError(Exception):
 def load_model(trained: Path | None = None) -> tuple[Model, str | None]:
     """The user's model if there is a valid one, else the shipped one and what was wrong."""
     if trained is None:
-        return _read(SHIPPED_WEIGHTS), None
+        return _shipped(), None
     try:
         return _read(trained), None
     except FileNotFoundError:
@@ -52,7 +53,7 @@ def load_model(trained: Path | None = None) -> tuple[Model, str | None]:
         problem = f"cannot be read ({error.strerror})"
     except _UnusableModelError as error:
         problem = str(error)
-    return _read(SHIPPED_WEIGHTS), problem and f"{trained} {problem}; using the shipped model"
+    return _shipped(), problem and f"{trained} {problem}; using the shipped model"
 
 
 def model_text(model: Model) -> str:
@@ -63,6 +64,14 @@ def model_text(model: Model) -> str:
         "seen": sorted(model.seen),
     }
     return json.dumps(document, separators=(",", ":"), sort_keys=True, allow_nan=False) + "\n"
+
+
+@cache
+def _shipped() -> Model:
+    """Unchecked, since every hook worker loads it and the tests have checked it."""
+    document = json.loads(SHIPPED_WEIGHTS.read_bytes())
+    surfaces = {surface: Scorer(**document["surfaces"][surface]) for surface in Surface}
+    return Model(Scorer(**document["stakes"]), surfaces)
 
 
 def _read(path: Path) -> Model:
@@ -102,7 +111,7 @@ def _scorer(document: object) -> Scorer:
 
 
 def _are_in_range(numbers: list[float]) -> bool:
-    """With no loop in Python, as every hook worker checks some 15,000 weights."""
+    """With no loop in Python, as a hook worker checks some 10,000 weights."""
     return (
         set(map(type, numbers)) <= {float, int}
         and max(map(abs, numbers)) <= MAX_WEIGHT

@@ -17,7 +17,8 @@ _INVERSE_PENALTY = 3.0
 _CODING_WEIGHT = 2  # They are most of a user's turns, and a false alarm on one costs most.
 _FEWEST_USES = 2  # A word seen in one text says nothing about the next.
 _MOST_FEATURES = 8000
-_SMALLEST_WEIGHT = 0.03  # The rest would only slow the worker's start.
+# Smaller weights would only slow the worker's start.
+_SMALLEST_WEIGHT, _SMALLEST_FOR_SURFACE = 0.04, 0.12
 _ADAPTING_PASSES = 20
 _ADAPTING_RATE = 0.02
 
@@ -25,7 +26,7 @@ _ADAPTING_RATE = 0.02
 def fit(examples: Sequence[Example]) -> Model:
     """A new model. Every surface needs at least one example."""
     placed = _with_surface(examples)
-    table, placed_table = _Table(examples), _Table(placed)
+    table, placed_table = _Table(examples, _SMALLEST_WEIGHT), _Table(placed, _SMALLEST_FOR_SURFACE)
     return Model(
         table.fit([one.high for one in examples], list(map(importance, examples))),
         {s: placed_table.fit([one.surface is s for one in placed]) for s in Surface},
@@ -35,7 +36,8 @@ def fit(examples: Sequence[Example]) -> Model:
 def adapt(base: Model, examples: Sequence[Example]) -> Model:
     """Small steps from `base`: only its mistakes and doubts move a weight, and the rest stay."""
     placed = _with_surface(examples)
-    table, placed_table = _Table(examples, [base.stakes]), _Table(placed, base.surfaces.values())
+    table = _Table(examples, _SMALLEST_WEIGHT, [base.stakes])
+    placed_table = _Table(placed, _SMALLEST_WEIGHT, base.surfaces.values())
     return Model(
         table.adapt(base.stakes, [one.high for one in examples]),
         {
@@ -56,7 +58,10 @@ def _with_surface(examples: Sequence[Example]) -> list[Example]:
 class _Table:
     """Examples by their common features, and by all those that `bases` have a weight for."""
 
-    def __init__(self, examples: Sequence[Example], bases: Iterable[Scorer] = ()) -> None:
+    def __init__(
+        self, examples: Sequence[Example], smallest: float, bases: Iterable[Scorer] = ()
+    ) -> None:
+        self._smallest = smallest
         rows = list(map(features_of, examples))
         uses = Counter(chain.from_iterable(rows))
         names = [name for name, count in uses.most_common(_MOST_FEATURES) if count >= _FEWEST_USES]
@@ -92,6 +97,6 @@ class _Table:
         kept = {
             name: round(float(weight), 2)
             for name, weight in zip(self._names, weights, strict=True)
-            if abs(weight) >= _SMALLEST_WEIGHT
+            if abs(weight) >= self._smallest
         }
         return Scorer(round(float(bias), 2), kept)

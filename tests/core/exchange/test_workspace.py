@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from core.artifacts import texts
 from core.artifacts.fingerprint import json_digest
 from core.errors import OutcomeError
 from core.exchange import chain, workspace_export
@@ -325,3 +326,46 @@ def test_a_workspace_inside_a_repository_says_where_its_signals_went(me):
     (inner / "memory/outcome").mkdir(parents=True)
     [remark] = import_workspace(me.app, inner).problems
     assert f"part of {me.root}," in remark
+
+
+def test_versions_and_minor_edits_travel_with_an_export(me, records, newcomer):
+    for text in ("One.", "One. ", "Two."):
+        me.write("deploy", text)
+        me.label("deploy", "positive")
+    export(me)
+    told = records.with_name("texts.jsonl").read_bytes()
+
+    def lineage(machine):
+        with machine.app.ledger.read() as db:
+            known = texts.of_artifact(db, machine.artifact("deploy").id)
+        return [(text.fingerprint, text.parent, text.minor) for text in known]
+
+    assert import_workspace(newcomer.app, newcomer.root).problems == []
+    assert lineage(newcomer) == lineage(me)
+    assert [minor for *_, minor in lineage(newcomer)] == [False, True, False]
+    export(newcomer)
+    assert records.with_name("texts.jsonl").read_bytes() == told
+
+
+@on_sqlite
+def test_a_text_whose_fingerprint_could_be_a_path_is_left_out(records, take_in):
+    names = {"fingerprint": "../x", "registry_fingerprint": "../x"}
+    rest = {"first_seen": None, "parent": None, "minor": False, "same_as": None}
+    records.with_name("texts.jsonl").write_text(json.dumps(row() | names | rest))
+    assert take_in().problems == ["texts.jsonl line 1: One of its fingerprints is wrong."]
+
+
+@on_sqlite
+@pytest.mark.parametrize("value", ["plain", "é\x7f", 1e-7, 2**70, {"b": 1, "a": [None]}])
+def test_a_row_has_one_key_whether_or_not_it_is_chained(records, take_in, value):
+    assert take_in(row(context={"odd": value})).added == 1
+    records.write_text(json.dumps(row(context={"odd": value})))
+    assert take_in().already_there == 1
+
+
+@on_sqlite
+def test_exported_files_are_private(me, records):
+    me.verify("deploy", PASS)
+    export(me)
+    files = [file for file in records.parent.iterdir() if file.suffix in (".jsonl", ".md")]
+    assert {file.stat().st_mode & 0o777 for file in files} == {0o600}

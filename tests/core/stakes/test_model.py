@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from core.stakes.model import MAX_FILE_BYTES, Model, Scorer, load_model, model_text
+from core.stakes.model import MAX_FILE_BYTES, SHIPPED_WEIGHTS, Model, Scorer, load_model, model_text
 from core.stakes.surfaces import Surface
 
 SMALL = Model(
@@ -24,6 +24,10 @@ def test_a_saved_model_loads_unchanged(tmp_path):
     path = tmp_path / "model.json"
     path.write_text(model_text(SMALL))
     assert load_model(path) == (SMALL, None)
+
+
+def test_the_shipped_weights_pass_the_checks():
+    assert load_model(SHIPPED_WEIGHTS) == load_model()
 
 
 def test_no_trained_file_is_no_problem(tmp_path):
