@@ -31,7 +31,7 @@ def prelude_after(
     is_begun = asks_for_draft(work.prompt) or (bool(turn.skills) and _only_loads(work.prompt))
     is_asking = not turn.written and _asks_back(turn.reply)
     if is_begun or (turn.skills and is_asking):
-        return _new_prelude(home, project, turn, work, prelude if prelude and is_asking else None)
+        return _new_prelude(home, project, turn, work, prelude)
     if prelude and (prelude.surfaces or is_asking):
         return prelude._replace(turns=prelude.turns + 1)
     return None
@@ -69,11 +69,11 @@ def as_earlier(draft_id: DraftId, draft: Draft, request: str) -> Earlier:
     body = redact(message.body, COMPARED_CHARS, beside=f"{request}\n{message.text}")
     kept = message._replace(text="", body=body, prediction=None, probability=None)
     kept = kept._replace(name=name, address=address, subject=subject, label=label)
-    asked = (
-        draft.rewords.request if draft.rewords else redact(request, _REQUEST_CHARS, message.text)
-    )
-    first = (draft.rewords.first_body or draft.rewords.message.body) if draft.rewords else ""
-    return Earlier(draft_id, kept, draft.digest, asked, draft.assessment.surface, first)
+    if old := draft.rewords:
+        asked, first_body = old.request, old.first_body or old.message.body
+    else:
+        asked, first_body = redact(request, _REQUEST_CHARS, message.text), ""
+    return Earlier(draft_id, kept, draft.digest, asked, draft.assessment.surface, first_body)
 
 
 def _new_prelude(
@@ -98,9 +98,8 @@ def _new_prelude(
 def _only_loads(prompt: str) -> bool:
     """As `/cold-email` or "use the cold-email skill" does."""
     words = prompt.split()
-    return (len(words) == 1 and prompt[0] in "/$") or (
-        len(words) <= 8 and "skill" in prompt.lower()
-    )
+    is_a_command = len(words) == 1 and words[0].startswith(("/", "$"))
+    return is_a_command or (len(words) <= 8 and "skill" in prompt.lower())
 
 
 def _asks_back(reply: str) -> bool:

@@ -10,13 +10,13 @@ from core.artifacts import catalog, clock, publish
 from core.artifacts.fingerprint import UNKNOWN_TEXT, Revision
 from core.artifacts.model import Artifact
 from core.artifacts.publish import Workplace
-from core.artifacts.texts import skill_files
+from core.artifacts.texts import of_artifact, skill_files
 from core.entries import _index, queries
 from core.entries._signalling import Texts, credited, signal_texts
 from core.entries.model import Credit, Entry
 from core.messages.given import is_given
 from core.secrets import mask
-from core.store.tables import entries, entry_skills, revisions
+from core.store.tables import entries, entry_skills
 from core.text import clean
 
 
@@ -102,13 +102,13 @@ def _replace(
 
 def _text_behind(db: sa.Connection, skill: Artifact, entry: Entry) -> str | None:
     """The text that the skill had when the entry was written, or else the first that it had."""
-    query = sa.select(*revisions.c["fingerprint", "seen"]).filter_by(artifact_id=skill.id)
-    texts = db.execute(query.where(revisions.c.seen > 0).order_by(revisions.c.seen)).all()
+    been_current = [text for text in of_artifact(db, skill.id) if text.seen]
+    been_current.sort(key=lambda text: text.seen)
     written = clock.microseconds(entry.timestamp.timestamp())
-    before = [text for text in texts if text.seen <= written] or texts[:1]
+    before = [text for text in been_current if text.seen <= written] or been_current[:1]
     if not before or before[-1].fingerprint == skill.fingerprint:
         return skill.stamp
-    return str(before[-1].fingerprint)
+    return before[-1].fingerprint
 
 
 def _unlink(db: sa.Connection, entry_id: int, artifact_ids: Collection[int]) -> None:

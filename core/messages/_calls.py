@@ -6,11 +6,12 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 from core.messages._grouping import joined
-from core.messages._labels import channel_in
+from core.messages._labels import Wanted, channel_in
 from core.messages._likeness import Traits
-from core.messages._records import fields_of, in_fields, spaced
+from core.messages._records import as_text, fields_of, in_fields, spaced
 from core.messages._words import Terms, words
 from core.messages.model import Message, Place
+from core.messages.splitting import split
 
 _SENDS = Terms("send* post publish* tweet reply respond forward share schedule dm submit")
 _SAVES = Terms("create* draft* save compose write update edit add insert queue upsert new set")
@@ -53,8 +54,18 @@ def in_value(value: object, depth: int = _DEEPEST) -> list[Message]:
             return [joined(each)]
         if len(each) > 1 and not _is_one_in_two_formats(each):
             return each
-    message = in_fields(list(fields_of(value)))
-    return [message] if message else []
+    fields = list(fields_of(value))
+    message = in_fields(fields)
+    is_one_mail = message and message.address and "," not in message.address
+    letters = [] if is_one_mail else _letters_among(text for _, text in fields)
+    return letters if len(letters) > 1 else [message] if message else []
+
+
+def _letters_among(texts: Iterable[str]) -> list[Message]:
+    """One for each person who is greeted, whatever the shape around them."""
+    wanted = Wanted("")
+    found = (one for text in texts if "\n" in text for one in split(as_text(text), wanted))
+    return list({one.name: one._replace(line=-1) for one in found if one.is_greeted}.values())
 
 
 def _in_call(tool: str, arguments: Mapping[str, object]) -> list[Message]:
@@ -67,7 +78,7 @@ def _in_call(tool: str, arguments: Mapping[str, object]) -> list[Message]:
     found = _in_raw_mail(arguments) or in_value({k: _unpacked(v) for k, v in arguments.items()})
     if not _OUTWARD.found_in(tool):  # Of a tool that is not known, only letters count.
         found = [message for message in found if message.is_letter or _SENDS.found_in(action)]
-    is_kept = "draft" in words(action) and not {"send"} & set(words(action))
+    is_kept = "draft" in words(action) and "send" not in words(action)
     is_sent = not is_kept and (_SENDS.found_in(action) or _OUTWARD.found_in(action))
     place = Place.SENT if is_sent else Place.TOOL
     return [message._replace(place=place, channel=channel_in(tool)) for message in found]
@@ -100,11 +111,8 @@ def _continues_a_thread(message: Message, arguments: Mapping[str, object]) -> bo
     answers = any(_IN_THREAD.found_in(name) and text for name, text in fields_of(arguments))
     number, slash, _ = message.body[:4].partition("/")
     is_numbered = bool(slash) and number.isdigit() and number != "1"
-    return (
-        not message.is_letter
-        and not message.recipient
-        and (is_numbered or (answers and "@" not in message.body[:1]))
-    )
+    is_addressed = message.is_letter or message.recipient or message.body.startswith("@")
+    return (is_numbered or answers) and not is_addressed
 
 
 def _lists_in(value: object, depth: int, name: str = "") -> Iterable[tuple[str, list[object]]]:

@@ -98,8 +98,8 @@ SEVERAL = Terms(
 
 TO_FIELDS = Terms("to recipient para destinatario a destinataire an empfanger кому 收件人 宛先")
 OTHER_FIELDS = Terms("from cc bcc date de von от 发件人 差出人")
-MISTER = Terms("mr sir sr senor senhor don m monsieur herr господин 先生")
-MADAM = Terms("mrs ms miss madam sra srta senora senhora dona mme madame frau госпожа 女士")
+MISTER = Terms("mr sir sr senor senhor m monsieur herr господин 先生")
+MADAM = Terms("mrs ms miss madam sra srta senora senhora mme madame frau госпожа 女士")
 TITLES = MISTER | MADAM | Terms("mx dr dra prof professor senores 様 さん 殿 总 经理 老师")
 # What a greeting may hold in place of a name, or before one.
 NOBODY = Terms("""

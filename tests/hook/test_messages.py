@@ -8,6 +8,7 @@ from datetime import timedelta
 
 import pytest
 
+from core.artifacts.bundle import MAX_BYTES
 from core.artifacts.fingerprint import UNKNOWN_TEXT, sha256
 from core.entries import crediting, overflow, queries, review
 from core.entries.history import Act
@@ -369,6 +370,33 @@ def test_credit_goes_to_the_text_that_the_model_was_given(play, synced, app, pro
 
     assert credited(app) == [old, old, UNKNOWN_TEXT]
     assert (yuki.skills, counting(app)) == (("pitch",), [])
+
+
+@on_sqlite
+def test_a_corrected_credit_is_for_the_text_of_that_day(play, synced, app, project, clock):
+    old = sha256((project / ".claude/skills/pitch/SKILL.md").read_bytes())
+    play((ASK, MARTA))
+    [entry] = synced()
+    clock.advance(days=7)
+    write_skill(project, "pitch", "Be blunt.")
+    synced()
+
+    [choice] = (one for one in crediting.choices(app, entry.id) if one.name == "pitch")
+    crediting.assign(app, entry.id, [choice.artifact_id])
+
+    assert credited(app) == [old]
+
+
+@on_sqlite
+def test_a_skill_past_the_size_limit_is_named_and_earns_nothing(play, synced, app, project):
+    with (project / ".claude/skills/pitch/samples.txt").open("wb") as samples:
+        samples.truncate(MAX_BYTES + 1)
+    play(FIRST)
+
+    [entry] = synced()
+    label(app, entry)
+
+    assert (entry.skills, counting(app)) == (("pitch",), [])
 
 
 def test_a_corrected_credit_moves_the_answer_and_carries_on(play, synced, app):

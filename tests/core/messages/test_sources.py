@@ -66,6 +66,18 @@ def test_a_call_may_send_several():
     assert [one.text for one in in_calls([("send_batch_emails", batch)])] == [MARTA, OMAR]
 
 
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"messages": [MARTA, OMAR]},
+        {"first": {"x": MARTA}, "second": {"x": OMAR}},
+        {"content": f"{MARTA}\n\n---\n\n{OMAR}"},
+    ],
+)
+def test_no_shape_of_call_merges_two_letters(arguments):
+    assert [one.text for one in in_calls([("mcp__outbox__queue", arguments)])] == [MARTA, OMAR]
+
+
 def test_one_text_for_two_addresses_in_two_calls_is_two_messages():
     calls = [("send_email", PLAIN | {"to": to}) for to in (ADDRESS, "marta@tailspin.example")]
     assert len(in_calls(calls)) == 2
