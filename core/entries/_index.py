@@ -18,6 +18,7 @@ from core.entries.model import Entry
 from core.store.tables import drafts, entries, search_terms, search_words
 
 _AT_ONCE = 2_000  # Entries in one transaction, which other writers wait for.
+_MOST_AROUND = 50_000  # Characters. Postgres refuses a row whose terms pass a megabyte.
 _OWNER = "¶"  # Before an owner's id.
 _SUBJECT = re.compile(
     r"^\W{0,4}(?:subject|betreff|objet|asunto|assunto|oggetto|тема|件名|主题)\W{0,3}[:：](.+)",
@@ -112,7 +113,8 @@ def _drafts(db: sa.Connection, ids: Sequence[int]) -> dict[int, list[str]]:
 def _terms(entry: Entry, earlier: Sequence[str]) -> list[str]:
     sent = spellings(f"{entry.recipient or ''}\n{entry.output or entry.summary}")
     facts = (entry.summary, entry.request, entry.prediction, entry.project, entry.surface)
-    around = spellings("\n".join(filter(None, [*facts, *entry.skills, *entry.notes, *earlier])))
+    beside = "\n".join(filter(None, [*facts, *entry.skills, *entry.notes, *earlier]))
+    around = spellings(beside[:_MOST_AROUND])
     return [
         owner_term(entry.owner),
         *sent,

@@ -24,15 +24,15 @@ _DIGITS = re.compile(r"\d+")
 
 def words(text: str) -> list[str]:
     """In order. A script without spaces gives each two characters that stand side by side."""
-    folded = _THOUSANDS.sub(lambda number: "".join(_DIGITS.findall(number[0])), fold(text))
-    return [word for run in _runs(folded) for word in _pairs(run)]
+    return [word for run in _runs(_ungrouped(fold(text))) for word in _pairs(run)]
 
 
 def spellings(text: str) -> set[str]:
     """Its words, and what else a person may type for them."""
     folded = fold(text)
-    found = {"".join(_DIGITS.findall(number)) for number in _THOUSANDS.findall(folded)}
-    found.update(_DIGITS.findall(folded))  # The 2900 in EUR2900.
+    if (ungrouped := _ungrouped(folded)) != folded:  # "12 500" may be one figure or two.
+        folded += f" {ungrouped}"
+    found = set(_DIGITS.findall(folded))  # The 2900 in EUR2900.
     joined = " ".join(part.replace("'", "") for part in folded.split() if "'" in part)
     for run in set(_runs(f"{folded} {joined}")):
         if run.isascii() or not is_unspaced(run):
@@ -52,6 +52,10 @@ def fold(text: str) -> str:
 
 def is_unspaced(word: str) -> bool:
     return bool(_IS_UNSPACED.match(word))
+
+
+def _ungrouped(folded: str) -> str:
+    return _THOUSANDS.sub(lambda figure: "".join(_DIGITS.findall(figure[0])), folded)
 
 
 def _runs(folded: str) -> list[str]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 import sqlalchemy as sa
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from core import backups
@@ -59,7 +59,8 @@ def test_a_near_spelling_counts_only_if_nothing_holds_the_word(app):
     assert (found(app, "dana"), found(app, "dena")) == ([1], [2, 1])
 
 
-@given(st.text())
+@given(st.text() | st.text("a01 ,.'"))
+@example("EUR2,900")
 def test_a_text_holds_the_words_that_a_search_for_it_has(text):
     assert set(words(text)) <= spellings(text)
 
