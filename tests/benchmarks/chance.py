@@ -6,6 +6,9 @@ A skill has a record, and is then edited. Each week it writes a fixed number of 
 answered within the week, and the rest when their window of two weeks has passed. Each week the
 product's own `trace` and `decide` judge it, with the default settings, and the decision is taken.
 A run ends at a rollback or after 26 weeks. The dice are seeded, and no database is involved.
+
+A compared cell has RUNS runs, or five times that for a quartering, where one result lies closer to
+its target than 600 runs can tell. A counted cell has a third, and repeated edits half.
 """
 
 import random
@@ -167,8 +170,8 @@ def one_edit(runs):
     wrong, caught = [], []
     for work in WORK:
         for effect in (0.25, 1, 2):
-            counted = [shares(runs, work, effect, COUNT, quiet) for quiet in (NEUTRAL, NEGATIVE)]
-            compared = shares(runs, work, effect)
+            counted = [shares(runs // 3, work, effect, COUNT, s) for s in (NEUTRAL, NEGATIVE)]
+            compared = shares(runs * (5 if effect < 1 else 1), work, effect)
             print(*work, f"x{effect}", *map(cell, (*counted, compared)), sep=" | ", flush=True)
             if effect != 1:
                 wrong.append(compared[Action.INSTALL if effect < 1 else Action.ROLLBACK])
