@@ -53,7 +53,8 @@ class Verdict:
 
     @property
     def status(self) -> str:
-        return self.lineage.status
+        text = self.history.promoted if self.lineage.is_promoted else self.artifact.fingerprint
+        return self.history.status(text)
 
     @property
     def restores(self) -> Version | None:

@@ -19,7 +19,8 @@ from core.ratchet.versions import Lineage, Version
 from core.secrets import mask
 from core.text import clean, clip, counted
 
-MAX_LINES = 10_000  # Of one file. Matching lines can take the square of this.
+# Of one file. Matching lines can take the square of their number.
+MAX_LINES, MAX_BYTES = 5_000, 2**20
 
 _CONTEXT_LINES = 2
 _MOST_FILES = 8  # That a shortened excerpt names.
@@ -169,12 +170,13 @@ def _files(
 
 def _file_diff(path: str, before: bytes | None, after: bytes | None) -> FileDiff:
     change = "added" if before is None else "removed" if after is None else "changed"
+    sizes = [len(data) for data in (before, after) if data is not None]
+    size = " → ".join(f"{number:,}" for number in sizes) + " bytes"
     old, new = _text_lines(before or b""), _text_lines(after or b"")
     if old is None or new is None:
-        sizes = (f"{len(data):,}" for data in (before, after) if data is not None)
-        return FileDiff(path, change, remark=f"binary, {' → '.join(sizes)} bytes")
-    if max(len(old), len(new)) > MAX_LINES:
-        return FileDiff(path, change, remark=f"over {MAX_LINES:,} lines, too long to compare")
+        return FileDiff(path, change, remark=f"binary, {size}")
+    if max(len(old), len(new)) > MAX_LINES or max(sizes) > MAX_BYTES:
+        return FileDiff(path, change, remark=f"too long to compare, {size}")
     old, new = (mask("\n".join(lines)).split("\n") if lines else [] for lines in (old, new))
     hunks = tuple(difflib.unified_diff(old, new, n=_CONTEXT_LINES, lineterm=""))[2:]
     unseen = "only in line endings or in a secret" if change == "changed" else "empty"

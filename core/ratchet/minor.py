@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 
 import sqlalchemy as sa
 
@@ -52,8 +53,8 @@ def unannounced(app: App, most: int) -> list[Edit]:
         .order_by(revisions.c.id)
     )
     with app.ledger.read() as db:
-        edits = [_edit(db, app, *row) for row in db.execute(fresh.limit(most)).all()]
-    return [edit for edit in edits if edit]
+        edits = (_edit(db, app, *row) for row in db.execute(fresh).all())
+        return list(islice(filter(None, edits), most))
 
 
 def note_announced(app: App, edit: Edit) -> None:

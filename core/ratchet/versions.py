@@ -139,7 +139,7 @@ class Lineage:
     def has_beaten_an_edit(self, version: Version) -> bool:
         """Then its misses are the base rate, and no sign of a fault."""
         return any(
-            later.verdict is VersionVerdict.WORSE or (later.rolled_back and later.leans_worse)
+            later.leans_worse
             for later in self.versions
             if later.baseline and later.baseline.number == version.number
         )
