@@ -69,7 +69,7 @@ def to_signal(
     source, task, ts = _text(row, "source"), _text(row, "task_id"), _text(row, "ts")
     reference = _text(row, "evidence_ref")
     original = canonical.get(reference) or _text(ours, "canonical_ref") or reference
-    kind = _KINDS.get(_text(ours, "signal_kind"), SignalKind.CHECK)
+    kind = _KINDS.get(str(ours.get("signal_kind")), SignalKind.CHECK)
     extra = {} if row.keys() <= _MODELLED else {n: row[n] for n in row if n not in _MODELLED}
     if original != reference:
         extra["canonical_ref"] = original
@@ -170,8 +170,9 @@ def _naming(artifact: Artifact) -> Row:
 
 def _text(row: Row, name: str) -> str:
     value = row.get(name)
-    text = "" if value is None else str(value)
-    return text if text.isascii() and "\0" not in text else clean(text)
+    if type(value) is str and value.isascii() and "\0" not in value:  # As nearly all are.
+        return value
+    return "" if value is None else clean(str(value))
 
 
 def _sign(value: Any) -> int:

@@ -1,5 +1,6 @@
 """Importing `memory/outcome/`, whether Brigade wrote it or we did."""
 
+import gc
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -98,7 +99,8 @@ class _Import:
                 stored = len(signals.append(db, batch, self.app.now()))
             self.report.added += stored
             self.report.already_there += len(batch) - stored
-            del batch  # Or two would be in memory at once.
+            del batch
+            gc.collect(1)  # The driver's statements hold their rows in cycles.
 
     def decisions(self) -> None:
         for line, row in self._sound_rows(records.DECISIONS):

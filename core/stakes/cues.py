@@ -9,6 +9,7 @@ from core.stakes._request_cues import asks_for, request_cues
 from core.stakes._words import bare, cut, english, is_file, terms
 
 _LONGEST_FORMULA = 60  # Of a greeting, a sign-off or a label, in characters.
+_SHORTEST_MESSAGE = 4  # In words, with its greeting.
 _LONGEST_CHINESE_GREETING = 8
 _DECORATION = ' \t>*_#"“”'
 _PRICE = re.compile(r"[$€£¥] ?\d|\d ?(?:[€₽元円]|万[元円]|руб|[Ee]uro|EUR|CHF)")
@@ -23,6 +24,8 @@ def words_of(text: str) -> list[str]:
 
 def find_cues(request: str, reply: str) -> list[str]:
     asked, answered = request_cues(request), _reply_cues(reply)
+    if _is_chat(request, asked, answered):
+        answered = answered - {"greeting"} | {"small_talk"}
     return sorted(asked | answered | _draft_cues(asked, answered) | _advice_cues(asked, answered))
 
 
@@ -67,10 +70,17 @@ def is_subject_line(line: str) -> bool:
     return bool(colon) and english(label) in (["subject"], ["subject", "line"])
 
 
+def _is_chat(request: str, asked: set[str], answered: set[str]) -> bool:
+    """A short hello in answer to the user's own is said to the user, and is not a draft."""
+    says_hello = not known.HELLOS.isdisjoint(english(request[:_LONGEST_FORMULA])[:3])
+    is_brief = "short" in answered and not answered & {"subject", "letter"}
+    return says_hello and is_brief and not asks_for(known.OUTWARD_KINDS, asked)
+
+
 def _reply_cues(reply: str) -> set[str]:
     words = english(reply)
     cues = _wording_cues(words) | {*_line_cues(reply), *_token_cues(reply)}
-    if reply.lstrip().lower().startswith(known.BARE_HELLOS):
+    if len(words) < _SHORTEST_MESSAGE or reply.lstrip().lower().startswith(known.BARE_HELLOS):
         cues.discard("greeting")  # The agent is saying hello to its user.
     if {"greeting", "sign_off"} <= cues:
         cues.add("letter")

@@ -141,7 +141,8 @@ OFFER_TERMS = _terms("""
     upfront parties hereby shall
 """)
 
-GREETINGS = _terms("hi hello hey dear greetings good")
+HELLOS = _terms("hi hello hey")
+GREETINGS = HELLOS | _terms("dear greetings good")
 BARE_HELLOS = (
     *("hi!", "hello!", "hey!", "hi there!", "hey there!", "good morning!"),
     *("¡hola!", "olá!", "bonjour !", "hallo!", "привет!", "你好!", "您好!", "こんにちは!"),

@@ -120,3 +120,16 @@ def test_a_text_in_doubt_is_settled_by_what_else_the_turn_shows():
     assert (sent.high, sent.reasons[0]) == (True, reasons.SENT)
     assert not classify(*CODING, MODEL, circumstances=Circumstances(proven_skill=True)).high
     assert classify(REQUEST, EMAIL, MODEL, circumstances=Circumstances(changed_code=True)).high
+
+
+@pytest.mark.parametrize(
+    ("prompt", "reply"),
+    [
+        ("Just say hi.", "Hi."),
+        ("hi", "Hi, how can I help you today?"),
+        ("hello there", "Hello Dana, good to see you. What shall we do?"),
+        ("hola", "Hola, ¿qué necesitas?"),
+    ],
+)
+def test_the_agent_greeting_its_user_is_no_message(prompt, reply):
+    assert not classify(prompt, reply, MODEL).high
