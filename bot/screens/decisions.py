@@ -29,6 +29,7 @@ CHANGED = "The evidence has changed. Look again."
 OUT_OF_DATE = "That preview was out of date, so nothing was changed. This is how things stand now."
 
 _MOST_HOLDS = 6
+_MOST_WITH_CAVEATS = 3  # With more actions there is no room, and Explain has them.
 _MOST_CLONES = 12  # Shared, like the next.
 _ROOM_FOR_EFFECTS = 1000  # Shared by the actions of one message.
 _LEAST_DIFF, _MOST_DIFF = 150, 1500
@@ -57,9 +58,7 @@ def preview(
             "Nothing to reconcile: no skill has a result yet.",
             keys=[[Key("▶️ Review", Review(), "primary")]],
         )
-    heading = (
-        "Preview: nothing changes until you tap Apply" if plan.actions else "Nothing to change"
-    )
+    heading = "Preview: no change until you tap Apply" if plan.actions else "Nothing to change"
     opening = lines(notice, f"<b>{heading}</b>")
     proposals = [_proposal(verdict, len(plan.actions)) for verdict in plan.actions]
     closing = lines(
@@ -119,6 +118,7 @@ def _proposal(verdict: Verdict, among: int) -> str:
         dotted(f"{_VERBS[decision.action]} {words.title(verdict.artifact)}", ends),
         standing.answer(verdict.lineage),
         _record_of_restored(verdict),
+        standing.caveats(verdict) if among <= _MOST_WITH_CAVEATS else None,
         why and f"Why: {why}.",
         f"Rule: {inline(decision.threshold, 60)}." if why and decision.threshold else None,
         _effects(decision, verdict.artifact.kind, among),
@@ -180,7 +180,18 @@ def _apply_key(plan: Plan, asked: Propose) -> Key:
 def _other_keys(plan: Plan, asked: Propose) -> list[Row]:
     redo = Key("🔁 Redo what you took back", Propose(artifact=asked.artifact, redo=True))
     listed = [*plan.actions, *_nearest_first(plan.holds)]
-    return [[redo if plan.undone else None], *standing.explain_keys([v.artifact for v in listed])]
+    return [
+        [redo if plan.undone else None],
+        *([_way_back(verdict)] for verdict in listed if not asked.restore),
+        *standing.explain_keys([verdict.artifact for verdict in listed]),
+    ]
+
+
+def _way_back(verdict: Verdict) -> Key | None:
+    if not (decline := verdict.lineage.decline):
+        return None
+    key = standing.restore_key(verdict.artifact, decline.baseline)
+    return key._replace(text=f"{key.text} of {standing.short_name(verdict.artifact)}")
 
 
 def _size(blocks: Sequence[str]) -> int:

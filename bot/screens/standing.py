@@ -60,6 +60,11 @@ def decline(lineage: Lineage) -> str | None:
     return f"⚠️ {version_words.decline(found)}" if (found := lineage.decline) else None
 
 
+def caveats(verdict: Verdict) -> str:
+    notes = version_words.caveats(verdict.lineage, verdict.outlook)
+    return lines(*(f"<i>{escape(note)}</i>" for note in notes))
+
+
 def evidence(score: Score) -> str | None:
     """Labels and exit codes apart."""
     return (
@@ -120,7 +125,7 @@ def advice(artifact: Artifact, lineage: Lineage) -> str | None:
     if not lineage.keeps_losing or artifact.kind is not Kind.SKILL:
         return None
     request = f"Use improve-skill on {escape(artifact.name)}"
-    return f"💡 For a better edit, ask your agent: <code>{request}</code>"
+    return f"💡 For a better edit, ask your agent:\n<code>{request}</code>"
 
 
 def ways_on(verdict: Verdict) -> list[Row]:

@@ -117,15 +117,15 @@ class GuidedTour:
 
     def _judging(self, entries: Sequence[Entry]) -> tuple[Step, ...]:
         lineage = lineages.of(self._app, catalog.anywhere(self._app, EMAIL_SKILL)[0].id)
-        batch, is_edited = _batch(entries), len(lineage.texts) > 1
-        is_back = samples.SKILLS[EMAIL_SKILL] in self._studio.read_skill(EMAIL_SKILL)
+        batch, on_disk = _batch(entries), self._studio.read_skill(EMAIL_SKILL)
         has_looked = any(message.file_name == VERSIONS_CHART for message in self._telegram.sent)
-        has_gone_back = bool(batch) and is_back
+        has_gone_back = bool(batch) and samples.SKILLS[EMAIL_SKILL] in on_disk
+        is_answered = bool(batch) and not any(entry.is_open for entry in batch)
         return (
             Step(
                 "Edit the skill",
                 f"Someone rewrites {EMAIL_SKILL}. The bot shows what changed.",
-                done=is_edited,
+                done=len(lineage.texts) > 1,
                 action=_EDIT,
                 button="Make the edit",
             ),
@@ -140,14 +140,14 @@ class GuidedTour:
             Step(
                 f"Answer {samples.BATCH_SIZE} emails with one tap",
                 "Nobody wrote back, so tap Neutral.",
-                done=bool(batch) and not any(entry.is_open for entry in batch),
+                done=is_answered,
             ),
             Step(
                 "See whether the edit helped",
                 f"Tap Explain {EMAIL_SKILL} for the verdict, the drafts behind it and a chart.",
                 done=has_looked or has_gone_back,
             ),
-            Step("Roll it back", _way_back(lineage, bool(batch)), done=has_gone_back),
+            Step("Roll it back", _way_back(lineage, is_answered), done=has_gone_back),
         )
 
 
@@ -155,10 +155,10 @@ def _batch(entries: Sequence[Entry]) -> list[Entry]:
     return [entry for entry in entries if entry.request == samples.BATCH.request]
 
 
-def _way_back(lineage: Lineage, has_worked: bool) -> str:
+def _way_back(lineage: Lineage, is_answered: bool) -> str:
     if lineage.texts[1:] and not lineage.versions[1:]:
         return "You called the edit minor, so there is nothing to compare. Tap Undo under it."
-    if has_worked and lineage.verdict is not VersionVerdict.WORSE:
+    if is_answered and lineage.verdict is not VersionVerdict.WORSE:
         return (
             "With your answers the edit is not shown to be worse, so no rollback is offered."
             " You can still go back: tap Explain, Versions, Restore v1 and Apply."

@@ -44,7 +44,7 @@ def test_explain_leads_with_the_answer_and_each_draft_is_a_tap_away(phone, hurt)
     assert story.text.startswith(
         "mail · acme\n🔴 v2 wins 1 of 10 (10%), v1 won 8 of 10 (80%): worse"
     )
-    assert "ask your agent: Use improve-skill on mail" in story.text
+    assert "ask your agent:\nUse improve-skill on mail" in story.text
     assert "😐 #20 Email 9." in story.text
 
     phone.tap(story, "#20")
@@ -161,7 +161,8 @@ def test_edits_that_are_worse_together_get_a_warning_and_the_way_back(phone, ver
         skill = version(f"Attempt {number}.", 0, 2)
     story = phone.start_bot().ask("/explain mail")
     assert "The 5 versions since v1 together win 0 of 10 (0%)" in story.text
-    phone.tap(story, "restore v1")
+    assert "Restore v1" in keys(story)
+    phone.tap(phone.ask("/reconcile"), "restore v1 of mail")
     phone.press(phone.last, "apply")
     assert NEWS in skill.read_text()
 

@@ -3,10 +3,12 @@
 import re
 import signal
 import subprocess
+import time
 
 import pytest
 from playwright.sync_api import expect
 
+from cli.demo import _stage
 from tests.support.browser import page as page
 from tests.support.command import OUTCOME
 from tests.support.files import write_skill
@@ -73,3 +75,24 @@ def test_the_tour_tells_the_story_on_a_phone_and_can_start_again(page, demo, pro
     assert "My own words." in own_skill.read_text()
     assert [file.name for file in project.iterdir()] == [".claude"]
     assert not home.ledger.exists()
+
+
+def test_the_tour_follows_a_visitor_who_strays_from_it():
+    with _stage() as (telegram, tour):
+
+        def press(seeing, key):
+            time.sleep(READING_MILLISECONDS / 1000)
+            telegram.tap([m for m in telegram.sent if seeing in m.text][-1], key)
+            telegram.settle(timeout=30)
+
+        press("Mill Street", "negative")
+        press("Wall signs", "unknown")
+        tour.act("work")
+        assert [step.done for step in tour.guide().steps][:5] == [True, False, True, True, False]
+        assert "not shown to be worse" not in tour.guide().steps[-1].text
+
+        press("best-looking", "neutral")
+        press("guesthouse", "positive")
+        assert "not shown to be worse" in tour.guide().steps[-1].text
+        press("was edited", "minor edit")
+        assert "You called the edit minor" in tour.guide().steps[-1].text
