@@ -124,14 +124,14 @@ def from_signal(signal: Signal, artifact: Artifact) -> Row:
 
 
 def from_decision(record: Record, artifact: Artifact) -> Row:
-    local = {"checkout_id", "execution", "detail", "batch"}
+    local = {"checkout_id", "execution", "detail", "batch", "duties"}
     row: Row = _RECORD.dump_python(record, mode="json", exclude=local)
     return row | _naming(artifact)
 
 
 def to_decision(row: Row, artifact_id: int, checkout_id: int) -> Record:
     local = {"artifact_id": artifact_id, "checkout_id": checkout_id, "batch": IMPORTED}
-    record = _validated(_RECORD, row | local | {"execution": Execution.APPLIED})
+    record = _validated(_RECORD, row | local | {"execution": Execution.APPLIED, "duties": ()})
     if record.action is Action.HOLD:
         raise OutcomeError("Its action is missing or wrong.")
     if not (0 <= record.written < 2**62 and record.at.year in _YEARS and record.at.tzinfo):

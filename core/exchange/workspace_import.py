@@ -1,6 +1,5 @@
 """Importing `memory/outcome/`, whether Brigade wrote it or we did."""
 
-import gc
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -29,7 +28,7 @@ from core.scoring.model import Signal, unix_time
 from core.text import clean
 
 MAX_FILE_BYTES = 2 << 30
-_BATCH = 5_000  # One transaction each, so that a tap never waits long for an import.
+_BATCH = 8_000  # One transaction each, so that a tap never waits long for an import.
 _BROKEN_CHAIN = "The chain breaks here: a merge, or a line lost or changed."
 _NOT_A_ROW = "It is cut off, too long or not a JSON object."
 _EDITED = "It fails its digest. To count it, add --trust-edited."
@@ -99,8 +98,7 @@ class _Import:
                 stored = len(signals.append(db, batch, self.app.now()))
             self.report.added += stored
             self.report.already_there += len(batch) - stored
-            del batch
-            gc.collect(1)  # The driver's statements hold their rows in cycles.
+            del batch  # Or two would be in memory at once.
 
     def decisions(self) -> None:
         for line, row in self._sound_rows(records.DECISIONS):

@@ -105,7 +105,8 @@ class EntryBuilder:
         surface, summary, prediction = _subject(fields, ref, signals)
         request, output = fields.text("request") or "", fields.text("output") or ""
         # In another tool's file these names mean something else, such as a sales rep.
-        ours = {"batch", "owner"} if ref else dict(self._layout.columns)
+        ours = {"batch", "owner", "probability"} if ref else dict(self._layout.columns)
+        probability = values.probability if "probability" in ours else values.probability_if_any
         return NewEntry(
             key=self._key(timestamp, ref or "", surface or Surface.OTHER, summary, request, output),
             origin=Origin.IMPORT,
@@ -116,7 +117,7 @@ class EntryBuilder:
             output=output,
             recipient=fields.read("recipient", values.text),
             prediction=prediction,
-            probability=fields.read("probability", values.probability),
+            probability=fields.read("probability", probability),
             window_days=fields.read("window_days", values.window_days),
             batch=fields.text("batch") if "batch" in ours else None,
             owner=fields.read("owner", values.user_id) if "owner" in ours else None,

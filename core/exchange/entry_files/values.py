@@ -24,7 +24,7 @@ _OUTCOME_WORDS = {
     **dict.fromkeys(("lost", "closedlost"), Outcome.NEGATIVE),
 }
 _STILL_OPEN = {"open", "pending"}
-_SHARE = re.compile(r"(?P<number>\d{0,3}[.,]?\d+(e-\d+)?) ?(?P<percent>%)?")
+_SHARE = re.compile(r"(?i)\+?(?P<number>(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d\d?)?) ?(?P<percent>%)?")
 # Three zeros would be a thousand, as in 1.000 or 1,000.
 _WINDOW = re.compile(
     r"(?i)(?P<number>\d{1,9}([.,]00?)?|\d(\.\d+)?e\+?\d\d?)\s*(d|days?|(?P<weeks>w|weeks?))?"
@@ -67,12 +67,20 @@ def outcome(value: object, own_words: Mapping[str, Outcome]) -> Outcome | None:
     )
 
 
-def probability(value: object) -> float | None:
-    """None for what is neither 0 to 1 nor a percentage: other tools have such a column too."""
-    if not (found := _SHARE.fullmatch(str(value))):
+def probability(value: object) -> float:
+    if found := _SHARE.fullmatch(unicodedata.normalize("NFKC", text(value))):
+        share = float(found["number"].replace(",", ".")) / (100 if found["percent"] else 1)
+        if share <= 1:
+            return share
+    raise BadValueError(value, "is not a probability; write it like 0.2 or 20%")
+
+
+def probability_if_any(value: object) -> float | None:
+    """Other tools have a column of that name too, with values that mean something else."""
+    try:
+        return probability(value)
+    except BadValueError:
         return None
-    share = float(found["number"].replace(",", ".")) / (100 if found["percent"] else 1)
-    return share if share <= 1 else None
 
 
 def user_id(value: object) -> int:
