@@ -164,8 +164,8 @@ def test_the_hook_keeps_spooling_for_a_newer_ledger(agent, app, synced):
 
 
 def test_a_worker_killed_in_mid_delivery_loses_and_repeats_nothing(agent, app, clock, synced):
-    for _ in range(25):
-        agent.finish(clock.now)
+    for _ in range(25):  # Each in a session of its own: in one, they would be the same message.
+        Agent(agent.home, agent.project).finish(clock.now)
     with locked(app.home.lock_file("triage")):
         agent.fire(agent.turn(), wait=False)
         [pid] = workers(app.home)
