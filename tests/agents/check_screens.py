@@ -37,7 +37,8 @@ def test_credit_goes_to_the_text_that_an_open_agent_was_given(agent):
 
     agent.turn(ASK, agent.load(), DRAFT)
 
-    agent.outcome("label", str(agent.entries()[0]["id"]), "positive")
+    [entry] = (entry for entry in agent.entries() if entry["output"] == DRAFT)
+    agent.outcome("label", str(entry["id"]), "positive")
     [signal] = agent.outcome("explain", SKILL)["trail"]
     assert signal["content_fingerprint"] == (new if agent.was_sent("TEXT-B") else old)
 

@@ -48,9 +48,16 @@ def trimmed(value):
             return kept | {key: value[key] for key in value if key in VERBATIM_FIELDS}
         case list():
             return [trimmed(item) for item in value]
-        case str() if len(value) > MAX_TEXT and "<task-notification>" not in value:
-            return re.sub(r"(?s)^(<\w+>)?.*?(</\w+>)?$", r"\1…\2", value)
+        case str() if _is_boilerplate(value):
+            return re.sub(r"(?s)\A(<\w+>)?.*?(</\w+>)?\Z", r"\1…\2", value)
+        case str():
+            return re.sub(r"(?s)<(output-file|note)>.*?</\1>", "", value)
     return value
+
+
+def _is_boilerplate(text):
+    is_long = len(text) > MAX_TEXT and not text.startswith("<task-notification>")
+    return is_long or bool(re.search(r"\A<\w+_context>|agentId: ", text))
 
 
 def is_kept(row):
