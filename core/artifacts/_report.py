@@ -32,11 +32,8 @@ def report(
     _add_texts(db, app, checkout, root, sightings, everything)
     everything = catalog.in_scopes(db, [checkout.scope_id])  # A text may have a new name now.
     ids = [artifact.id for artifact in everything]
-    held, known, standings = (
-        clones.load(db, ids),
-        texts.of_artifacts(db, ids),
-        standing.load(db, ids),
-    )
+    held, known = clones.load(db, ids), texts.of_artifacts(db, ids)
+    standings = standing.load(db, ids)
     for artifact in everything:
         sighting, its_texts = sightings.get(artifact.name), known[artifact.id]
         if artifact.kind is Kind.PLUGIN and sighting is None:

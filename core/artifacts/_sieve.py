@@ -99,9 +99,15 @@ class Sieve:
         return not any(self._has(f"{path}/{telltale}") for telltale in _TELLTALES)
 
     def admits_file(self, path: str) -> bool:
-        if path == GITIGNORE and self._on_disk(GITIGNORE).startswith(HIDING):
+        if path == GITIGNORE and self.hiding_file:
             return False
         return path == SKILL_FILE or not self._excludes(path)
+
+    @property
+    def hiding_file(self) -> bytes | None:
+        """The folder's .gitignore, if it is one that we wrote."""
+        rules = self._on_disk(GITIGNORE)
+        return rules if rules.startswith(HIDING) else None
 
     @cached_property
     def is_hidden(self) -> bool:

@@ -34,7 +34,7 @@ class Workplace:
     plugin_scope: int
     # By id, this clone's own state of the artifacts whose current text is another clone's.
     own: Mapping[int, Artifact] = field(default_factory=dict, compare=False)
-    behind: tuple[str, ...] = ()  # The names of those of which it has an earlier version.
+    behind: tuple[str, ...] = ()  # The names of those of which it has another version.
 
     @property
     def scope_ids(self) -> list[int]:

@@ -34,10 +34,8 @@ def carry_out(home: Home, rewrites: Sequence[Rewrite]) -> None:
     edits = {edit.path: edit for rewrite in rewrites for edit in rewrite.edits}
     folders = {path: mode for rewrite in rewrites for path, mode in rewrite.folders.items()}
     vacated = [path for rewrite in rewrites for path in rewrite.vacated]
-    # An agent finds a skill by its SKILL.md, so that is the first to go and the last to come.
-    order = sorted(edits.values(), key=lambda e: (e.path.name == SKILL_FILE) * (-1) ** e.removes)
-    if order:
-        moves.carry_out(home, order, folders, vacated)
+    if edits:
+        moves.carry_out(home, sorted(edits.values(), key=_turn), folders, vacated)
 
 
 def creation(folder: Path, new: Bundle) -> Rewrite:
@@ -86,14 +84,21 @@ def removal(folder: Path, old: Bundle, original: Bundle | None = None) -> Rewrit
             _remove(plan, path, file)
     for path in dict(old.links.items() & (original.links.items() if original else ())):
         _remove(plan, path, File(b""))
-    if not has_more and GITIGNORE not in old.files and os.path.isfile(folder / GITIGNORE):
-        _remove(plan, GITIGNORE, File((folder / GITIGNORE).read_bytes()))
+    if not has_more and (hiding := Sieve(folder).hiding_file):
+        _remove(plan, GITIGNORE, File(hiding))
     plan.vacated.append(folder)
     return plan
 
 
+def _turn(edit: Edit) -> int:
+    """An agent finds a skill by its SKILL.md, so that is the first to go and the last to come."""
+    if edit.path.name != SKILL_FILE:
+        return 0
+    return -1 if edit.removes else 1
+
+
 def _everything(folder: Path, text: Bundle) -> list[str]:
-    """What stands in the text's folders, but for those folders and a .gitignore of ours."""
+    """What stands in the text's folders, but for those folders and the .gitignore."""
     paths = (
         f"{inner}/{name}".removeprefix("./")
         for inner in text.folders
@@ -127,7 +132,7 @@ def _put(
         return want._replace(link=have.link)
     place = plan.folder / path
     if have.link is None and place.is_symlink():  # A SKILL.md that is kept elsewhere.
-        place = real_path(place)
+        place, want = real_path(place), want._replace(link=None)
     _require_writable(place)
     present = have.mode or 0o600
     mode = blend(present, want.mode or present & 0o666 | 0o100 * want.executable)
