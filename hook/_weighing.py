@@ -20,6 +20,8 @@ from hook import session_log
 from hook._memory import Memory
 from hook.turn import Turn
 
+_GLANCE = 20  # Earlier messages.
+
 
 class Weighed(NamedTuple):
     drafts: list[Draft]
@@ -68,16 +70,24 @@ class Scale:
         return Work(prompt, request, turn.reply, written, turn.calls, drafts)
 
     def _by_ourselves(self) -> Weighed:
-        work, earlier = self.work, self._memory.messages
+        work = self.work
         is_elsewhere = work.written or work.calls or work.asides
-        may_reword = earlier and (not self.changed_code or has_draft_form(work.reply))
-        if not (
-            is_elsewhere or may_reword or self._judge(work.request, work.reply, Place.SHOWN).high
-        ):
+        is_high = self._judge(work.request, work.reply, Place.SHOWN).high
+        if not (is_high or is_elsewhere or self._may_reword()):
             return Weighed([])
         from core.messages.catching import find_drafts
 
-        return Weighed(*find_drafts(work, earlier, self._judge))
+        return Weighed(*find_drafts(work, self._memory.messages, self._judge))
+
+    def _may_reword(self) -> bool:
+        """A first look, which spares a session that has gone back to its code the full one."""
+        earlier, reply = self._memory.messages, self.work.reply
+        if earlier and not self.changed_code:
+            said = set(reply.split())
+            shared = (said.intersection(known.message.body.split()) for known in earlier[-_GLANCE:])
+            if earlier[-1].is_recent or any(len(words) > len(said) / 4 for words in shared):
+                return True
+        return bool(earlier) and has_draft_form(reply)
 
     def _as_told(self, stake: Row) -> Weighed | None:
         """One entry for the turn, or none. None if one of the user's phrases overrules it."""

@@ -1,5 +1,6 @@
 """Making a new entry fit to store: its text cleaned, masked and within limits."""
 
+import re
 import uuid
 from dataclasses import replace
 from datetime import datetime
@@ -17,6 +18,7 @@ MAX_REQUEST = 4_000
 MAX_REMARK = 1_000  # A summary, a prediction or a note.
 _MAX_NAME = 200
 _WHOLE_AS_SUMMARY = 280
+_UUID = r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 
 
 def made_safe(entry: NewEntry) -> NewEntry:
@@ -29,7 +31,7 @@ def made_safe(entry: NewEntry) -> NewEntry:
         output=output,
         prediction=entry.prediction and redact(entry.prediction, MAX_REMARK, beside=entry.request),
         recipient=entry.recipient and redact(entry.recipient, _MAX_NAME, beside=entry.request),
-        session_id=entry.session_id and redact(entry.session_id, _MAX_NAME),
+        session_id=entry.session_id and _safe_id(entry.session_id),
         stake_signals=tuple(redact_json(entry.stake_signals)),
         classifier_metadata=redact_json(entry.classifier_metadata),
         critic_verdict=redact_json(entry.critic_verdict),
@@ -68,6 +70,11 @@ def by_hand(
         context=context,
     )
     return made_safe(entry)
+
+
+def _safe_id(session_id: str) -> str:
+    """A UUID is long enough to have masking load its slowest detectors, which would pass it."""
+    return session_id if re.fullmatch(_UUID, session_id) else redact(session_id, _MAX_NAME)
 
 
 def _likely_surface(home: Home, text: str) -> Surface:

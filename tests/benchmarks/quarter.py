@@ -4,7 +4,7 @@ Thirteen weeks of ten sessions go through the hook's own triage and delivery int
 as Claude Code transcripts. Three sessions in ten are in English and the rest in seven other
 languages. `quarter_script.py` says what happens in them, and each stored draft is traced back to
 its real message by its words. The texts are model-written by the author of the rules, from a few
-templates, so real work will be harder.
+templates, and earlier runs were used to mend the rules, so real work will be harder.
 
 Taps are counted, not played: one for a card, and in a batch two more for each win (open it, and
 answer it), with one message in ten a win. That figure follows the share of messages in batches.

@@ -167,6 +167,10 @@ CONVERSATIONS = {
         [(ANGLE, 2, "")],
     ),
     "a post cut to one line": ([POST, ("Tighter.", SHORT_POST)], [(SHORT_POST, 2, "launch")]),
+    "a post cut after other work": (
+        [POST, (CODING_REQUEST, CODING_REPLY, {"files": {"a.py": "x"}}), ("Trim it.", SHORT_POST)],
+        [(SHORT_POST, 2, "launch")],
+    ),
     "another post": (
         [POST, ("Write a post about our vacancy.", HIRING)],
         [(LAUNCH, 1, "launch"), (HIRING, 1, "launch")],
