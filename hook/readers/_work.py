@@ -66,6 +66,11 @@ class Work:
             case Invoked() | LoadedSkill() | Opened() | Studied():
                 self._note_skill(step)
 
+    def copy(self) -> "Work":
+        from copy import deepcopy  # Few turns need it, and every worker would pay for its import.
+
+        return deepcopy(self)
+
     def take_deeds(self, other: "Work") -> None:
         for at, deed in (*other.changes, *other.calls):
             self._note_deed(at, deed)

@@ -145,7 +145,7 @@ class Walk:
             self._delegated.append((last_at or math.inf, runs[0].last_message))
 
     def _read_own(self, events: Iterator[Event]) -> tuple[_Stretch, _Wake | None]:
-        work, since_wake, wake = Work(), Work(), None
+        work, wake = Work(), None
         may_have_stopped = True
         for event in events:
             self._actors.add(event.by_subagent)
@@ -156,12 +156,11 @@ class Walk:
                     break  # This is another turn's end, so our prompt's row is lost.
                 case Woken(key, call):
                     may_have_stopped = True
-                    wake = wake or (_Wake(key, call, event.at, since_wake) if call else None)
+                    if call and not wake:
+                        wake = _Wake(key, call, event.at, work.copy())
                 case Said() | Launched():
                     may_have_stopped = False
             work.note(event)
-            if not wake:
-                since_wake.note(event)
         return _Stretch(None, None, work), wake
 
     def _take(self, own: _Stretch) -> None:
