@@ -30,7 +30,7 @@ _STYLE: dict[Any, Any] = {
     "axes.spines.top": False,
     "axes.spines.right": False,
 }
-_WIDTH_INCHES, _DPI = 4.6, 220
+_WIDTH_INCHES, _DPI = 4.5, 240
 _LINE_INCHES, _COLUMNS = 0.24, 38
 _LINES_UNDER_A_NAME = 2.4  # The figures, the bar and a gap.
 
