@@ -62,7 +62,7 @@ class Courier:
         if (digest := await to_thread(delivery.claim, self._app, to)) is None:
             return
         try:
-            await self._send(to.chat, digest)
+            await self._send(to.chat, _first_screen(self._app, digest), silent=digest.silent)
         except TelegramError as error:
             log.warning("The digest for %s was not confirmed: %s", to.chat.id, error)
             self._heed(error)
@@ -74,10 +74,9 @@ class Courier:
             await to_thread(delivery.settle, self._app, digest, Delivery.SENT)
         await asyncio.sleep(_GAP_SECONDS)
 
-    async def _send(self, chat: Chat, digest: Digest) -> None:
+    async def _send(self, chat: Chat, what: Screen, *, silent: bool = True) -> None:
         """The ledger keeps the retries, so that they outlive the process."""
-        first = _first_screen(self._app, digest)
-        send = partial(self._outbox.send, what=first, silent=digest.silent, once=True)
+        send = partial(self._outbox.send, what=what, silent=silent, once=True)
         try:
             await send(chat)
         except ChatMigrated as moved:
@@ -86,7 +85,7 @@ class Courier:
         except BadRequest as error:
             if not (chat.topic and any(word in error.message.lower() for word in _TOPIC_FAULTS)):
                 raise
-            log.warning("OUTCOME_TOPIC_ID: %s. The digest goes to the General topic.", error)
+            log.warning("OUTCOME_TOPIC_ID: %s. Using the General topic.", error)
             await send(Chat(chat.id))
 
     async def _report_decisions(self) -> None:
@@ -116,7 +115,7 @@ class Courier:
                 return
             await self._keep_pace(chat)
             try:
-                await self._outbox.send(chat, edits.new_edit(edit), once=True)
+                await self._send(chat, edits.new_edit(edit))
             except TelegramError as error:
                 log.warning("An edit could not be shown: %s", error)
                 self._heed(error)

@@ -22,9 +22,8 @@ def respond(app: App, incoming: Incoming) -> Reply:
     if incoming.command == "start" and incoming.text and incoming.is_private:
         flaw = audience.open_link(app, incoming.user_id, incoming.text, incoming.user_name)
         if flaw:
-            return say(
-                refusals.bad_link(flaw, incoming.user_id, _standing(app, incoming).is_admitted)
-            )
+            is_in = _standing(app, incoming).is_admitted
+            return say(refusals.bad_link(flaw, incoming.user_id, is_in))
     standing = _standing(app, incoming)
     if not standing.is_admitted:
         return _turn_away(incoming)
@@ -33,9 +32,8 @@ def respond(app: App, incoming: Incoming) -> Reply:
         return _tapped(request, incoming.tap.data or "", standing)
     if incoming.command is None:
         return _written(request, incoming, standing)
-    return (
-        COMMANDS.get(incoming.command, overview.unknown_command)(request) if is_for_us else Reply()
-    )
+    handler = COMMANDS.get(incoming.command, overview.unknown_command)
+    return handler(request) if is_for_us else Reply()
 
 
 def _standing(app: App, incoming: Incoming) -> Standing:

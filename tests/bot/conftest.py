@@ -1,6 +1,8 @@
 import pytest
 
+from bot.screens.guidance import PRIVATE
 from bot.standin import StandIn
+from tests.support.crawl import has_next_step
 from tests.support.phone import Phone
 
 
@@ -14,6 +16,9 @@ def telegram():
 
 @pytest.fixture
 def phone(telegram, app):
+    """A test fails if it leaves anyone but a stranger on a screen with no next step."""
     phone = Phone(telegram, app)
     yield phone
     phone.stop_bot()
+    screens = (m for m in telegram.sent if not m.file and PRIVATE not in m.text)
+    assert [screen.text for screen in screens if not has_next_step(screen)] == []

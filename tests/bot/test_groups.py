@@ -71,11 +71,11 @@ def test_a_topic_gets_its_own_answers_and_files_and_its_chatter_none(app, phone)
     phone.start_bot()
     here = {"chat": GROUP, "topic": TOPIC}
     card = phone.ask("/review", **here)
+    assert phone.tell("lunch?", **here) == []
     phone.press(card, "more", "note")
     phone.tell("/export", **here)
     phone.file()
     assert {message.topic for message in phone.telegram.sent[1:]} == {TOPIC}
-    assert phone.tell("lunch?", **here) == []
 
 
 @pytest.mark.parametrize(("chosen", "used"), [(TOPIC, TOPIC), (1, None), (404, None)])

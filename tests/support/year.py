@@ -96,7 +96,7 @@ class Year:
         self._check_scores(labels)
         self._check_chats()
         with self.app.ledger.read() as db:
-            sent = Counter(db.execute(sa.select(digests.c.owner, digests.c.state)).tuples())
+            sent = Counter(db.execute(sa.select(digests.c.owner, digests.c.state)).all())
         assert list(sent.values()) == [self.weeks + 1] * 3
         assert {state for _, state in sent} == {"sent"}
 
