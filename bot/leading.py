@@ -41,9 +41,10 @@ class Lead:
         has_rival = time.monotonic() - self._rival_seen < _RIVALRY_SECONDS
         if has_rival or not self.is_ours.is_set():
             await self.contend()
-        elif self._held_since and time.monotonic() - self._held_since > LINGER_SECONDS:
+        elif self._held_since is None:
+            await asyncio.to_thread(self._app.ledger.rest)
+        elif time.monotonic() - self._held_since > LINGER_SECONDS:
             await self.release()
-            await asyncio.to_thread(self._app.ledger.close)  # It reconnects when it is next used.
 
     async def release(self) -> None:
         async with self._turn:

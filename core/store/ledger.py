@@ -107,6 +107,12 @@ class Ledger:
                 raise
             raise LedgerUnavailableError(self._complaint("is unavailable", error)) from error
 
+    def rest(self) -> None:
+        """Disconnect until the next use, unless something is using the ledger now."""
+        pool = self.engine.pool
+        if isinstance(pool, sa.QueuePool) and pool.checkedin() and not pool.checkedout():
+            self.engine.dispose()
+
     def close(self) -> None:
         self.engine.dispose()
 
