@@ -88,9 +88,7 @@ def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
     _switch_to_wal(connection)
     connection.execute("PRAGMA foreign_keys = ON")
     connection.execute("PRAGMA synchronous = FULL")
-    connection.execute(
-        "PRAGMA cache_size = -8000"
-    )  # In KB. An import spills out of the usual 2 MB.
+    connection.execute("PRAGMA cache_size = -8000")  # In KB. An import outgrows the usual 2 MB.
     # Not every build has `power`, and the built-in `lower` knows only ASCII.
     connection.create_function("power", 2, math.pow, deterministic=True)
     connection.create_function("lower", 1, lambda text: text and text.lower(), deterministic=True)
