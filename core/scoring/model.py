@@ -48,7 +48,7 @@ def unix_time(ts: str) -> float | None:
         moment = datetime.fromisoformat(ts)
     except ValueError:
         return None
-    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,12 +1,15 @@
 """The append-only log of signals."""
 
+import json
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import fields, replace
 from datetime import datetime
+from operator import attrgetter
 from typing import Any
 
 import sqlalchemy as sa
+from pydantic_core import PydanticSerializationError, to_json
 
 from core.artifacts import clock
 from core.artifacts.fingerprint import sha256
@@ -15,6 +18,10 @@ from core.scoring.model import Signal, SignalKind, Weight
 from core.store.tables import signals
 
 _COLUMNS = [signals.c[field.name] for field in fields(Signal)]
+_PLAIN = [
+    *(column.name for column in _COLUMNS if not isinstance(column.type, sa.JSON)),
+    "unix_time",
+]
 _MAX_HALVINGS = 1000  # Postgres raises an error where a double would underflow to zero.
 
 # A tap's statements are built once: building one costs more than running it.
@@ -37,7 +44,8 @@ def evidence_key(source: str, evidence_ref: str, task_id: str = "") -> str | Non
 
 def append(db: sa.Connection, offered: Sequence[Signal], now: datetime) -> list[Signal]:
     """Store those that are new, in order, and keep the tallies in step. Returns what was stored."""
-    keys, proofs = [s.key for s in offered], [s.evidence_key for s in offered if s.evidence_key]
+    # Batches of one size must make one statement, as the driver keeps each that it has prepared.
+    keys, proofs = [s.key for s in offered], [s.evidence_key or "" for s in offered]
     taken = db.execute(_TAKEN, {"keys": keys, "evidence": proofs}).all()
     known = {(row.artifact_id, row.key) for row in taken}
     evidence = {(row.artifact_id, row.evidence_key) for row in taken if row.evidence_key}
@@ -60,7 +68,9 @@ def append(db: sa.Connection, offered: Sequence[Signal], now: datetime) -> list[
             written = clock.tick(db, signal.artifact_id, now)
         elif written > imported_readings.get(signal.artifact_id, 0):
             imported_readings[signal.artifact_id] = written
-        stored.append(replace(signal, counts=stands and not signal.withdrawn, written=written))
+        counts = stands and not signal.withdrawn
+        is_ready = (counts, written) == (signal.counts, signal.written)  # As most imported are.
+        stored.append(signal if is_ready else replace(signal, counts=counts, written=written))
     _insert(db, stored[flushed:])
     clock.catch_up(db, imported_readings)
     return stored
@@ -121,9 +131,22 @@ def weights(
 
 
 def _insert(db: sa.Connection, new: Sequence[Signal]) -> None:
+    """Straight to the driver: SQLAlchemy's handling of each value would double an import's time."""
     if new:
-        db.execute(signals.insert(), [vars(s) | {"unix_time": s.unix_time} for s in new])
+        names, plain = [*_PLAIN, "context", "extra"], attrgetter(*_PLAIN)
+        marks = ["?" if db.dialect.name == "sqlite" else "%s"] * len(names)
+        rows = [(*plain(s), _as_json(s.context), _as_json(s.extra)) for s in new]
+        db.exec_driver_sql(
+            f"INSERT INTO signals ({', '.join(names)}) VALUES ({', '.join(marks)})", rows
+        )
         tallies.add(db, (signal for signal in new if signal.counts))
+
+
+def _as_json(value: Mapping[str, object] | None) -> str | None:
+    try:
+        return None if value is None else to_json(value).decode()
+    except PydanticSerializationError:  # Half an emoji.
+        return json.dumps(value)
 
 
 def _supersede(db: sa.Connection, successor: Signal) -> bool:
