@@ -126,10 +126,16 @@ class Sieve:
             if folder:
                 above = self._rules_in(folder.rpartition("/")[0])
             else:
-                above = [] if self._has(".git") else [r.sparing_the_skill() for r in self._outer]
+                above = [rules.sparing_the_skill() for rules in self._governing()]
                 own = own.sparing_the_skill() if own.verdict(SKILL_FILE) else own
             self._rules[folder] = [rules for rules in (*above, own) if rules.spec.patterns]
         return self._rules[folder]
+
+    def _governing(self) -> list[_Rules]:
+        """A skill that is a repository of its own is out of reach of the project's rules."""
+        if self._folder and self._has(".git"):
+            return [_Rules(_spec(_read(file))) for file in _excludes_files(self._folder)]
+        return self._outer
 
     @cached_property
     def _outer(self) -> list[_Rules]:

@@ -98,7 +98,9 @@ def test_a_project_that_ignores_the_whole_skill_does_not_take_its_text_away(
 
 def test_a_skill_that_is_a_repository_follows_its_own_rules(skill, project):
     put(project, ".gitignore", "lib/\n")
-    put(make_clone(skill), "lib/tool.py")
+    put(make_clone(skill), ".git/info/exclude", "*.csv\n")
+    for path in ("lib/tool.py", "leads.csv"):
+        put(skill, path)
     assert files_of(skill) == ["lib/tool.py"]
 
 

@@ -17,7 +17,7 @@ from tests.support.workshop import FAIL, PASS, Workshop, on_another_machine
 
 STEPS = 30
 TEXT = ("SKILL.md", "SKILL.md", "SKILL.md", "run.sh", "ref/tone.md")
-NOT_TEXT = (".env", ".git/HEAD", "node_modules/a.js", "out/quote.md")
+NOT_TEXT = (".env", ".git/info/exclude", "node_modules/a.js", "out/quote.md")
 SKILL = ".claude/skills/deploy"
 
 
@@ -49,7 +49,8 @@ class Team:
         self.written.pop(file, None)
 
     def keep_aside(self, clone):
-        self._put_aside(self._copy(clone) / self.random.choice(NOT_TEXT), self._words())
+        text = f"out/\n{self._words()}"  # A copy that becomes a repository still ignores that.
+        self._put_aside(self._copy(clone) / self.random.choice(NOT_TEXT), text)
 
     def pull(self, clone):
         source = self.random.choice(self.clones).root / SKILL
