@@ -12,6 +12,7 @@ from typing import NamedTuple
 from pathspec import GitIgnoreSpec, RegexPattern
 
 from core.artifacts.fingerprint import SKILL_FILE
+from core.artifacts.project import is_repository
 from core.files import DRAFTS
 
 GITIGNORE = ".gitignore"
@@ -116,7 +117,7 @@ class Sieve:
 
     def _excludes(self, path: str, suffix: str = "") -> bool:
         parent, _, name = path.rpartition("/")
-        return is_never_text(name) or _ignored(self._rules_in(parent), path + suffix)
+        return _ignored(self._rules_in(parent), path + suffix) or is_never_text(name)
 
     def _rules_in(self, folder: str) -> list[_Rules]:
         if folder not in self._rules:
@@ -178,7 +179,7 @@ def _ignored(weakest_first: list[_Rules], path: str) -> bool:
 def _rules_above(folder: Path) -> Iterator[_Rules]:
     """Weakest first. Outside a repository they start beside the harness's folder."""
     above = list(folder.parents)
-    repository = next((up for up in above if os.path.exists(f"{up}/.git")), None)
+    repository = next(filter(is_repository, above), None)
     top = repository or next((up.parent for up in above if up.name[:1] == "."), None)
     if top is None:
         return

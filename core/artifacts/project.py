@@ -1,6 +1,8 @@
 """Which project a folder belongs to. Every hook worker runs this, so it starts no `git`."""
 
+import os
 import re
+import stat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,7 +24,12 @@ def find_project(folder: Path, user_home: Path) -> Project:
     """The nearest git root other than the home folder, else the folder itself."""
     folder = folder.resolve()
     roots = (root for root in (folder, *folder.parents) if root != user_home)
-    return project_at(next((root for root in roots if (root / ".git").exists()), folder))
+    return project_at(next((root for root in roots if is_repository(root)), folder))
+
+
+def is_repository(folder: Path) -> bool:
+    """Never a folder that all share, such as /tmp, where Codex's sandbox briefly makes a .git."""
+    return os.path.exists(f"{folder}/.git") and not folder.stat().st_mode & stat.S_ISVTX
 
 
 def project_at(root: Path) -> Project:

@@ -5,7 +5,7 @@ import sqlalchemy as sa
 
 from core.artifacts.catalog import UnknownArtifactError
 from core.artifacts.model import REGISTRY
-from core.artifacts.project import remote_identity
+from core.artifacts.project import find_project, remote_identity
 from core.store.tables import revisions
 from tests.support.files import make_clone, write_card, write_skill
 from tests.support.marks import on_sqlite
@@ -110,3 +110,9 @@ def test_a_mistyped_name_gets_suggestions(me):
     me.write("cold-email")
     with pytest.raises(UnknownArtifactError, match="Did you mean cold-email"):
         me.artifact("cold_emial")
+
+
+def test_a_git_folder_in_a_place_that_everyone_shares_makes_no_project(home, tmp_path):
+    shared = make_clone(tmp_path.resolve() / "shared")
+    shared.chmod(0o1777)
+    assert find_project(shared / "acme", home.user).root == shared / "acme"
