@@ -13,7 +13,7 @@ LEANING = 0.8
 MOST_WEEKS = 52  # A forecast looks no further.
 
 _PRIOR_VARIANCE = 0.8**2  # Of the log odds ratio: few edits move the odds more than fivefold.
-_STEPS_PER_DEVIATION = 8
+_STEPS_PER_DEVIATION = 3
 _NEGLIGIBLE = 1e-7
 _WEEKS = (1, 2, 3, 4, 6, 8, 10, 13, 17, 21, 26, 39, MOST_WEEKS)
 _EFFECT_WORTH_KNOWING = 2.0  # On the odds.
@@ -123,17 +123,18 @@ def chance_better(new: WinRate, baseline: WinRate) -> float:
         return 0.5
     peak, deviation = table.posterior_peak()
     step = deviation / _STEPS_PER_DEVIATION
-    middle, above, total = round(peak / step), 0.0, 0.0
+    middle, masses = round(peak / step), dict[int, float]()
     for cells in (count(middle), count(middle - 1, -1)):
         for cell in cells:
             effect = (cell + 0.5) * step  # So that zero is the border of two cells.
             prior = math.exp((peak**2 - effect**2) / (2 * _PRIOR_VARIANCE))
-            mass = prior * table.likelihood(effect)
-            total += mass
-            above += mass * (effect > 0)
-            if mass <= total * _NEGLIGIBLE:
+            masses[cell] = prior * table.likelihood(effect)
+            if masses[cell] <= masses[middle] * _NEGLIGIBLE:
                 break
-    return above / total
+    above = sum(mass for cell, mass in masses.items() if cell >= 0)
+    # Euler and Maclaurin's correction for the slope at the border allows so coarse a grid.
+    above -= (masses.get(0, 0.0) - masses.get(-1, 0.0)) / 24
+    return min(max(above / sum(masses.values()), 0.0), 1.0)
 
 
 class _Table:
