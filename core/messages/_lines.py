@@ -76,7 +76,7 @@ def read_lines(text: str) -> list[Line]:
         line = read_line(raw)._replace(number=number)
         fenced ^= line.kind is Kind.FENCE
         lines.append(line._replace(fenced=fenced and line.kind is not Kind.FENCE))
-    return list(_with_salutations(lines))
+    return list(_with_formulas(lines))
 
 
 def read_line(raw: str) -> Line:
@@ -143,15 +143,23 @@ def _is_bold(bare: str) -> bool:
     return not rest or (rest[0] in "(—–-*" and len(rest) <= _SHORT and not rest.endswith(_STOPS))
 
 
-def _with_salutations(lines: list[Line]) -> Iterator[Line]:
-    """A greeting in an unknown language leads to a sentence, where a sign-off leads to a name."""
+def _with_formulas(lines: list[Line]) -> Iterator[Line]:
+    """In an unknown language, a greeting leads to a sentence and a sign-off to a name."""
     said = [line for line in lines if line.is_said]
     leads_to = {line.number: following for line, following in pairwise(said)}
     for before, line in zip([None, *lines], lines, strict=False):
         following = leads_to.get(line.number)
-        is_sentence = following and following.kind is Kind.TEXT and not following.is_short
         opens = before is None or before.kind is not Kind.TEXT or before.is_short
-        if line.kind is Kind.TEXT and opens and is_sentence and is_salutation(line.plain):
+        if not (opens and following and line.kind is following.kind is Kind.TEXT):
+            yield line
+        elif not following.is_short and is_salutation(line.plain):
             yield line._replace(kind=Kind.GREETING)
+        elif _is_signed(line, following):
+            yield line._replace(kind=Kind.SIGN_OFF)
         else:
             yield line
+
+
+def _is_signed(line: Line, following: Line) -> bool:
+    are_brief = all(len(one.plain.split()) <= 3 for one in (line, following))
+    return are_brief and line.plain.endswith(",") and following.plain.istitle()

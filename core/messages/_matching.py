@@ -53,7 +53,8 @@ def _is_rewording(pair: Pair) -> bool:
     same_person = _is_same_person(pair)
     if same_person is False:
         return False
-    if pair.new.has_the_words_of(pair.old):
+    may_differ = same_person is None and pair.new.person.is_spelled_unlike(pair.old.person)
+    if pair.new.has_the_words_of(pair.old) and not may_differ:
         return _is_the_same_going_out(pair)
     if pair.new.is_on_another_channel(pair.old) or _is_refilled(pair, bool(same_person)):
         return False
@@ -61,7 +62,7 @@ def _is_rewording(pair: Pair) -> bool:
         return False
     if _is_a_translation(pair, bool(same_person)):
         return True
-    needed = _needed(pair, bool(same_person))
+    needed = _NEVER if may_differ else _needed(pair, bool(same_person))
     return _is_a_whole_draft(pair) and pair.new.overlap(pair.old) >= needed
 
 

@@ -81,9 +81,12 @@ class Person:
         if self.names and other.names:
             if self.names <= other.names or other.names <= self.names:
                 return len(self._titles | other._titles) < 2  # Herr Keller is not Frau Keller.
-            return False if self._script == other._script else None
+            return None if self.is_spelled_unlike(other) else False
         mailboxes = self._mailboxes or other._mailboxes
         return any(name in mailboxes for name in self.names | other.names) or None
+
+    def is_spelled_unlike(self, other: "Person") -> bool:
+        return bool(self.names and other.names) and self._script != other._script
 
 
 def _unspaced_greeting(line: str) -> str:

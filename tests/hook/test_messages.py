@@ -62,6 +62,14 @@ CONVERSATIONS = {
     "written again": ([FIRST, ("Try a different angle.", ANGLE)], [(ANGLE, 2, "pitch")]),
     "translated": ([FIRST, ("saksaksi, kiitos", GERMAN)], [(GERMAN, 2, "pitch")]),
     "in another script": ([FIRST, ("In Japanese, please.", JAPANESE)], [(JAPANESE, 2, "pitch")]),
+    "someone else, after a translation": (
+        [
+            (ASK, JAPANESE),
+            ("In English.", BRIEF),
+            ("佐藤様にも", JAPANESE.replace("マルタ", "佐藤")),
+        ],
+        [(BRIEF, 2, ""), (JAPANESE.replace("マルタ", "佐藤"), 1, "")],
+    ),
     "by her surname": (
         [(ASK.replace("Marta", "Marta Ruiz"), MARTA), ("Stiffer.", pitch("Ms Ruiz", "Coho"))],
         [(pitch("Ms Ruiz", "Coho"), 2, "")],

@@ -90,6 +90,11 @@ def test_a_letter_in_lower_case_names_its_recipient():
     assert recipients(f"{MARTA}\n\n{OMAR}".lower()) == ["Marta", "Omar"]
 
 
+def test_a_signature_in_any_language_is_no_part_of_the_body():
+    [message] = messages("Hei Marta,\n\nSopiiko tiistai sinulle?\n\nParhain terveisin,\nRobin")
+    assert message.body == "Sopiiko tiistai sinulle?"
+
+
 def test_an_envelope_gives_the_address():
     reply = f"**To:** Marta Ruiz <marta@coho.example>\n**From:** robin@us.example\n{MARTA}"
     assert recipients(reply) == ["Marta Ruiz <marta@coho.example>"]
