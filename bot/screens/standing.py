@@ -8,7 +8,7 @@ from bot.buttons.skills import Explain, OpenRanking, Propose, TakeBack
 from bot.screens import words
 from bot.screens.screen import Key, Row, dotted, escape, in_rows, inline, label, lines
 from core.artifacts.model import MAX_NAME, Artifact, Checkout, Kind
-from core.ratchet import version_words
+from core.ratchet import reasons, version_words
 from core.ratchet.cases import Verdict
 from core.ratchet.model import Action
 from core.ratchet.versions import Lineage, Version
@@ -78,7 +78,9 @@ def evidence(score: Score) -> str | None:
 
 
 def grounds(verdict: Verdict) -> str | None:
-    """The decision's reason, for a screen that has already given the answer."""
+    """The decision's reason, for a screen that already has the answer, and `unranked`."""
+    if (why := verdict.artifact.unranked) and verdict.decision.reason == reasons.unranked(why):
+        return None
     said = version_words.answer(verdict.lineage) or ""
     rest = inline(verdict.decision.reason.removeprefix(said).lstrip("; "), 160)
     return rest or None

@@ -100,6 +100,7 @@ def _movement(movement: Movement) -> str:
         standing.answer(lineage),
         standing.decline(lineage),
         f"{counted(earlier, 'label')} went to an earlier text." if earlier else None,
+        standing.unranked(artifact),
         standing.next_step(verdict),
         standing.advice(artifact, lineage),
     )

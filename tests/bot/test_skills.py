@@ -116,8 +116,10 @@ def test_a_skill_past_the_size_limit_is_unranked_and_the_chat_says_why(app, phon
         file.truncate(2**30)
     add(app, project=project, skills=["pricing"], outcome="negative")
     phone.start_bot()
-    for command in ("/rank", "/explain pricing"):
-        assert "Unranked, so its new drafts earn it nothing: .claude" in phone.ask(command).text
+    for command in ("/rank", "/explain pricing", "/reconcile"):
+        text = phone.ask(command).text
+        assert "Unranked, so its new drafts earn it nothing: .claude" in text
+        assert text.count("over the limit") == 1
 
 
 def test_the_chat_names_the_clones_that_are_behind_or_owe_a_decision(app, phone, tmp_path, server):
