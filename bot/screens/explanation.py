@@ -129,7 +129,7 @@ def no_skills() -> Screen:
 def _answer(verdict: Verdict) -> list[str | None]:
     lineage = verdict.lineage
     if not (lineage.current and (answer := standing.answer(lineage))):
-        return ["None of its drafts has an answer yet, so it has no win rate."]
+        return ["It has no win rate yet: that takes a 👍, 😐 or 👎 on one of its drafts."]
     aside = version_words.chance(lineage.current) or version_words.no_baseline(lineage)
     newest = lineage.versions[-1]
     left = None if newest == lineage.current else f"Not in use: {standing.of_another(newest)}"
