@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
-from datetime import date
+from datetime import date, tzinfo
 from pathlib import Path
 from typing import Annotated
 
@@ -91,7 +91,9 @@ class _Tools:
         """Earlier drafts that hold these words, with how they turned out."""
         with self._opened() as app:
             found = queries.find(app, query, limit)
-        return Matches(total=found.total, entries=[_shown(entry) for entry in found.entries])
+        return Matches(
+            total=found.total, entries=[_shown(entry, app.settings.zone) for entry in found.entries]
+        )
 
     def track(
         self,
@@ -122,7 +124,9 @@ class _Tools:
                 recipient=recipient,
                 probability=probability,
             )
-            return _shown(intake.add(app, draft, visit(app, self._folder), skills))
+            return _shown(
+                intake.add(app, draft, visit(app, self._folder), skills), app.settings.zone
+            )
 
     @contextmanager
     def _opened(self) -> Iterator[App]:
@@ -158,11 +162,11 @@ def _ranked(score: Score, lineage: Lineage) -> RankedSkill:
     )
 
 
-def _shown(entry: Entry) -> ShownEntry:
+def _shown(entry: Entry, zone: tzinfo) -> ShownEntry:
     return ShownEntry(
         id=entry.id,
-        written=entry.timestamp.date(),
-        due=entry.due_at.date(),
+        written=entry.timestamp.astimezone(zone).date(),
+        due=entry.due_at.astimezone(zone).date(),
         surface=entry.surface,
         recipient=entry.recipient,
         skills=list(entry.skills),

@@ -142,13 +142,14 @@ def _samples(material: Material, size: int) -> Iterator[str]:
 
 def _sample(sample: Sample) -> str:
     entry, version = sample
-    facts = (version and version.name, entry.outcome, entry.surface, f"{entry.timestamp:%Y-%m-%d}")
+    name = version.name if version else None
+    facts = (name, entry.outcome, entry.surface, f"{entry.timestamp:%Y-%m-%d}")
     parts = {
         "Request": one_line(entry.request, _REQUEST),
         "Draft": clip(entry.output or entry.summary, _DRAFT),
         "Notes and replies": one_line(" / ".join(entry.notes), _NOTES),
     }
-    body = "\n\n".join(f"{name}: {text}" for name, text in parts.items() if text)
+    body = "\n\n".join(f"{part}: {text}" for part, text in parts.items() if text)
     return f"### #{entry.id}: {', '.join(filter(None, facts))}\n{_fenced(body, 'text')}"
 
 

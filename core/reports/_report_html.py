@@ -46,8 +46,8 @@ def _decision(skill: Skill, record: Record) -> str:
     judged, restored = (skill.lineage.of(text) for text in (record.fingerprint, record.restored))
     parts = (
         _ACTS.get(record.action, record.action.capitalize()),
-        judged and judged.name,
-        restored and f"to {restored.name}",
+        judged.name if judged else None,
+        f"to {restored.name}" if restored else None,
         None if record.execution is Execution.APPLIED else f"({record.execution})",
     )
     return " ".join(filter(None, parts))
