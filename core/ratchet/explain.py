@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 
 import sqlalchemy as sa
 
-from core.app import App
+from core.app import App, Viewer
 from core.artifacts import catalog, clones
 from core.artifacts.clones import Clone
 from core.entries.context import latest_context
 from core.entries.statistics import CriticRecord, critic_record
+from core.entries.visibility import visible
 from core.ratchet import duties
 from core.ratchet.cases import Verdict, judge
 from core.ratchet.duties import Progress
@@ -66,18 +67,29 @@ def explain(
         capability = capability_fingerprint(context or latest_context(db))
         sums = tallies.load(db, [artifact_id])[artifact_id]
         [verdict] = judge(db, [artifact], app.settings.thresholds, app.now())
+        trail = signals.trail(db, artifact_id, limit=limit, skip=skip)
         return Explanation(
             verdict=replace(
                 verdict, score=score(artifact, sums, capability, kin=verdict.score.kin)
             ),
             capability=capability,
-            trail=signals.trail(db, artifact_id, limit=limit, skip=skip),
+            trail=_as_seen_by(db, app.viewer, trail),
             trail_length=signals.trail_length(db, artifact_id),
             cohorts=_cohorts(db, artifact_id, sums),
             critic=critic_record(db, artifact_id),
             clones=clones.of_artifact(db, artifact),
             progress=duties.progress(db, latest) if (latest := verdict.history.latest) else (),
         )
+
+
+def _as_seen_by(db: sa.Connection, viewer: Viewer | None, trail: list[Signal]) -> list[Signal]:
+    """Signals are shared, but one on another person's entry does not say which entry."""
+    if viewer is None:
+        return trail
+    ref = tables.entries.c.ref
+    cited = sa.select(ref).where(ref.in_({signal.evidence_ref for signal in trail}))
+    private = set(db.scalars(cited.where(~visible(viewer))))
+    return [replace(s, evidence_ref="") if s.evidence_ref in private else s for s in trail]
 
 
 def _cohorts(db: sa.Connection, artifact_id: int, sums: list[Tally]) -> list[Cohort]:

@@ -4,7 +4,7 @@ import pytest
 
 from bot.standin import OWNER
 from core.artifacts.publish import visit
-from core.entries import intake, review
+from core.entries import intake, queries, review
 from core.entries.history import Act
 from tests.support.charts import no_charts as no_charts
 from tests.support.entries import add, draft
@@ -60,6 +60,10 @@ def test_explain_counts_everyones_results_and_lists_only_the_viewers_drafts(app,
     story = phone.start_bot().ask("/explain mail")
     assert "v1 wins 2 of 3" in story.text
     assert [key for key in keys(story) if key.startswith("#")] == ["#3"]
+
+    details = phone.press(story, "details").text
+    assert "Signals (3)" in details
+    assert [entry.id for entry in queries.every(app) if entry.ref in details] == [3]
 
 
 @on_sqlite
