@@ -7,19 +7,21 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from core.app import App
+from core.app import App, Viewer
 from core.artifacts import catalog
 from core.artifacts.fingerprint import UNKNOWN_TEXT
 from core.entries import queries
 from core.entries.history import SIGNAL_VALUES
-from core.entries.model import Entry
+from core.entries.model import Entry, Outcome
 from core.entries.rounds import Round
 from core.entries.visibility import visible
 from core.ratchet.cases import Verdict, judge
 from core.ratchet.versions import Lineage
 from core.scoring.comparison import VersionVerdict
 from core.scoring.model import Counts
-from core.store.tables import entry_skills
+from core.store.tables import entries, entry_skills, rounds
+
+_Result = tuple[str | None, bool]  # A fingerprint, and whether it won.
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class Movement:
     verdict: Verdict
     gained: Counts  # This round's labels for the current version.
     for_earlier_texts: int
-    lineage_before: Lineage = field(default_factory=Lineage)  # Without this round's results.
+    lineage_before: Lineage = field(default_factory=Lineage)  # Without the results that are news.
 
     @property
     def has_new_verdict(self) -> bool:
@@ -38,6 +40,11 @@ class Movement:
     @property
     def has_new_decline(self) -> bool:
         return bool(self.verdict.lineage.decline and not self.lineage_before.decline)
+
+    @property
+    def is_news(self) -> bool:
+        is_labelled = self.gained.total or self.for_earlier_texts
+        return bool(is_labelled or self.has_new_verdict or self.has_new_decline)
 
     @property
     def before(self) -> float:
@@ -62,19 +69,23 @@ class _Label(NamedTuple):
 def payoff(app: App, finished: Round) -> Payoff:
     now = app.now()
     with app.ledger.read() as db:
-        entries = queries.load(db, finished.entry_ids)
-        labels = _labels_by_artifact(db, entries)
-        verdicts = judge(db, catalog.with_ids(db, labels), app.settings.thresholds, now)
+        asked = queries.load(db, finished.entry_ids)
+        labels, ripened = _labels_by_artifact(db, asked), _ripened(db, finished, app.viewer)
+        artifacts = catalog.with_ids(db, labels.keys() | ripened.keys())
+        moved = (
+            _movement(verdict, labels[verdict.artifact.id], ripened[verdict.artifact.id], now)
+            for verdict in judge(db, artifacts, app.settings.thresholds, now)
+        )
         return Payoff(
-            entries=entries,
-            movements=[_movement(v, labels[v.artifact.id], now) for v in verdicts],
+            entries=asked,
+            movements=[movement for movement in moved if movement.is_news],
             still_due=queries.count(db, queries.is_due(now) & visible(app.viewer)),
             old=queries.count(db, queries.is_old(now) & visible(app.viewer)),
         )
 
 
-def _labels_by_artifact(db: sa.Connection, entries: list[Entry]) -> dict[int, list[_Label]]:
-    by_id = {entry.id: entry for entry in entries if entry.outcome in SIGNAL_VALUES}
+def _labels_by_artifact(db: sa.Connection, asked: list[Entry]) -> dict[int, list[_Label]]:
+    by_id = {entry.id: entry for entry in asked if entry.outcome in SIGNAL_VALUES}
     links = entry_skills.select().where(entry_skills.c.entry_id.in_(by_id))
     labels = defaultdict(list)
     for link in db.execute(links):
@@ -85,12 +96,34 @@ def _labels_by_artifact(db: sa.Connection, entries: list[Entry]) -> dict[int, li
     return labels
 
 
-def _movement(verdict: Verdict, labels: list[_Label], now: datetime) -> Movement:
+def _ripened(db: sa.Connection, finished: Round, viewer: Viewer | None) -> dict[int, list[_Result]]:
+    """Early answers that became results between the last round that had a summary and this one."""
+    starts = sa.select(sa.func.max(rounds.c.started_at))
+    is_own = rounds.c.owner.is_(None) | (rounds.c.owner == (viewer and viewer.owner))
+    earlier = starts.where(rounds.c.id < finished.id, rounds.c.message_id.is_not(None), is_own)
+    early = (
+        sa.select(*entry_skills.c["artifact_id", "fingerprint"], entries.c.outcome)
+        .select_from(entries.join(entry_skills))
+        .where(entries.c.outcome.in_(SIGNAL_VALUES), entries.c.void.is_(None))
+        .where(entries.c.outcome_marked_at < entries.c.due_at)
+        .where(entries.c.due_at <= db.scalar(starts.where(rounds.c.id == finished.id)))
+    )
+    if since := db.scalar(earlier):
+        early = early.where(entries.c.due_at > since)
+    found = defaultdict(list)
+    for link in db.execute(early):
+        found[link.artifact_id].append((link.fingerprint, link.outcome == Outcome.POSITIVE))
+    return found
+
+
+def _movement(
+    verdict: Verdict, labels: list[_Label], ripened: list[_Result], now: datetime
+) -> Movement:
     current = [
         Counts.of(label.value)
         for label in labels
         if verdict.artifact.is_current(label.fingerprint) or label.fingerprint in verdict.score.kin
     ]
     results = [(label.fingerprint, label.value > 0) for label in labels if label.due_at <= now]
-    earlier = verdict.lineage.without(results)
+    earlier = verdict.lineage.without([*results, *ripened])
     return Movement(verdict, sum(current, Counts()), len(labels) - len(current), earlier)

@@ -92,6 +92,20 @@ def test_a_round_ends_with_the_new_verdict_and_the_button_that_acts(app, phone, 
     assert NEWS in skill.read_text()
 
 
+def test_a_verdict_that_early_answers_moved_is_told_once_by_the_next_round(
+    app, phone, clock, version
+):
+    version(NEWS, 8, 10)
+    version(PRODUCT, 1, 10, days_ago=13)
+    phone.start_bot()
+    summaries = []
+    for _ in range(3):
+        add(app)
+        summaries.append(phone.press(phone.ask("/review"), "neutral").text)
+        clock.advance(days=2)
+    assert ["The verdict has changed.\n🔴" in text for text in summaries] == [False, True, False]
+
+
 @on_sqlite
 def test_a_version_that_was_rolled_back_keeps_its_verdict_wherever_it_is_offered(phone, hurt):
     phone.press(phone.start_bot().ask("/reconcile"), "apply")
