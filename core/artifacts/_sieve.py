@@ -67,7 +67,11 @@ class _Rules(NamedTuple):
         """Whether it is ignored, or None if no pattern speaks of it. A folder ends in a slash."""
         path = self.lead + path.removeprefix(self.base)
         if not path.endswith("/"):
-            return self.spec.check_file(path).include
+            # A folder can hold very many, and only a `!` line needs the library's slower weighing.
+            for pattern in reversed(self.spec.patterns):
+                if pattern.regex and pattern.regex.search(path):
+                    return pattern.include or self.spec.check_file(path).include
+            return None
         # For a folder the library lets `*` outrank a later `!*/`, where git takes the last line.
         matching = (p for p in reversed(self.spec.patterns) if _names_folder(p, path))
         return next((pattern.include for pattern in matching), None)

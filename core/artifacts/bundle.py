@@ -90,13 +90,13 @@ class _Reader:
     def walk(self, folder: str = ".") -> Iterator[tuple[str, Path]]:
         """A folder that is not text is never entered."""
         self._folders[folder] = stat.S_IMODE((self._folder / folder).stat().st_mode)
+        base = "" if folder == "." else f"{folder}/"
         with os.scandir(self._folder / folder) as found:
-            children = sorted((child.name, child.is_dir(follow_symlinks=False)) for child in found)
-        for name, is_folder in children:
-            path = f"{folder}/{name}".removeprefix("./")
-            if is_folder and self._sieve.admits_folder(path):
+            children = [(base + child.name, child.is_dir(follow_symlinks=False)) for child in found]
+        for path, is_folder in sorted(filter(self._is_text, children)):
+            if is_folder:
                 yield from self.walk(path)
-            elif not is_folder and self._sieve.admits_file(path):
+            else:
                 yield path, self._folder / path
 
     def take(self, name: str, path: Path) -> None:
@@ -131,6 +131,10 @@ class _Reader:
             is_private=any((main.mode or 0) & ~mode & stat.S_IROTH for mode in modes),
             modified=self._modified,
         )
+
+    def _is_text(self, child: tuple[str, bool]) -> bool:
+        path, is_folder = child
+        return self._sieve.admits_folder(path) if is_folder else self._sieve.admits_file(path)
 
     def _read(self, path: Path) -> File:
         status = path.stat()
