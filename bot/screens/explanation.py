@@ -130,10 +130,9 @@ def _answer(verdict: Verdict) -> list[str | None]:
     lineage = verdict.lineage
     if not (lineage.current and (answer := standing.answer(lineage))):
         return ["It has no win rate yet: that takes a 👍, 😐 or 👎 on one of its drafts."]
-    aside = version_words.chance(lineage.current) or version_words.no_baseline(lineage)
     newest = lineage.versions[-1]
     left = None if newest == lineage.current else f"Not in use: {standing.of_another(newest)}"
-    return [f"<b>{answer}</b>", aside, left]
+    return [f"<b>{answer}</b>", version_words.certainty(lineage.current), left]
 
 
 def _behind(found: Explanation) -> str | None:
@@ -183,7 +182,7 @@ def _undo_key(verdict: Verdict) -> Key | None:
 
 
 def _version(version: Version, lineage: Lineage, now: datetime) -> str:
-    seen, against = version.texts[0].first_seen, standing.against_baseline(version)
+    seen, against = version.texts[0].first_seen, version_words.against(version)
     return lines(
         dotted(
             f"<b>{version.name}</b>",

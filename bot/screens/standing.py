@@ -37,12 +37,6 @@ def answer(lineage: Lineage) -> str | None:
     return found and f"{sign(lineage.verdict)}{found}."
 
 
-def against_baseline(version: Version) -> str | None:
-    if not (version.baseline and version.comparison):
-        return None
-    return f"against {version.baseline.name}: {version.comparison.words}"
-
-
 def role(version: Version, lineage: Lineage) -> str:
     return dotted(
         "in use" if version == lineage.current else None,
@@ -52,7 +46,7 @@ def role(version: Version, lineage: Lineage) -> str:
 
 def of_another(version: Version) -> str:
     """How a version did that is not in use."""
-    against = against_baseline(version)
+    against = version_words.against(version)
     return f"{sign(version.verdict)}{version.name}: {dotted(str(version.rate), against)}"
 
 

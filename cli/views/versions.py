@@ -22,7 +22,7 @@ def answer_lines(verdict: Verdict) -> list[str]:
     lineage = verdict.lineage
     if not (lineage.current and (answer := version_words.answer(lineage))):
         return []
-    aside = version_words.chance(lineage.current) or version_words.no_baseline(lineage)
+    aside = version_words.certainty(lineage.current)
     return [f"{answer}.", *filter(None, [aside]), *caveats(verdict)]
 
 
@@ -125,7 +125,6 @@ def marked_json(marked: Marked) -> dict[str, Any]:
 
 def _row(version: Version, lineage: Lineage) -> tuple[str, ...]:
     low, high = version.rate.interval
-    comparison, baseline = version.comparison, version.baseline
     notes = {
         "current": lineage.fingerprint in version.names,
         "rolled back": version.rolled_back,
@@ -135,6 +134,6 @@ def _row(version: Version, lineage: Lineage) -> tuple[str, ...]:
         version.name,
         str(version.rate),
         f"likely {percent(low)} to {percent(high)}" if version.rate.results else "",
-        f"against {baseline.name}: {comparison.words}" if comparison and baseline else "",
+        version_words.against(version) or "",
         ", ".join(note for note, applies in notes.items() if applies),
     )

@@ -7,6 +7,8 @@ from core.ratchet.versions import BASELINE_RESULTS, Decline, Lineage, Version
 from core.scoring.comparison import MOST_WEEKS, percent
 from core.text import counted, one_line
 
+_NO_BASELINE = f"A comparison needs an earlier version with {BASELINE_RESULTS} results."
+
 
 def answer(lineage: Lineage) -> str | None:
     """Whether the edit helped, in one line. None for a skill that has no labels."""
@@ -27,8 +29,18 @@ def compared(version: Version) -> str:
     return f"{_wins(version)}, {_won(version.baseline)}: {version.comparison.words}"
 
 
-def chance(version: Version) -> str | None:
-    if not (version.baseline and version.comparison and version.rate.results):
+def against(version: Version) -> str | None:
+    """Such as "against v2: worse"."""
+    if not (version.baseline and version.comparison):
+        return None
+    return f"against {version.baseline.name}: {version.comparison.words}"
+
+
+def certainty(version: Version) -> str | None:
+    """How sure its verdict is, or why an edit has none."""
+    if not (version.baseline and version.comparison):
+        return _NO_BASELINE if version.number > 1 else None
+    if not version.rate.results:
         return None
     likely = percent(min(max(version.comparison.chance, 0.001), 0.999))  # Never certain.
     return f"The chance that {version.name} is better than {version.baseline.name} is {likely}."
@@ -72,14 +84,6 @@ def caveats(lineage: Lineage, outlook: Outlook) -> list[str]:
             f" and {new} for {current.name}."
         )
     return notes
-
-
-def no_baseline(lineage: Lineage) -> str | None:
-    """Why an edit has no verdict."""
-    current = lineage.current
-    if not current or current.baseline or current.number == 1:
-        return None
-    return f"A comparison needs an earlier version with {BASELINE_RESULTS} results."
 
 
 def _wins(version: Version) -> str:
