@@ -84,6 +84,7 @@ class Note(Button):
     tag = "note"
     entry: Id
     round: Id | None
+    reply: Id | None = None
 
 
 class Unnote(Button):
@@ -92,6 +93,7 @@ class Unnote(Button):
     round: Id | None
     note: Id
     on_card: bool = True  # Or else on the message that confirmed the note.
+    reply: Id | None = None
 
 
 class Tune(Button):
@@ -100,6 +102,7 @@ class Tune(Button):
     surface: Surface | None = None
     days: Days | None = None
     round: Id | None = None
+    reply: Id | None = None
 
 
 class Credit(Button):
@@ -110,6 +113,7 @@ class Credit(Button):
     round: Id | None
     skill: Id | None
     beside: bool = False
+    reply: Id | None = None
 
 
 class Pending(Button):

@@ -28,7 +28,7 @@ def open_card(request: Request, button: Open) -> Reply:
 
 
 def show(request: Request, button: Show) -> Reply:
-    shown = load(request, button.entry, button.round, button.reply)
+    shown = _card_of(request, button)
     match button.view:
         case View.FULL:
             return _full_text(request, shown)
@@ -44,7 +44,7 @@ def show(request: Request, button: Show) -> Reply:
 
 def tune(request: Request, button: Tune) -> Reply:
     windows.retune(request.app, button.entry, button.surface, button.days, request.user)
-    return Reply(edit=adjusting.tuning(load(request, button.entry, button.round)))
+    return Reply(edit=adjusting.tuning(_card_of(request, button)))
 
 
 def credit(request: Request, button: Credit) -> Reply:
@@ -53,11 +53,11 @@ def credit(request: Request, button: Credit) -> Reply:
         choices = crediting.choices(request.app, button.entry)
         wanted |= {choice.artifact_id for choice in choices if choice.credited}
     crediting.assign(request.app, button.entry, wanted)
-    return Reply(edit=_skills(request, load(request, button.entry, button.round), page=0))
+    return Reply(edit=_skills(request, _card_of(request, button), page=0))
 
 
 def ask_for_note(request: Request, button: Note) -> Reply:
-    shown = load(request, button.entry, button.round)
+    shown = _card_of(request, button)
     return Reply(edit=card.card(shown), send=[notes.prompt(shown)])
 
 
@@ -70,8 +70,12 @@ def remove_note(request: Request, button: Unnote) -> Reply:
     review.remove_note(request.app, button.entry, button.note, request.user)
     if not button.on_card:
         return Reply(edit=notes.removed(button.entry))
-    shown = load(request, button.entry, button.round)
+    shown = _card_of(request, button)
     return Reply(toasts.NOTE_REMOVED, edit=_notes(request, shown, page=0))
+
+
+def _card_of(request: Request, button: Show | Tune | Credit | Note | Unnote) -> Card:
+    return load(request, button.entry, button.round, button.reply)
 
 
 def _full_text(request: Request, shown: Card) -> Reply:

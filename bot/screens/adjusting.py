@@ -18,8 +18,7 @@ _WINDOWS = (2, 7, 14, 30, 60)
 
 
 def tuning(shown: Card) -> Screen:
-    entry = shown.entry
-    where = {"entry": entry.id, "round": shown.round_id}
+    entry, where = shown.entry, shown.where
     surfaces = [
         Key(_ticked(s.capitalize(), s is entry.surface), Tune(**where, surface=s)) for s in Surface
     ]
@@ -42,7 +41,7 @@ def tuning(shown: Card) -> Screen:
 
 def skills(shown: Card, choices: Sequence[Choice], page: int) -> Screen:
     start, is_credited = page * SKILLS_ON_A_PAGE, any(choice.credited for choice in choices)
-    none = Credit(entry=shown.entry.id, round=shown.round_id, skill=None)
+    none = Credit(**shown.where, skill=None)
 
     def row(choice: Choice) -> Row:
         name = _ticked(label(choice.name, words.NAME_LENGTH), choice.credited)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from typing import TypedDict
 
 from bot.buttons import Button
 from bot.buttons.entries import Batch, Choice, Judge, Note, Offer, Resume, Show, View
@@ -26,9 +27,17 @@ _NOTE_LENGTH = 200
 _NOTES_SHOWN = 2
 
 
+class Where(TypedDict):
+    """What each button of a card carries on to the next view."""
+
+    entry: int
+    round: int | None
+    reply: int | None
+
+
 @dataclass(frozen=True)
 class Card:
-    """An entry and where it is shown, which each of its buttons carries on."""
+    """An entry and where it is shown."""
 
     entry: Entry
     now: datetime
@@ -37,24 +46,22 @@ class Card:
     reply: Received | None = None  # The forwarded text that led here.
 
     @property
-    def round_id(self) -> int | None:
-        return self.at.id if self.at else None
-
-    @property
-    def reply_id(self) -> int | None:
-        return self.reply.id if self.reply else None
+    def where(self) -> Where:
+        return Where(
+            entry=self.entry.id,
+            round=self.at.id if self.at else None,
+            reply=self.reply.id if self.reply else None,
+        )
 
     @property
     def note(self) -> Note:
-        return Note(entry=self.entry.id, round=self.round_id)
+        return Note(**self.where)
 
     def judge(self, choice: str) -> Judge:
-        where = {"entry": self.entry.id, "round": self.round_id, "reply": self.reply_id}
-        return Judge(**where, revision=self.entry.revision, choice=Choice(choice))
+        return Judge(**self.where, revision=self.entry.revision, choice=Choice(choice))
 
     def show(self, view: View, page: int = 0) -> Show:
-        where = {"entry": self.entry.id, "round": self.round_id, "reply": self.reply_id}
-        return Show(**where, view=view, page=page)
+        return Show(**self.where, view=view, page=page)
 
     def key_to(self, view: View, text: str) -> Key:
         return Key(text, self.show(view))
@@ -201,8 +208,8 @@ def _way_out(shown: Card) -> Key | None:
     """For a card that the person may not want to answer, and that is not the round's turn."""
     entry, at = shown.entry, shown.at
     if at is None:
-        is_offered = shown.reply and entry.is_open
-        return Key("Not this one", Offer(reply=shown.reply_id)) if is_offered else None
+        reply = shown.reply
+        return Key("Not this one", Offer(reply=reply.id)) if reply and entry.is_open else None
     members = at.card_of(entry.id)
     is_turn = at.card is not None and at.card.id in {member.id for member in members}
     if is_turn and not members[1:]:

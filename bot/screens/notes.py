@@ -58,7 +58,7 @@ def reader(shown: Card, notes: Sequence[Review], page: int) -> Screen:
         return shown.screen("It has no notes.", keys=[[add], back])
     page = min(page, len(notes) - 1)
     note = notes[-1 - page]
-    remove = Key("🗑 Remove", Unnote(entry=shown.entry.id, round=shown.round_id, note=note.id))
+    remove = Key("🗑 Remove", Unnote(**shown.where, note=note.id))
     return shown.screen(
         lines(
             f"<b>Note {page + 1} of {len(notes)}</b> · {words.day(note.at, shown.now)}",

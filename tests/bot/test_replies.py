@@ -1,7 +1,10 @@
 """A reply that is forwarded or pasted to the bot."""
 
-from core.entries import queries
+import pytest
+
+from core.entries import queries, review
 from tests.support.entries import add, add_merge, outcomes
+from tests.support.files import write_skill
 from tests.support.marks import on_sqlite
 from tests.support.phone import keys
 
@@ -31,6 +34,26 @@ def test_undo_takes_back_the_answer_and_the_reply(app, phone):
     assert (notes(app)[1], outcomes(app)[1]) == ((), None)
     phone.press(card, "neutral")
     assert notes(app)[1] == ("Yes. Lee",)
+
+
+@on_sqlite
+@pytest.mark.parametrize(
+    "detour",
+    [
+        ["adjust", "60 days", "open the card"],
+        ["adjust", "skill", "no skill", "open the card"],
+        ["notes", "remove", "add a note"],
+    ],
+)
+def test_a_reply_is_still_kept_after_a_correction_on_its_card(app, phone, project, detour):
+    write_skill(project, "pricing", "Name one price.")
+    entry = add(app, recipient="Lee Park", project=project, skills=["pricing"])
+    review.note(app, entry.id, "Chased once", "someone", "message 1")
+    card = phone.start_bot().ask("Yes!", forwarded_from="Lee Park")
+
+    phone.press(card, "more", *detour, "positive")
+
+    assert "Lee Park: Yes!" in notes(app)[0]
 
 
 @on_sqlite
