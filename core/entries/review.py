@@ -66,16 +66,14 @@ def apply(
 def undo(app: App, entry_id: int, revision: int, reviewer: str) -> Act | None:
     """Take back the last answer, or a note if that came later. Returns which, if anything."""
     with app.ledger.write() as db:
-        history = queries.reviews_of(db, [entry_id])[entry_id]
-        answers, notes = standing(history), standing_notes(history)
-        last = max([*answers, *notes], key=lambda said: said.id, default=None)
-        is_note = bool(last and last in notes and last.step not in {a.step or "" for a in answers})
+        late_note = _note_since_last_answer(queries.reviews_of(db, [entry_id])[entry_id])
         taken = Answer(entry_id, Act.UNDO, "", revision)
-        if last and is_note:
-            taken = replace(taken, action=Act.UNNOTE, value=str(last.id))
+        if late_note:
+            taken = replace(taken, action=Act.UNNOTE, value=str(late_note.id))
         if not apply(db, taken, reviewer, app.now(), app.viewer):
             return None
-        _index.refresh(db, [entry_id] if is_note else [])
+        if late_note:
+            _index.refresh(db, [entry_id])
         return taken.action
 
 
@@ -90,7 +88,7 @@ def note(app: App, entry_id: int, text: str, reviewer: str, key: str) -> Review:
     text = redact(text.strip(), MAX_NOTE)
     with app.ledger.write() as db:
         queries.get(db, entry_id, app.viewer)
-        if not _size(db, key, None):
+        if not _count_in(db, key, None):
             add_note(db, entry_id, text, reviewer, app.now(), key)
         history = queries.reviews_of(db, [entry_id])[entry_id]
         return next((said for said in history if said.step == key), history[-1])
@@ -116,24 +114,24 @@ def mark_old_unknown(app: App, reviewer: str, batch: str, as_of: datetime) -> in
     """Clear a backlog. Unknown gives no signal, so no score moves. Returns how many it marked."""
     now = app.now()
     with app.ledger.write() as db:
-        if not _size(db, batch, app.viewer):
+        if not _count_in(db, batch, app.viewer):
             old = queries.is_old(min(as_of, now)) & visible(app.viewer)
             _review_all(db, old, Review(0, Act.LABEL, Outcome.UNKNOWN, now, reviewer, None, batch))
-            _update_batch(db, batch, app.viewer, outcome=Outcome.UNKNOWN, outcome_marked_at=now)
-        return _size(db, batch, app.viewer)
+            _update_step(db, batch, app.viewer, outcome=Outcome.UNKNOWN, outcome_marked_at=now)
+        return _count_in(db, batch, app.viewer)
 
 
 def undo_marking(app: App, reviewer: str, marked: str) -> int:
     """Reopen what `mark_old_unknown` closed, except entries that were reviewed since."""
-    batch = f"undo:{marked}"
+    step = f"undo:{marked}"
     with app.ledger.write() as db:
-        if not _size(db, batch, app.viewer):
+        if not _count_in(db, step, app.viewer):
             as_marked = sa.select(reviews.c.entry_id, reviews.c.revision).filter_by(batch=marked)
             untouched = sa.tuple_(entries.c.id, entries.c.revision).in_(as_marked)
-            undone = Review(0, Act.UNDO, "", app.now(), reviewer, None, batch)
+            undone = Review(0, Act.UNDO, "", app.now(), reviewer, None, step)
             _review_all(db, untouched & visible(app.viewer), undone)
-            _update_batch(db, batch, app.viewer, outcome=None, outcome_marked_at=None)
-        return _size(db, batch, app.viewer)
+            _update_step(db, step, app.viewer, outcome=None, outcome_marked_at=None)
+        return _count_in(db, step, app.viewer)
 
 
 @cache
@@ -148,6 +146,15 @@ def _says_nothing_new(given: Answer, entry: Row, history: list[Review]) -> bool:
     if given.action is Act.UNDO:
         return not standing(history)
     return given.action in {Act.LABEL, Act.VOID} and given.value in {entry.outcome, entry.void}
+
+
+def _note_since_last_answer(history: list[Review]) -> Review | None:
+    """The latest note, unless it came before the last answer or with it."""
+    notes = standing_notes(history)
+    if answers := standing(history):
+        with_it = _notes_kept_by(answers[-1], history)
+        notes = [kept for kept in notes if kept.id > answers[-1].id and kept not in with_it]
+    return notes[-1] if notes else None
 
 
 def _notes_kept_by(act: Review, history: list[Review]) -> list[Review]:
@@ -187,14 +194,14 @@ def _review_all(db: sa.Connection, which: sa.ColumnElement[bool], said: Review) 
     db.execute(reviews.insert().from_select(columns, rows.where(which)))
 
 
-def _update_batch(db: sa.Connection, batch: str, viewer: Viewer | None, **values: object) -> None:
-    reviewed = entries.update().where(_is_in(batch), visible(viewer))
+def _update_step(db: sa.Connection, step: str, viewer: Viewer | None, **values: object) -> None:
+    reviewed = entries.update().where(_is_in(step), visible(viewer))
     db.execute(reviewed.values(revision=entries.c.revision + 1, **values))
 
 
-def _size(db: sa.Connection, batch: str, viewer: Viewer | None) -> int:
-    return queries.count(db, _is_in(batch) & visible(viewer))
+def _count_in(db: sa.Connection, step: str, viewer: Viewer | None) -> int:
+    return queries.count(db, _is_in(step) & visible(viewer))
 
 
-def _is_in(batch: str) -> sa.ColumnElement[bool]:
-    return entries.c.id.in_(sa.select(reviews.c.entry_id).filter_by(batch=batch))
+def _is_in(step: str) -> sa.ColumnElement[bool]:
+    return entries.c.id.in_(sa.select(reviews.c.entry_id).filter_by(batch=step))
