@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from bot.buttons.entries import Batch, Find, Offer, Pending, Track, Voided
+from bot.buttons.entries import Batch, Find, Offer, Open, Pending, Track, Voided
 from bot.dialogue import Attachment, Reply, Request, say
 from bot.handlers import cards
-from bot.screens import adjusting, card, guidance, listings
+from bot.screens import adjusting, guidance, listings
 from bot.screens.listings import LIST_LENGTH
 from bot.screens.replies import offers
 from bot.screens.screen import Screen
@@ -39,7 +39,7 @@ def find(request: Request, reply_id: int | None = None) -> Reply:
     if not found.total:
         return say(listings.no_entry(request.text, reply_id))
     if found.total == 1:
-        return say(card.card(cards.load(request, found.entries[0].id, reply_id=reply_id)))
+        return cards.open_card(request, Open(entry=found.entries[0].id, reply=reply_id))
     has_pages = found.total > LIST_LENGTH
     kept = inbox.keep(request.app, request.key, request.text).id if has_pages else None
     return say(listings.matches(request.text, found, Find(words=kept, reply=reply_id), request.now))
@@ -88,7 +88,7 @@ def place_reply(request: Request) -> Reply:
     reply = inbox.keep(request.app, request.key, request.text, sender)
     found = replies.match(request.app, reply)
     if found.is_clear:
-        return say(card.card(cards.load(request, found.entries[0].id, reply_id=reply.id)))
+        return cards.open_card(request, Open(entry=found.entries[0].id, reply=reply.id))
     return say(offers(reply, found.entries, request.now))
 
 
