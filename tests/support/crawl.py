@@ -4,6 +4,7 @@ import re
 from collections import deque
 
 from bot.handlers.routes import COMMANDS
+from core.stakes.surfaces import Surface
 
 ARGUMENTS = ["pricing", "quote", "1", "999", "outreach 21", "2 weeks", "off"]
 TEXTS = [
@@ -14,6 +15,8 @@ TEXTS = [
     ("", {"kind": "sticker"}),
 ]
 CODE = re.compile(r"<(code|pre)>.*?</\1>", re.DOTALL)  # A command in it cannot be tapped.
+# Buttons that differ only in a seal, a number or a surface are of one kind.
+VALUE = re.compile(rf"\b(?:[\da-f]{{12}}|{'|'.join(Surface)})\b|\d+")
 
 
 def has_next_step(message):
@@ -57,7 +60,7 @@ class Crawl:
             assert "went wrong" not in message.text
             self.screens[seen] = message
             for button in (button for row in message.buttons for button in row if button.data):
-                if (kind := re.sub(r"\b[\da-f]{12}\b|\d+", "0", button.data)) not in self.tried:
+                if (kind := VALUE.sub("0", button.data)) not in self.tried:
                     self.tried.add(kind)
                     self._untried.append((message, button))
             if message.force_reply:
