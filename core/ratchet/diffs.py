@@ -1,9 +1,11 @@
 """What changed between two versions of a skill."""
 
 import difflib
+import operator
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import takewhile
 
 import sqlalchemy as sa
 
@@ -19,9 +21,9 @@ from core.ratchet.versions import Lineage, Version
 from core.secrets import mask
 from core.text import clean, clip, counted
 
-# Of one file. Matching lines can take the square of their number.
-MAX_LINES, MAX_BYTES = 5_000, 2**20
+MAX_BYTES = 2**20  # Of one file, all of which must be searched for secrets.
 
+_MOST_MATCHED_LINES = 5_000  # Matching lines can take the square of their number.
 _CONTEXT_LINES = 2
 _MOST_FILES = 8  # That a shortened excerpt names.
 _WIDEST_LINE = 400  # In an excerpt.
@@ -175,12 +177,28 @@ def _file_diff(path: str, before: bytes | None, after: bytes | None) -> FileDiff
     old, new = _text_lines(before or b""), _text_lines(after or b"")
     if old is None or new is None:
         return FileDiff(path, change, remark=f"binary, {size}")
-    if max(len(old), len(new)) > MAX_LINES or max(sizes) > MAX_BYTES:
+    if max(sizes) > MAX_BYTES:
         return FileDiff(path, change, remark=f"too long to compare, {size}")
     old, new = (mask("\n".join(lines)).split("\n") if lines else [] for lines in (old, new))
-    hunks = tuple(difflib.unified_diff(old, new, n=_CONTEXT_LINES, lineterm=""))[2:]
+    hunks = _hunks(old, new)
     unseen = "only in line endings or in a secret" if change == "changed" else "empty"
     return FileDiff(path, change, hunks, "" if hunks else unseen)
+
+
+def _hunks(old: list[str], new: list[str]) -> tuple[str, ...]:
+    """A very long file gets one hunk, from its first change to its last."""
+    if max(len(old), len(new)) <= _MOST_MATCHED_LINES or old == new:
+        return tuple(difflib.unified_diff(old, new, n=_CONTEXT_LINES, lineterm=""))[2:]
+    start = _lines_in_common(old, new)
+    end = _lines_in_common(old[start:][::-1], new[start:][::-1])
+    gone, come = (lines[start : len(lines) - end] for lines in (old, new))
+    places = (f"{start + bool(lines)},{len(lines)}" for lines in (gone, come))
+    changes = (sign + line for sign, lines in (("-", gone), ("+", come)) for line in lines)
+    return "@@ -{} +{} @@".format(*places), *changes
+
+
+def _lines_in_common(one: list[str], other: list[str]) -> int:
+    return sum(takewhile(bool, map(operator.eq, one, other)))
 
 
 def _text_lines(data: bytes) -> list[str] | None:

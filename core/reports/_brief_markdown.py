@@ -106,9 +106,7 @@ def _versions(lineage: Lineage) -> Iterator[str]:
 
 
 def _verdict(version: Version) -> str:
-    if not (version.baseline and version.comparison):
-        return "no baseline"
-    return f"against {version.baseline.name}: {version.comparison.words}"
+    return version_words.against(version) or "no baseline"
 
 
 def _state(lineage: Lineage, version: Version) -> str:

@@ -97,3 +97,14 @@ def test_minor_keeps_the_record_and_says_how_to_take_it_back(outcome, edit):
     assert "part of v1: 1 of 2 (50%)" in outcome("minor", "mail").out
     assert "already" in outcome("minor", "mail").out
     assert len(outcome("minor", "mail", "--undo", "--json").json["versions"]) == 2
+
+
+def test_a_diff_of_very_many_lines_is_whole(outcome, project):
+    rules = [f"Rule {number}." for number in range(9_000)]
+    for middle in ("Be formal.", "Be informal."):
+        write_skill(project, "pitch", "\n".join([*rules, middle, *rules]))
+        outcome("sync")
+
+    whole = outcome("diff", "pitch", "--full").out
+
+    assert "@@ -9004,1 +9004,1 @@\n-Be formal.\n+Be informal." in whole
