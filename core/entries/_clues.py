@@ -32,7 +32,8 @@ _EVERYDAY = frozenset(
         us ve very want was we well were what when where which who will with work works would write
         wrote yes you your
         today tomorrow morning afternoon day days week weeks month months year years minutes
-        monday tuesday wednesday thursday friday saturday sunday com net org www http https mail gmail
+        monday tuesday wednesday thursday friday saturday sunday
+        com net org www http https mail gmail
         aber auch bitte danke dank dass der die das eine einen für gerne grüße guten haben hallo ich
         ihre ihnen mit nicht sehr sie sind und viele vielen wir
         con del gracias hola las los muy para pero por que saludo saludos una

@@ -97,7 +97,7 @@ def _entry(row: Row, skills: list[str], history: list[Review]) -> Entry:
         "outcome": row.outcome and Outcome(row.outcome),
         "void": row.void and Void(row.void),
         "stake_signals": tuple(row.stake_signals),
-        "skills": tuple(skills or row.extra.get("skills", ())),
+        "skills": (*skills, *(name for name in row.extra.get("skills", ()) if name not in skills)),
         "notes": tuple(note.value for note in standing_notes(history)),
         "can_undo": bool(standing(history)),
     }

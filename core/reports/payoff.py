@@ -9,7 +9,6 @@ import sqlalchemy as sa
 
 from core.app import App, Viewer
 from core.artifacts import catalog
-from core.artifacts.fingerprint import UNKNOWN_TEXT
 from core.entries import queries
 from core.entries.history import SIGNAL_VALUES
 from core.entries.model import Entry, Outcome
@@ -90,7 +89,7 @@ def _labels_by_artifact(db: sa.Connection, asked: list[Entry]) -> dict[int, list
     labels = defaultdict(list)
     for link in db.execute(links):
         entry = by_id[link.entry_id]
-        if entry.outcome and link.fingerprint != UNKNOWN_TEXT:
+        if entry.outcome:
             label = _Label(link.fingerprint, SIGNAL_VALUES[entry.outcome], entry.due_at)
             labels[link.artifact_id].append(label)
     return labels
