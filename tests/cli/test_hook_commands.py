@@ -39,7 +39,7 @@ def test_the_hook_is_installed_and_removed(outcome, home, harness):
 
 def test_the_dry_turn_leaves_no_trace_and_predictions_are_opt_in(outcome, home):
     assert outcome("hook", "install", "--predict", "--json").json["predict"]
-    assert not (home.ledger.exists() or home.last_fired.exists() or home.projects.exists())
+    assert not any(path.exists() for path in (home.ledger, home.last_fired, home.projects))
 
 
 def test_a_hook_that_fails_its_dry_turn_is_not_installed(outcome, home, tmp_path, monkeypatch):

@@ -79,7 +79,10 @@ def test_a_subagents_stop_is_no_turn(session):
     assert session.stop("claude", **fields) is None
 
 
-KEYS = "type message content payload item changes toolCalls args input name text id status role command"
+KEYS = (
+    "type message content payload item changes toolCalls args input name text id status role"
+    " command"
+)
 WORDS = (
     "user assistant gemini tool_use tool_result event_msg response_item item_completed FileChange"
     " completed message function_call Write Skill success replace add update"
