@@ -5,7 +5,6 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
-from core.artifacts.fingerprint import UNKNOWN_TEXT
 from core.entries.history import SIGNAL_VALUES
 from core.entries.model import Entry, Outcome
 from core.scoring import signals
@@ -42,8 +41,6 @@ def signal_texts(
     task_id = entry.key[-16:]
     evidence = signals.evidence_key(LABEL_SOURCE, entry.ref, task_id)
     for artifact_id, fingerprint in texts.items():
-        if fingerprint == UNKNOWN_TEXT:  # It is named on the entry, and earns nothing.
-            continue
         earlier = signals.latest_on(db, artifact_id, evidence)
         if value is None and not (earlier and earlier.counts):
             continue

@@ -58,7 +58,7 @@ def assign_named(app: App, entry_id: int, names: Sequence[str], place: Workplace
         own = credited(db, entry.id)
         by_name = {skill.name: skill for skill in catalog.with_ids(db, own)}
         named = [by_name.get(name) or catalog.named(db, name, scope_ids)[0] for name in names]
-        kept = {s.id: own[s.id] for s in named if own.get(s.id, UNKNOWN_TEXT) != UNKNOWN_TEXT}
+        kept = {skill.id: own[skill.id] for skill in named if skill.id in own}
         return _replace(db, app, entry, kept, [skill for skill in named if skill.id not in kept])
 
 
@@ -77,11 +77,18 @@ def texts_given(db: sa.Connection, app: App, place: Workplace, loaded: Sequence[
 
 
 def link(db: sa.Connection, entry_id: int, texts: Texts) -> None:
-    """Credit these too. A skill that the entry credits already moves to the given text."""
+    """Credit these too. A skill that the entry credits already moves to the given text.
+
+    One whose text is not known is only named, as an imported entry's skills are.
+    """
+    known = {one: text for one, text in texts.items() if text != UNKNOWN_TEXT}
     if texts:
         _unlink(db, entry_id, texts)
-        rows = [{"artifact_id": one, "fingerprint": text} for one, text in texts.items()]
+    if known:
+        rows = [{"artifact_id": one, "fingerprint": text} for one, text in known.items()]
         db.execute(entry_skills.insert().values(entry_id=entry_id), rows)
+    if unknown := texts.keys() - known.keys():
+        _name(db, entry_id, [skill.name for skill in catalog.with_ids(db, unknown)])
 
 
 def _replace(
@@ -91,11 +98,12 @@ def _replace(
     texts = {skill.id: _text_behind(db, skill, entry) for skill in added}
     signal_texts(db, entry, dropped, None, app.now())
     _unlink(db, entry.id, dropped)
-    link(db, entry.id, texts)
-    signal_texts(db, entry, texts, entry.outcome, app.now())
-    if "skills" in entry.extra:  # Names from an import, which would show in place of none.
+    if "skills" in entry.extra:  # Those that were only named are replaced too.
         extra = {name: value for name, value in entry.extra.items() if name != "skills"}
         db.execute(entries.update().filter_by(id=entry.id).values(extra=extra))
+    link(db, entry.id, texts)
+    added_texts = {one: text for one, text in credited(db, entry.id).items() if one not in kept}
+    signal_texts(db, entry, added_texts, entry.outcome, app.now())
     _index.refresh(db, [entry.id])
     return queries.get(db, entry.id)
 
@@ -109,6 +117,12 @@ def _text_behind(db: sa.Connection, skill: Artifact, entry: Entry) -> str | None
     if not before or before[-1].fingerprint == skill.fingerprint:
         return skill.stamp
     return before[-1].fingerprint
+
+
+def _name(db: sa.Connection, entry_id: int, names: Sequence[str]) -> None:
+    extra = db.execute(sa.select(entries.c.extra).filter_by(id=entry_id)).scalar_one()
+    named = list(dict.fromkeys([*extra.get("skills", ()), *names]))
+    db.execute(entries.update().filter_by(id=entry_id).values(extra=extra | {"skills": named}))
 
 
 def _unlink(db: sa.Connection, entry_id: int, artifact_ids: Collection[int]) -> None:

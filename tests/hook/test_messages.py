@@ -9,7 +9,7 @@ from datetime import timedelta
 import pytest
 
 from core.artifacts.bundle import MAX_BYTES
-from core.artifacts.fingerprint import UNKNOWN_TEXT, sha256
+from core.artifacts.fingerprint import sha256
 from core.entries import crediting, overflow, queries, review
 from core.entries.history import Act
 from core.messages.model import MAX_DRAFTS
@@ -380,7 +380,7 @@ def test_credit_goes_to_the_text_that_the_model_was_given(play, synced, app, pro
     *_, yuki = synced()
     label(app, yuki)
 
-    assert credited(app) == [old, old, UNKNOWN_TEXT]
+    assert credited(app) == [old, old]
     assert (yuki.skills, counting(app)) == (("pitch",), [])
 
 
