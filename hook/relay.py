@@ -17,7 +17,7 @@ from zlib import crc32
 
 from core.errors import OutcomeError
 from core.files import locked, write_atomically
-from core.harnesses import all_harnesses, harness_keys, harness_named
+from core.harnesses import ModelCall, all_harnesses, harness_keys, harness_named
 from core.home import Home
 from core.transcripts.jsonl import open_regular, parse_object
 from hook.errorlog import log_error
@@ -26,6 +26,8 @@ RUN = ".run"  # The suffix of a receipt, also in the spool.
 _MAX_BYTES = 1 << 20
 _PATIENCE_SECONDS = 60  # For the transcript to catch up with a receipt.
 _REFUSED = "A sandboxed check was not recorded: the agent did not call `outcome verify` itself."
+
+_Claim = tuple[ModelCall, str]  # A call bears out one receipt for a skill, for each `verify` in it.
 
 
 def sandboxed_session(environ: Mapping[str, str]) -> tuple[str, str] | None:
@@ -54,7 +56,7 @@ def collect(home: Home) -> bool:
     """Move the receipts that a transcript bears out into the spool. True if there were any."""
     if not any(_receipts(home)):
         return False
-    used: Counter[tuple[str, str]] = Counter()
+    used: Counter[_Claim] = Counter()
     with locked(home.lock_file("relay")):
         # Newest first: the real receipt is written after anything that the checked command wrote.
         for written_at, file in sorted(_receipts(home), reverse=True):
@@ -63,23 +65,24 @@ def collect(home: Home) -> bool:
     return bool(used)
 
 
-def _collect(home: Home, file: Path, written_at: float, used: Counter[tuple[str, str]]) -> None:
+def _collect(home: Home, file: Path, written_at: float, used: Counter[_Claim]) -> None:
     with open_regular(file) as opened:
         data = opened.read(_MAX_BYTES)
     calls, skills = _calls_for(data, written_at)
     if not calls and time.time() - written_at < _PATIENCE_SECONDS:
         return
-    claims = ([(call, skill) for skill in skills or [""]] for call in calls)
-    free = (c for c in claims if all(used[call, skill] < call.count("verify") for call, skill in c))
-    if claim := next(free, None):
-        write_atomically(home.spool / file.name, data)
-        used.update(claim)
+    for key, text in calls:
+        claims = [((key, text), skill) for skill in skills or [""]]
+        if all(used[claim] < text.count("verify") for claim in claims):
+            write_atomically(home.spool / file.name, data)
+            used.update(claims)
+            break
     else:
         log_error(home, "verify", _REFUSED)
     file.unlink()
 
 
-def _calls_for(receipt: bytes, written_at: float) -> tuple[list[str], list[str]]:
+def _calls_for(receipt: bytes, written_at: float) -> tuple[list[ModelCall], list[str]]:
     """The model's calls that can have left this receipt, and the skills that it credits."""
     match parse_object(receipt):
         case {"harness": str(key), "session": str(session), "skills": list(skills)} if (
@@ -92,12 +95,12 @@ def _calls_for(receipt: bytes, written_at: float) -> tuple[list[str], list[str]]
     if not transcript or not harness.sandbox:
         return [], []
     calls = harness.sandbox.calls_before(transcript, written_at + 0.1)  # Two clocks, both coarse.
-    verifying = (call for call in calls if re.search(r"outcome\S* +verify\b", call))
-    return [call for call in verifying if all(_has_word(call, name) for name in names)], names
+    return [(call, text) for call, text in calls if _verifies(text, names)], names
 
 
-def _has_word(text: str, word: str) -> bool:
-    return bool(re.search(rf"(?<![\w-]){re.escape(word)}(?![\w-])", text))
+def _verifies(text: str, skills: list[str]) -> bool:
+    named = (rf"(?<![\w-]){re.escape(skill)}(?![\w-])" for skill in skills)
+    return all(re.search(pattern, text) for pattern in (r"outcome\S* +verify\b", *named))
 
 
 def _receipts(home: Home) -> Iterator[tuple[float, Path]]:

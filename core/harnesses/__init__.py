@@ -10,11 +10,12 @@ from importlib import import_module
 from pathlib import Path
 
 from core.errors import OutcomeError
-from core.harnesses._model import Harness, Registration, Setup, read_object
+from core.harnesses._model import Harness, ModelCall, Registration, Setup, read_object
 
 __all__ = [
     "HOOK_SCRIPT",
     "Harness",
+    "ModelCall",
     "Registration",
     "Setup",
     "all_harnesses",

@@ -11,6 +11,8 @@ from core.transcripts.stop import Progress, Stop
 
 SHARED_SHELF = ".agents/skills"  # The one that several harnesses have agreed on.
 
+ModelCall = tuple[str, str]  # What tells it from a call with the same input, and that input.
+
 
 class Plugin(NamedTuple):
     name: str
@@ -45,7 +47,7 @@ class Sandbox(NamedTuple):
 
     session_variable: str
     # From a transcript: the tool calls of the turn that was running at a time, up to that time.
-    calls_before: Callable[[Path, float], Iterable[str]]
+    calls_before: Callable[[Path, float], Iterable[ModelCall]]
 
 
 class Harness(NamedTuple):

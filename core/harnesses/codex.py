@@ -12,7 +12,15 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from core.harnesses._model import SHARED_SHELF, Harness, Plugin, Registration, Sandbox, Setup
+from core.harnesses._model import (
+    SHARED_SHELF,
+    Harness,
+    ModelCall,
+    Plugin,
+    Registration,
+    Sandbox,
+    Setup,
+)
 from core.transcripts.jsonl import Row, first_rows, parse_object, rows_backwards, unix_time
 from core.transcripts.patches import changes_in_diff, changes_in_patch
 from core.transcripts.shell import changes_by, skills_read_by
@@ -104,7 +112,7 @@ def _session_meta(transcript: Path) -> Row:
     return object_in(next(first_rows(transcript), {}), "payload")
 
 
-def _calls_before(transcript: Path, moment: float) -> Iterator[str]:
+def _calls_before(transcript: Path, moment: float) -> Iterator[ModelCall]:
     """From the model's own calls, as Codex logs no event for some commands that fail."""
     for row in rows_backwards(transcript, abridge=True):
         payload = object_in(row, "payload")
@@ -112,7 +120,8 @@ def _calls_before(transcript: Path, moment: float) -> Iterator[str]:
             if payload.get("type") in ("task_started", "task_complete"):
                 return
             if payload.get("type") in _CALLS:
-                yield text_in(payload, "input") or text_in(payload, "arguments")
+                key = text_in(payload, "call_id") or text_in(row, "timestamp")
+                yield key, text_in(payload, "input") or text_in(payload, "arguments")
 
 
 def _request(payload: Row) -> str:

@@ -28,16 +28,16 @@ def sandboxed(outcome, database, home, project, temporary, monkeypatch):
     write_skill(project, "deploy")
     rollout = home.user / ".codex/sessions/2026/01/02/rollout-x-s1.jsonl"
     rollout.parent.mkdir(parents=True)
+    rollout.write_text('{"payload": {"type": "task_started"}}\n')
 
     def shut_out():
         raise LedgerUnavailableError("The ledger is read-only.")
 
     def sandboxed(*arguments, call=CALL):
         made = {"type": "function_call", "arguments": json.dumps({"cmd": call})}
+        row = {"timestamp": datetime.now(UTC).isoformat(), "payload": made}
         with rollout.open("a") as file:
-            for payload in ({"type": "task_started"}, made):
-                row = {"timestamp": datetime.now(UTC).isoformat(), "payload": payload}
-                print(json.dumps(row), file=file)
+            print(json.dumps(row), file=file)
         with monkeypatch.context() as sandbox:
             sandbox.setenv("CODEX_THREAD_ID", "s1")
             sandbox.setattr(shell, "open_app", shut_out)
@@ -87,6 +87,13 @@ def test_one_call_bears_out_one_receipt(sandboxed, outcome, temporary):
     [receipt] = temporary.rglob("*.run")
     receipt.with_name("copy.run").write_text(receipt.read_text().replace(receipt.stem, "copy"))
     assert score(outcome) == (1, 0)
+
+
+def test_a_check_that_failed_and_was_run_again_counts_both_times(sandboxed, outcome, project):
+    sandboxed("--skill", "deploy", "--", "test", "-e", "mended")
+    (project / "mended").touch()
+    sandboxed("--skill", "deploy", "--", "test", "-e", "mended")
+    assert score(outcome) == (1, 1)
 
 
 def test_a_folder_that_others_can_write_to_is_not_read(sandboxed, outcome, temporary):
