@@ -10,7 +10,8 @@ import time
 MAX_PAYLOAD_BYTES = 8 << 20
 MAX_SPOOLED = 10_000
 _INHERITED_FILES = 256
-_WORKER = "import hook.worker; hook.worker.main()"
+# Searching modules for cycles as they load is a fifth of storing a draft, so that is put off first.
+_WORKER = "import gc; gc.set_threshold(200_000, 0, 0); import hook.worker; hook.worker.main()"
 
 
 def main(harness: str, home: str, *env_file: str) -> None:

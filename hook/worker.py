@@ -1,6 +1,5 @@
 """The detached process that does the hook's work after the agent has moved on."""
 
-import gc
 import os
 import sys
 import time
@@ -20,8 +19,6 @@ def main() -> NoReturn:
     path, *env_file = map(Path, sys.argv[1:])
     home = Home(path, env_file=next(iter(env_file), None))
     os.nice(10)
-    # Searching the libraries for cycles as they load is a fifth of storing a draft.
-    gc.set_threshold(200_000, 0, 0)
     try:
         work(home.create())
     except Exception as error:  # noqa: BLE001 - The hook never fails aloud.
