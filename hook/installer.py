@@ -5,6 +5,7 @@ import re
 import shlex
 import stat
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from copy import deepcopy
@@ -200,7 +201,7 @@ def _remove(groups: list[Group], unwanted: list[dict[str, Any]]) -> None:
 
 def _load(path: Path, *events: str) -> tuple[str, Settings]:
     try:
-        text = path.read_text(encoding="utf-8-sig")
+        text = path.read_bytes().decode("utf-8-sig")
         settings = json.loads(text) if text.strip() else {}
     except FileNotFoundError:
         return "", {}
@@ -222,9 +223,16 @@ def _load(path: Path, *events: str) -> tuple[str, Settings]:
 
 
 def _save(path: Path, settings: Settings, like: str) -> None:
-    """Keep the old text's indentation, so that a tracked settings file shows a small diff."""
+    """Keep the old text's indentation and line ends, so that a tracked file shows a small diff."""
+    if repeated := _repeated_keys(like):
+        raise OutcomeError(
+            f'{path} has "{repeated[0]}" twice in one object, and saving would lose the first.'
+            " Merge the two and try again."
+        )
     indent = re.search(r'^[ \t]+(?=")', like, re.MULTILINE)
     text = json.dumps(settings, indent=indent[0] if indent else 2, ensure_ascii=False) + "\n"
+    if "\r\n" in like:
+        text = text.replace("\n", "\r\n")
     target = path.resolve()  # A link into a dotfiles repository must stay a link.
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -233,3 +241,11 @@ def _save(path: Path, settings: Settings, like: str) -> None:
         write_atomically(target, text.encode("utf-8", "backslashreplace"), mode)
     except OSError as error:
         raise OutcomeError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def _repeated_keys(text: str) -> list[str]:
+    """As pasting a second "hooks" into the file leaves."""
+    objects: list[list[tuple[str, object]]] = []
+    json.loads(text.strip() or "{}", object_pairs_hook=objects.append)
+    counts = (Counter(key for key, _ in pairs) for pairs in objects)
+    return [key for count in counts for key in count if count[key] > 1]

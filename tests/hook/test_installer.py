@@ -69,16 +69,17 @@ def test_the_command_depends_on_no_working_directory():
     assert Path(script) == Path(installer.__file__).with_name("foreground.py")
 
 
-@pytest.mark.parametrize("indent", [2, 4, "\t"])
+@pytest.mark.parametrize(("indent", "newline"), [(2, "\n"), (4, "\r\n"), ("\t", "\n")])
 @pytest.mark.parametrize("hooks", [{}, {"hooks": {"Stop": [{"hooks": [THEIRS]}, {}], "Z": []}}])
-def test_uninstalling_gives_back_the_file_as_it_was(tmp_path, settings, indent, hooks):
-    before = json.dumps({"z": "Zoë 🚀"} | hooks | {"a": 1}, indent=indent, ensure_ascii=False)
-    settings.write_text(before + "\n")
+def test_uninstalling_gives_back_the_file_as_it_was(tmp_path, settings, indent, newline, hooks):
+    text = json.dumps({"z": "Zoë 🚀"} | hooks | {"a": 1}, indent=indent, ensure_ascii=False)
+    settings.write_text(text + "\n", newline=newline)
+    before = settings.read_bytes()
 
     install("claude", tmp_path, HOME)
 
     assert uninstall("claude", tmp_path) == settings
-    assert settings.read_text() == before + "\n"
+    assert settings.read_bytes() == before
 
 
 def test_older_commands_are_replaced_in_place_beside_other_hooks(tmp_path, settings):
@@ -120,6 +121,7 @@ def test_an_empty_file_or_a_byte_order_mark_is_accepted(tmp_path, settings, cont
         (b'{\n  "a": 1\n  "b": 2\n}', "line 3: not valid JSON"),
         (b"{\n  // mine\n}", "line 2: .*a comment"),
         ("{}".encode("utf-16"), "not UTF-8"),
+        (b'{"hooks": {"Stop": []}, "hooks": {}}', '"hooks" twice'),
         (b"[]", "shape"),
         (b'{"hooks": []}', "shape"),
         (b'{"hooks": {"Stop": {}}}', "shape"),
