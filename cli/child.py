@@ -45,7 +45,6 @@ def _environment() -> dict[bytes, bytes]:
     with suppress(OSError):  # Only Linux keeps the original.
         given = Path("/proc/self/environ").read_bytes().split(b"\0")
         environment.pop(b"LC_CTYPE", None)
-        for name, _, value in (one.partition(b"=") for one in given):
-            if name == b"LC_CTYPE":
-                environment[name] = value
+        variables = (one.partition(b"=") for one in given)
+        environment |= {name: value for name, _, value in variables if name == b"LC_CTYPE"}
     return environment
