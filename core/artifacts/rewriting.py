@@ -2,12 +2,13 @@
 
 import os
 import stat
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import reduce
+from pathlib import Path, PurePosixPath
 
 from core.artifacts import moves
-from core.artifacts._layout import blend
+from core.artifacts._layout import blend, no_wider
 from core.artifacts._sieve import GITIGNORE, HIDING, Sieve
 from core.artifacts.bundle import Bundle, File
 from core.artifacts.fingerprint import SKILL_FILE, sha256
@@ -40,6 +41,7 @@ def carry_out(home: Home, rewrites: Sequence[Rewrite]) -> None:
 
 def creation(folder: Path, new: Bundle) -> Rewrite:
     """A copy as private as its original, with the same links."""
+    new = _as_private(new, {".": folder.stat().st_mode} if folder.is_dir() else {})
     plan, files = Rewrite(folder), dict(new.files)
     if new.is_hidden and not Sieve(folder).is_hidden:
         own_rules = files.pop(GITIGNORE, File(b"")).data
@@ -57,7 +59,7 @@ def replacement(folder: Path, old: Bundle, new: Bundle, dropped: Collection[str]
     plan, sieve = Rewrite(folder), Sieve(folder, new.contents)
     wanted = {
         path: file
-        for path, file in new.files.items()
+        for path, file in _as_private(new, old.folders).files.items()
         if sieve.admits(path) and not _would_expose(path, old, file)
     }
     going = {p for p in dropped if p not in new.files and not _would_expose(p, old, File(b""))}
@@ -84,7 +86,10 @@ def removal(folder: Path, old: Bundle, original: Bundle | None = None) -> Rewrit
             _remove(plan, path, file)
     for path in dict(old.links.items() & (original.links.items() if original else ())):
         _remove(plan, path, File(b""))
-    if not has_more and (hiding := Sieve(folder).hiding_file):
+    # No snapshot has the .gitignore that we wrote, so it stays if the user has added to it.
+    hiding = Sieve(folder).hiding_file
+    copied = original.contents.get(GITIGNORE, b"") if original else b""
+    if hiding and not has_more and _lines(hiding) <= _lines(HIDING + copied):
         _remove(plan, GITIGNORE, File(hiding))
     plan.vacated.append(folder)
     return plan
@@ -108,10 +113,35 @@ def _everything(folder: Path, text: Bundle) -> list[str]:
 
 
 def _would_expose(path: str, old: Bundle, new: File) -> bool:
-    """A .gitignore that lost a line would hand git the files that it kept out."""
+    """Whether a .gitignore would lose a pattern, or make an exception to one that it has."""
     if path.rpartition("/")[2] != GITIGNORE or path not in old.files:
         return False
-    return not set(old.files[path].data.split()) <= set(new.data.split())
+    rules = old.files[path].data
+    lost, gained = _lines(rules) - _lines(new.data), _lines(new.data) - _lines(rules)
+    if any(not line.startswith((b"#", b"!")) for line in lost):
+        return True
+    excepted = (os.fsdecode(line[1:].lstrip(b"/")) for line in gained if line.startswith(b"!"))
+    return not all(map(Sieve(None, {GITIGNORE: rules}).admits, excepted))
+
+
+def _lines(rules: bytes) -> set[bytes]:
+    return {line.rstrip() for line in rules.splitlines() if line.strip()}
+
+
+def _as_private(new: Bundle, present: Mapping[str, int]) -> Bundle:
+    """Close the files that only their folders kept private, where the `present` ones are open."""
+    files, folders = dict(new.files), {**new.folders, **present}
+    for path, file in new.files.items():
+        there, here = _reach(path, new.folders), _reach(path, folders)
+        if file.mode and no_wider(here, there) != here:
+            files[path] = file._replace(mode=no_wider(file.mode, there))
+    return replace(new, files=files)
+
+
+def _reach(path: str, folders: Mapping[str, int]) -> int:
+    """A mode that is closed to whoever one of the folders above `path` keeps out."""
+    above = (folders.get(str(folder), 0o777) for folder in PurePosixPath(path).parents)
+    return reduce(no_wider, above, 0o777)
 
 
 def _as_written(file: File, beside: dict[str, File]) -> File:
@@ -128,7 +158,9 @@ def _put(
     if have is None:
         _add(plan, new, path, want)
         return want
-    if files.get(have.link or "", have).data == want.data and have.link in {None, *files}:
+    # A link stays only if it will still end at a plain file, or two could lead to each other.
+    end = files.get(have.link) if have.link else have
+    if end and end.link is None and end.data == want.data:
         return want._replace(link=have.link)
     place = plan.folder / path
     if have.link is None and place.is_symlink():  # A SKILL.md that is kept elsewhere.

@@ -1,5 +1,6 @@
 import itertools
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -7,7 +8,7 @@ from core.artifacts import moves, rewriting
 from core.artifacts.bundle import read_bundle
 from core.errors import OutcomeError
 from core.files import sweep_drafts
-from tests.support.files import link, put, tree
+from tests.support.files import link, mode_of, put, tree
 from tests.support.killing import killed_at
 
 
@@ -68,3 +69,68 @@ def test_a_file_saved_between_the_plan_and_the_change_stops_it_whole(home, proje
     with pytest.raises(OutcomeError, match="has changed"):
         rewriting.carry_out(home, rewrites)
     assert (tree(project), (project / "shelf/another").exists()) == (before, False)
+
+
+def rewrite(home, folder, source):
+    plan = rewriting.replacement(folder, read_bundle(folder), read_bundle(source))
+    rewriting.carry_out(home, [plan])
+
+
+@pytest.mark.parametrize(
+    ("present", "offered", "is_taken"),
+    [
+        ("out/\n", "# out/\n", False),
+        ("*.csv\n", "*.csv\n!leads.csv\n", False),
+        ("out/\n", "out/\n!/out/\n", False),
+        ("*.csv\n", "*.csv\nout/*\n!out/.gitkeep\n", True),
+        ("# Outputs\n*.csv\n!leads.csv\n", "*.csv\r\nout/\r\n", True),
+    ],
+)
+def test_a_gitignore_is_only_replaced_by_one_that_ignores_as_much(
+    home, texts, present, offered, is_taken
+):
+    old, new = texts
+    rules = put(old, ".gitignore", present)
+    put(new, ".gitignore", offered)
+    rewrite(home, old, new)
+    assert rules.read_bytes().decode() == (offered if is_taken else present)
+
+
+@pytest.mark.parametrize("other", ["README.md", "guide.md"])  # Before and after SKILL.md.
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_link_and_its_file_can_change_places(home, texts, other, step):
+    one, another = texts
+    link(one / other, "SKILL.md")
+    (another / "SKILL.md").rename(another / other)
+    link(another / "SKILL.md", other)
+    folder, source = texts[::step]
+    rewrite(home, folder, source)
+    assert tree(source).items() <= tree(folder).items()
+
+
+def test_a_file_that_only_its_folder_kept_private_is_closed_in_an_open_one(home, project, texts):
+    old, new = texts
+    new.chmod(0o700)
+    left_behind = put(project, "removed/.env").parent
+    for folder in (old, left_behind):
+        folder.chmod(0o755)
+    rewrite(home, old, new)
+    rewriting.carry_out(home, [rewriting.creation(left_behind, read_bundle(new))])
+    written = [folder / path for folder in (old, left_behind) for path in ("ref.md", "new/run.sh")]
+    assert set(map(mode_of, written)) == {0o600}
+
+
+def test_a_file_keeps_its_mode_in_a_folder_that_is_as_closed_as_its_originals(home, texts):
+    for folder in texts:
+        folder.chmod(0o700)
+        (folder / "ref.md").chmod(0o644)
+    rewrite(home, *texts)
+    assert mode_of(texts[0] / "ref.md") == 0o644
+
+
+def test_removing_a_copy_keeps_a_line_that_the_user_added_to_our_gitignore(home, project, texts):
+    original, copy = replace(read_bundle(texts[0]), is_hidden=True), project / "copy"
+    rewriting.carry_out(home, [rewriting.creation(copy, original)])
+    put(copy, ".gitignore", (copy / ".gitignore").read_text() + "mine/\n")
+    rewriting.carry_out(home, [rewriting.removal(copy, read_bundle(copy), original)])
+    assert list(tree(copy)) == [".gitignore"]
