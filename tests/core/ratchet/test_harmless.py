@@ -237,7 +237,9 @@ def test_what_was_replaced_can_be_had_back_after_later_edits(me, skill, tmp_path
             retrieval.save(me.app, me.artifact("deploy"), text, tmp_path / folder)
 
 
-def test_a_decision_that_was_killed_is_finished_by_the_next_run_and_can_be_undone(me, skill, copy, home):
+def test_a_decision_that_was_killed_is_finished_by_the_next_run_and_can_be_undone(
+    me, skill, copy, home
+):
     put(skill, "old.sh")
     me.promote("deploy", "One.")
     (skill / "old.sh").unlink()
