@@ -1,5 +1,6 @@
 """Following a piece of work from turn to turn: the questions before a draft, and the draft."""
 
+import re
 from collections.abc import Sequence
 
 from core.artifacts.project import Project
@@ -12,6 +13,7 @@ from hook.turn import STUDYING_SKILL, Turn
 _MAX_PRELUDE_TURNS = 8
 _REQUEST_CHARS = 1_200
 _NAME_CHARS = 200
+_OFFER_CHARS = 300
 _QUESTION_CHARS = 1_500  # A longer reply is work done, whatever it asks at its end.
 
 
@@ -35,6 +37,19 @@ def prelude_after(
     if prelude and (prelude.surfaces or is_asking):
         return prelude._replace(turns=prelude.turns + 1)
     return None
+
+
+def with_offer(memory: Memory, turn: Turn) -> Memory:
+    """After a draft, the next prompt may be a mere "yes" to "Shall I write the follow-up?"."""
+    if not any(known.is_recent for known in memory.messages):
+        return memory
+    last_line = turn.reply.rstrip().rpartition("\n")[2]
+    if len(last_line) > _OFFER_CHARS or not last_line.endswith(("?", "？")):
+        return memory
+    from core.redaction import redact
+
+    masked = redact(last_line, _OFFER_CHARS, beside=f"{turn.request}\n{turn.reply}")
+    return memory._replace(offer=re.split(r"[.!] |。", masked)[-1])
 
 
 def credit_from(prelude: Prelude | None, prompt: str, draft: Draft) -> str:

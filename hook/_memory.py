@@ -37,6 +37,7 @@ class Memory(NamedTuple):
     prelude: Prelude | None = None
     idle: int = 0  # Turns since the last draft.
     is_studying: bool = False  # The last turn ran `improve-skill`.
+    offer: str = ""  # The question that ended the last turn, if a draft was at hand.
 
     def drafts_of(self, turn: str) -> int:
         return dict(self.turns).get(turn, 0)

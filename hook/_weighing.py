@@ -67,7 +67,7 @@ class Scale:
         asides = (*(turn.said_before if is_drafting else ()), *reversed(turn.delegated))
         written = [file for file in self._written() if may_be_draft(request, *file)]
         drafts = list(filter(has_draft_form, asides))
-        return Work(prompt, request, turn.reply, written, turn.calls, drafts)
+        return Work(prompt, request, turn.reply, written, turn.calls, drafts, self._memory.offer)
 
     def _by_ourselves(self) -> Weighed:
         work = self.work

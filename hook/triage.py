@@ -93,13 +93,14 @@ class _Triage:
         outside = session_log.deciding_stake(events, turn.session_id, self.fired_at)
         weighed = scale.weigh(outside and outside.row)
         if weighed.drafts:
-            return self._keep(weighed, scale.work, memory, events)
+            return _following.with_offer(self._keep(weighed, scale.work, memory, events), turn)
         if scale.is_private:
             return memory.without_drafts(None)
         prelude = _following.prelude_after(
             self.home, self.project, turn, scale.work, memory.prelude
         )
-        return memory.without_drafts(prelude, changed_code=scale.changed_code)
+        later = memory.without_drafts(prelude, changed_code=scale.changed_code)
+        return _following.with_offer(later, turn)
 
     def _keep(self, weighed: Weighed, work: Work, memory: Memory, events: list[Event]) -> Memory:
         key, drafts = turn_key(self.turn), weighed.drafts

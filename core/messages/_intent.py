@@ -1,5 +1,7 @@
 """What a prompt says about the messages before it. The texts have the first word."""
 
+import re
+
 from core.messages import _vocabulary as known
 from core.messages._labels import channel_in
 from core.messages._likeness import terms_of
@@ -7,21 +9,29 @@ from core.messages._words import words
 
 _READ_CHARS = 400  # What follows is pasted material, not an instruction.
 _VARIANTS = known.OPTION | known.OPTIONS
-_INSTRUCTIONS = known.REWORD | known.EDIT | known.LANGUAGES
+_INSTRUCTIONS = known.REWORD | known.TONE | known.EDIT | known.LANGUAGES
+_QUOTATION = re.compile(r'["“„«「][^"“”„«»「」]{20,}(?:["“”»」]|$)')
+_FEW_TERMS = 3  # As many as "could you make this sound casual" has beside its instruction.
 
 
 class Intent:
-    def __init__(self, prompt: str) -> None:
+    def __init__(self, prompt: str, offer: str = "") -> None:
+        """A bare "yes" asks for `offer`, with which the agent ended the turn before."""
+        if offer and not known.ASSENT.without(prompt[:_READ_CHARS]):
+            prompt = offer.rstrip("?？")
         prompt = prompt[:_READ_CHARS]
         self.words = set(words(prompt))
         self.phrase = f" {' '.join(words(prompt))} "
         self.topic = terms_of(_INSTRUCTIONS.without(prompt))
+        self.asks_a_question = prompt.rstrip().endswith(("?", "？"))
+        prompt = _QUOTATION.sub(" ", prompt)  # What someone else said asks for nothing.
         self.follows_up = known.FOLLOW_UP.found_in(prompt)
         self.translates = known.LANGUAGES.found_in(prompt)
-        self.rewords = known.REWORD.found_in(prompt)
-        self.edits = self.rewords or known.EDIT.found_in(prompt)
+        sets_a_tone = known.TONE.found_in(prompt)
+        says_little_else = len(self.topic) <= _FEW_TERMS
+        self.rewords = known.REWORD.found_in(prompt) or (sets_a_tone and says_little_else)
+        self.edits = self.rewords or sets_a_tone or known.EDIT.found_in(prompt)
         self.wants_subjects = known.SUBJECT_LINES.found_in(prompt)
-        self.asks_a_question = prompt.rstrip().endswith(("?", "？"))
         is_a_variant = _VARIANTS.found_in(prompt) or self.wants_subjects
         self.wants_another = known.ANOTHER.found_in(prompt) and not is_a_variant
         self.starts_afresh = known.AFRESH.found_in(prompt) and not is_a_variant

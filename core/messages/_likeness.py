@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from core.messages import _vocabulary as known
 from core.messages._people import Person
-from core.messages._words import capitalised, is_unspaced, words
+from core.messages._words import Terms, capitalised, is_unspaced, words
 from core.messages.model import COMPARED_CHARS, Message
 
 # Shares of a text's content. Unrelated messages of one sender have up to a fifth in common.
@@ -103,7 +103,9 @@ class Traits:
         return shorter in longer and len(shorter) >= NEARLY_ALL * len(longer) > 2
 
     def is_in_another_language(self, other: "Traits") -> bool:
-        """Any two texts of one language share its small words."""
+        """Two texts of one language share its small words, or if they are short, its list."""
+        if self._languages & other._languages:
+            return False
         anchors = self.anchors | other.anchors
         ours, theirs = set(self.words) - anchors, set(other.words) - anchors
         return len(ours & theirs) < 0.1 * min(len(ours), len(theirs))
@@ -127,6 +129,10 @@ class Traits:
                 if before in own:
                     slots["", after] = before
         return slots
+
+    @cached_property
+    def _languages(self) -> set[Terms]:
+        return {small for small in known.SMALL_WORDS if sum(w in small for w in {*self.words}) > 1}
 
     @cached_property
     def _titled(self) -> str:

@@ -1,6 +1,7 @@
 """Which earlier message a draft rewords. A spare card costs a tap, and a wrong merge a result."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from core.messages._intent import Intent
@@ -38,13 +39,12 @@ def match(
         for age, (known, old) in enumerate(earlier):
             pair = Pair(new, old, known, intent, is_draft, known.id == steps[index])
             if _is_rewording(pair):
-                scored.append((_closeness(pair), age, -index))
+                scored.append(((_closeness(pair), age), index, known))
     matched: dict[int, Earlier] = {}
     taken = set()
-    for _, age, index in sorted(scored, reverse=True):
-        known = earlier[age][0]
-        if -index not in matched and known.id not in taken:
-            matched[-index] = known
+    for _, index, known in sorted(scored, key=itemgetter(0), reverse=True):
+        if index not in matched and known.id not in taken:
+            matched[index] = known
             taken.add(known.id)
     return matched
 
@@ -101,7 +101,8 @@ def _is_same_person(pair: Pair) -> bool | None:
     if any(f" {a} {b} " in asked or f" {b} {a} " in asked for a in new.names for b in old.names):
         return True
     restyled = pair.intent.rewords or pair.intent.translates
-    return None if restyled and pair.in_step else False
+    is_brought_up = bool(new.names & pair.intent.words)  # As in "Mr Keller too, more formal".
+    return None if restyled and pair.in_step and not is_brought_up else False
 
 
 def _is_the_same_going_out(pair: Pair) -> bool:

@@ -128,18 +128,24 @@ FOLLOW_UP = Terms("""
     no_responde sem_resposta nao_responder pas_de_nouvelles sans_reponse pas_de_reponse
     keine_antwort nichts_kommt nicht_antwortet тишина не_отве* 没动静 没有回复 不回 反応がな 返事が
     herinnering* sollecit* promemoria przypomn* hatırlat* takip uppfolj* paminnelse 후속* 리마인*
+    she_says he_says they_say she_said he_said she_writes he_writes she_wrote he_wrote this_back
+    got_back her_reply his_reply their_reply her_answer his_answer sie_schreibt er_schreibt
+    ihre_antwort seine_antwort su_respuesta sua_resposta sa_reponse она_пишет он_пишет
 """)
 # How the body of a follow-up opens.
 LOOKING_BACK = Terms("""
     following_up follow_up_on to_follow_up circling_back circle_back checking_in bumping bump nudge
     my_last my_previous my_earlier my_note my_email my_message in_case_you_missed last_note i_wrote
     i_emailed i_reached_out i_sent_you top_of_your_inbox te_escribi le_escribi escrevi vous_ai_ecrit
-    schrieb_ich ihnen_geschrieben я_писал* 上周向您 先週ご案内 ho_scritto t_heard_back
-    thanks_for_your_reply thanks_for_getting_back seguimiento mi_correo mi_mensaje mi_ultimo retomo
-    retomando meu_e_mail meu_email minha_mensagem meu_ultimo relance* reviens_vers mon_precedent
-    mon_dernier mon_message nachhak* nachfass* nachfragen meine_letzte* meiner_letzten
-    meine_nachricht meine_e_mail напомин* возвращаюсь моему_письму 跟进 上次的邮件 之前的邮件 上一封
-    先日お送り 先日のメール 再度のご連絡 その後いかが mijn_vorige mia_precedente
+    schrieb_ich ihnen_geschrieben я_писал* 上周向您 先週ご案内 ho_scritto t_heard_back seguimiento
+    mi_correo mi_mensaje mi_ultimo retomo retomando meu_e_mail meu_email minha_mensagem meu_ultimo
+    relance* reviens_vers mon_precedent mon_dernier mon_message nachhak* nachfass* nachfragen
+    meine_letzte* meiner_letzten meine_nachricht meine_e_mail напомин* возвращаюсь моему_письму 跟进
+    上次的邮件 之前的邮件 上一封 先日お送り 先日のメール 再度のご連絡 その後いかが mijn_vorige
+    mia_precedente for_your_reply for_the_reply for_the_quick for_your_quick for_getting_back
+    your_time_today as_promised as_discussed por_tu_respuesta por_su_respuesta pela_resposta
+    pour_votre_reponse pour_votre_retour schnelle_antwort fur_ihre_antwort fur_deine_antwort
+    спасибо_за_ответ 感谢您的回复 ご返信ありがとう
 """)
 ANOTHER = Terms("""
     same_for same_thing_for same_to same_but_for the_same_for one_for one_about one_on another
@@ -157,17 +163,22 @@ AFRESH = Terms("""
 """)
 REWORD = Terms("""
     shorter longer warmer tighter punchier friendlier softer simpler crisper shorten tighten trim
-    condense rewrite reword rephrase redo revise rework polish proofread instead too_long too_formal
-    too_salesy too_pushy tone formal* casual* informal* try_again start_over different_angle
-    another_angle another_version new_version another_take go_with mas_cort* mas_breve mas_calid*
-    mas_cercan* acorta* reescrib* reformul* en_vez en_lugar tono mais_curt* mais_caloros* encurt*
-    reescrev* plus_court* plus_chaleur* raccourci* reecri* plutot au_lieu kurzer kurze_es warmer
-    herzlicher freundlicher formeller formlicher lockerer umschreib* umformulier* uberarbeit* statt
-    stattdessen короче теплее сократи* перепиши* переформулир* вместо 短一 简短 缩短 精简 重写 改写
-    wordy in_half sounds_like robot* open_with open_by start_with lead_with end_with mitad suena
-    empieza metade parece_um comece moitie on_dirait commence_par halb_so zu_lang klingt fang_mit
-    вдвое звучит начни 一半 太长 太啰嗦 像机器 开头 半分 長すぎ っぽい から始め piu_cort* korter
-    改成 语气 短く 簡潔 書き直 丁寧に 柔らか 温か
+    condense rewrite reword rephrase redo revise rework polish proofread too_long too_formal
+    too_salesy too_pushy try_again start_over different_angle another_angle another_version
+    new_version another_take go_with mas_cort* mas_breve mas_calid* mas_cercan* acorta* reescrib*
+    reformul* mais_curt* mais_caloros* encurt* reescrev* plus_court* plus_chaleur* raccourci*
+    reecri* kurzer kurze_es herzlicher freundlicher formeller formlicher lockerer umschreib*
+    umformulier* uberarbeit* короче теплее сократи* перепиши* переформулир* 短一 简短 缩短 精简 重写
+    改写 wordy in_half sounds_like robot* open_with open_by start_with lead_with end_with mitad
+    suena empieza metade parece_um comece moitie on_dirait commence_par halb_so zu_lang klingt
+    fang_mit вдвое звучит начни 一半 太长 太啰嗦 像机器 开头 半分 長すぎ っぽい から始め piu_cort*
+    korter 改成 短く 簡潔 書き直 柔らか 温か more_formal less_formal more_casual mas_formal
+    mais_formal plus_formel
+""")
+# These ask for a rewording when they stand alone, but a new message has a tone too.
+TONE = Terms("""
+    tone formal* casual* informal* instead tono en_vez en_lugar plutot au_lieu statt stattdessen
+    вместо 语气 丁寧に
 """)
 # These are as common in a request for a new message, so they count for less.
 EDIT = Terms("""
@@ -183,6 +194,11 @@ LANGUAGES = Terms("""
     anglais francais allemand espagnol ubersetz* deutsch englisch spanisch franzosisch переве*
     английск* русск* немецк* 翻译 英文 英语 中文 日语 翻訳 英語 英訳 日本語
 """)
+ASSENT = Terms("""
+    yes yeah yep sure ok okay please thanks do_it do_that go_ahead go_for_it sounds_good good_idea
+    si vale dale claro por_favor sim pode oui d_accord vas_y ja gerne bitte да давай 好 好的 可以
+    はい お願いします
+""")
 SUBJECT_LINES = Terms("""
     subject_line* subjects asunto* assunto* objet objets betreff* тему_письма темы_письма 主题 件名
 """)
@@ -193,3 +209,12 @@ COMMON = Terms("""
     like into than then them also some very here para como esta este pero sobre voce pour vous nous
     votre avec dans sind eine einen ihre ihnen haben dass nicht sich oder wenn
 """)
+# By which a language is known. Each word is rare in the languages of the other lists.
+SMALL_WORDS = (
+    Terms("the and you your we our with to that this it"),
+    Terms("el los las y con su sus una del muy usted"),
+    Terms("uma com voce seu sua nao ao pelo pela muito"),
+    Terms("les et vous votre nous avec pour une est au"),
+    Terms("der die und sie ihre wir ich mit ist fur ein eine"),
+    Terms("мы вы вас вам что это как для"),
+)

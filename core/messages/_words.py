@@ -42,7 +42,6 @@ class Terms:
 
     def __init__(self, listed: str) -> None:
         self._listed = listed
-        self._needles: list[str] = []
 
     def __or__(self, other: "Terms") -> "Terms":
         return Terms(f"{self._listed} {other._listed}")
@@ -56,25 +55,24 @@ class Terms:
 
     def found_in(self, text: str) -> bool:
         haystack = _spaced(text)
-        return any(needle in haystack for needle in self._prepared())
+        return any(needle in haystack for needle in self._needles)
 
     def opens(self, text: str) -> bool:
-        return _spaced(text).startswith(tuple(self._prepared()))
+        return _spaced(text).startswith(self._needles)
 
     def without(self, text: str) -> list[str]:
         """The words of `text` that are no part of a term."""
         rest = _spaced(text)
-        for needle in self._prepared():
+        for needle in self._needles:
             while (start := rest.find(needle)) >= 0:
                 rest = rest[:start] + rest[rest.index(" ", start + len(needle) - 1) :]
         return rest.split()
 
-    def _prepared(self) -> list[str]:
+    @cached_property
+    def _needles(self) -> tuple[str, ...]:
         """On first use, as most turns need few of the lists. The longest come first."""
-        if not self._needles:
-            terms = sorted(self._listed.split(), key=len, reverse=True)
-            self._needles = [_spaced(t)[:-1] if t.endswith("*") else _spaced(t) for t in terms]
-        return self._needles
+        terms = sorted(self._listed.split(), key=len, reverse=True)
+        return tuple(_spaced(term)[:-1] if term.endswith("*") else _spaced(term) for term in terms)
 
 
 def _spaced(text: str) -> str:

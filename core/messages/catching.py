@@ -52,7 +52,7 @@ def as_one_message(work: Work, output: str) -> Message:
 class _Search:
     def __init__(self, work: Work, earlier: Sequence[Earlier], judge: Judge) -> None:
         self.work, self.judge = work, judge
-        self.wanted, self.intent = Wanted(work.request), Intent(work.prompt)
+        self.wanted, self.intent = Wanted(work.request), Intent(work.prompt, work.offer)
         self.earlier = [
             (known, Traits(known.message._replace(body=body)))
             for known in earlier

@@ -54,6 +54,9 @@ QUOTE = (
     "\n\nTotal: $8,800. Payment is due in 30 days, and this quote is valid for 14 days."
 )
 FRIDAY = OMAR.replace("Tuesday", "Friday")
+PARTING = mail("Marta", "Understood, and good luck with the rollout.", "Good luck")
+RECAP = mail("Marta", "As promised, here is the login for your trial.", "Your trial")
+COHO_INVOICE = INVOICE.replace("Our invoice 114", "Invoice 114 to Coho")
 
 # Each entry as its text, its number of drafts and its skills.
 CONVERSATIONS = {
@@ -126,6 +129,43 @@ CONVERSATIONS = {
     "another matter, in a certain tone": (
         [FIRST, ("Query her overdue invoice 114, formal tone.", INVOICE)],
         [(MARTA, 1, "pitch"), (INVOICE, 1, "pitch")],
+    ),
+    "another matter at the same firm, in a certain tone": (
+        [FIRST, ("Marta also owes us for an overdue invoice, polite, formal tone.", COHO_INVOICE)],
+        [(MARTA, 1, "pitch"), (COHO_INVOICE, 1, "pitch")],
+    ),
+    "a tone and little else": ([FIRST, ("Casual tone, please.", ANGLE)], [(ANGLE, 2, "pitch")]),
+    "her words are quoted": (
+        [FIRST, ('"We went with a simpler scanner instead." Deal with that.', PARTING)],
+        [(MARTA, 1, "pitch"), (PARTING, 1, "pitch")],
+    ),
+    "her words are reported": (
+        [FIRST, ("She says no. Be warmer.", PARTING)],
+        [(MARTA, 1, "pitch"), (PARTING, 1, "pitch")],
+    ),
+    "a short letter with no word in common is no translation": (
+        [FIRST, ("Wish her well.", PARTING)],
+        [(MARTA, 1, "pitch"), (PARTING, 1, "pitch")],
+    ),
+    "after a call": (
+        [FIRST, ("Recap, casual.", RECAP)],
+        [(MARTA, 1, "pitch"), (RECAP, 1, "pitch")],
+    ),
+    "her manager, more formally": (
+        [FIRST, ("Mr Keller too, more formal.", pitch("Mr Keller", "Coho"))],
+        [(MARTA, 1, "pitch"), (pitch("Mr Keller", "Coho"), 1, "pitch")],
+    ),
+    "yes to a follow-up": (
+        [(ASK, f"{MARTA}\n\nShall I draft a follow-up?"), ("Yes, please.", BRIEF)],
+        [(f"{MARTA}\n\nShall I draft a follow-up?", 1, ""), (BRIEF, 1, "")],
+    ),
+    "yes to a rewrite": (
+        [FIRST, ("Any good?", "The opening is weak. Want me to rewrite it?"), ("yes", ANGLE)],
+        [(ANGLE, 2, "pitch")],
+    ),
+    "an offer that is passed over": (
+        [(ASK, f"{MARTA}\n\nShall I draft a follow-up?"), ("Ok, shorter.", BRIEF)],
+        [(BRIEF, 2, "")],
     ),
     "a married couple": (
         [(ASK, pitch("Mr Ruiz", "Coho")), ("Her too.", pitch("Mrs Ruiz", "Coho"))],
