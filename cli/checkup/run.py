@@ -34,9 +34,10 @@ def examine(home: Home, folder: Path) -> Iterator[Finding]:
         roots = list(dict.fromkeys(roots + registry.roots(home)))
     except OutcomeError as error:
         yield failed(Seen.HOOK_PROJECTS_DAMAGED, cause=str(error))
+    else:
+        yield from machine.check_skills(home, roots)  # That file also says where shelves are.
     yield from machine.check_hook(home, roots, optional=shared)
     yield from machine.check_spool(home)
-    yield from machine.check_skills(home, roots)
     yield from machine.check_classifier(home)
 
 

@@ -29,7 +29,7 @@ def test_a_later_card_takes_no_tap_and_no_note_for_the_entry_that_has_its_number
 
     phone.press(phone.last, "review")
     phone.press(phone.last, "positive")
-    assert [queries.look_up(app, number).outcome for number in (1, 2)] == [None, "positive"]
+    assert [entry.output for entry in queries.every(app) if entry.outcome] == ["Email to Fabrikam"]
 
 
 def test_a_card_that_the_backup_knows_works_on_unless_it_has_moved_on_since(app, phone):

@@ -3,12 +3,12 @@
 from tests.support.year import Year
 
 
-def test_six_weeks_with_faults_lose_repeat_and_leak_nothing(
+def test_seven_weeks_with_faults_lose_repeat_and_leak_nothing(
     app, phone, clock, project, database, request
 ):
     postgres = request.getfixturevalue("postgres") if database == "postgres" else None
     year = Year(app, phone, clock, project, seed=1, postgres=postgres)
-    for _ in range(6):
+    for _ in range(7):
         year.live_a_week()
     year.check()
     assert len(year.acknowledged) > 5

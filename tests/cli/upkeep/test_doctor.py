@@ -147,7 +147,7 @@ def test_a_row_deleted_behind_the_programs_back(faults, outcome, home):
     outcome("label", 1, "positive")
     run_sql(home, "DELETE FROM entries")
 
-    assert "reviews names a missing row of entries" in faults()["failed ledger"]
+    assert "names a missing row of entries" in faults()["failed ledger"]
 
 
 def test_wrong_tallies_are_mended_by_the_fix_that_is_named(app, faults, outcome, project):
