@@ -10,7 +10,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from core.app import App
-from core.artifacts import catalog, clones, moves, registry, restating, scopes, snapshots, texts
+from core.artifacts import _moves, catalog, clones, registry, restating, scopes, snapshots, texts
 from core.artifacts._report import report
 from core.artifacts.bundle import TooLargeError
 from core.artifacts.catalog import update as update
@@ -72,7 +72,7 @@ def publish(app: App, project: Project, *, take_over: bool = False) -> Checkout:
     """Report one folder's artifacts. With `take_over` it speaks for the clones level with it."""
     home = app.home
     with locked(home.lock_file("skills")):  # Never half-way through an install.
-        moves.finish(home)
+        _moves.finish(home)
         for folder in (home.path, home.snapshots):
             sweep_drafts(folder)
         keep = partial(snapshots.keep, home)

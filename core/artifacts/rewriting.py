@@ -7,12 +7,12 @@ from dataclasses import dataclass, field, replace
 from functools import reduce
 from pathlib import Path, PurePosixPath
 
-from core.artifacts import moves
+from core.artifacts import _moves
 from core.artifacts._layout import blend, no_wider
+from core.artifacts._moves import Edit, state_of
 from core.artifacts._sieve import GITIGNORE, HIDING, Sieve
 from core.artifacts.bundle import Bundle, File
 from core.artifacts.fingerprint import SKILL_FILE, sha256
-from core.artifacts.moves import Edit, state_of
 from core.errors import OutcomeError
 from core.files import real_path
 from core.home import Home
@@ -36,7 +36,7 @@ def carry_out(home: Home, rewrites: Sequence[Rewrite]) -> None:
     folders = {path: mode for rewrite in rewrites for path, mode in rewrite.folders.items()}
     vacated = [path for rewrite in rewrites for path in rewrite.vacated]
     if edits:
-        moves.carry_out(home, sorted(edits.values(), key=_turn), folders, vacated)
+        _moves.carry_out(home, sorted(edits.values(), key=_turn), folders, vacated)
 
 
 def creation(folder: Path, new: Bundle) -> Rewrite:

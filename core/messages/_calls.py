@@ -9,9 +9,9 @@ from core.messages._grouping import joined
 from core.messages._labels import Wanted, channel_in
 from core.messages._likeness import Traits
 from core.messages._records import as_text, fields_of, in_fields, spaced
+from core.messages._splitting import split
 from core.messages._words import Terms, words
 from core.messages.model import Message, Place
-from core.messages.splitting import split
 
 _SENDS = Terms("send* post publish* tweet reply respond forward share schedule dm submit")
 _SAVES = Terms("create* draft* save compose write update edit add insert queue upsert new set")

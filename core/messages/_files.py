@@ -9,8 +9,8 @@ from core.messages._calls import in_value
 from core.messages._grouping import grouped
 from core.messages._labels import Wanted, labelled
 from core.messages._records import as_text, in_rows
+from core.messages._splitting import split
 from core.messages.model import Message, Place
-from core.messages.splitting import split
 from core.stakes.cues import asks_for_draft
 from core.stakes.output import is_plain_prose, may_be_draft
 

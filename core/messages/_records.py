@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from core.messages._letters import as_message
 from core.messages._lines import read_lines
 from core.messages._people import addressed
+from core.messages._prediction import take_predictions, with_predictions
 from core.messages._words import Terms, words
 from core.messages.model import Message
-from core.messages.prediction import take_predictions, with_predictions
 
 _BODY = Terms("""
     body text content html markdown message messages msg comment commentary caption status tweet

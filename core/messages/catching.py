@@ -8,9 +8,9 @@ from core.messages._judging import Judge, assess
 from core.messages._labels import Wanted
 from core.messages._likeness import MOST, Traits
 from core.messages._matching import Candidate, is_modelled_on, match
+from core.messages._prediction import take_predictions, with_predictions
+from core.messages._splitting import split
 from core.messages.model import MAX_DRAFTS, Draft, Earlier, Message, Place, Work
-from core.messages.prediction import take_predictions, with_predictions
-from core.messages.splitting import split
 from core.stakes.classifier import Assessment
 from core.stakes.cues import has_draft_form
 from core.stakes.surfaces import Surface

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from core.artifacts import moves, rewriting
+from core.artifacts import _moves, rewriting
 from core.artifacts.bundle import read_bundle
 from core.errors import OutcomeError
 from core.files import sweep_drafts
@@ -38,7 +38,7 @@ def test_after_a_kill_at_any_step_every_copy_is_old_or_every_copy_is_new(home, p
         rewrites = plans(shelf, *texts)
         was_killed = killed_at(step, lambda plan=rewrites: rewriting.carry_out(home, plan))
         assert (shelf / "one/SKILL.md").exists()
-        moves.finish(home)
+        _moves.finish(home)
         sweep_drafts(home.path)
         endings.append({copy.name: tree(copy) for copy in shelf.iterdir()})
         assert not [*home.path.glob(".*"), *home.path.glob(home.moves.name)]
@@ -56,7 +56,7 @@ def test_a_file_that_the_user_edits_after_a_kill_is_theirs(home, project, texts)
         rewrites = plans(shelf, *texts)
         was_killed = killed_at(step, lambda plan=rewrites: rewriting.carry_out(home, plan))
         mine = [put(shelf / "one", path, "mine") for path in ("SKILL.md", "old/run.sh")]
-        moves.finish(home)
+        _moves.finish(home)
         assert [file.read_text() for file in mine] == ["mine", "mine"]
         if not was_killed:
             break

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.messages._labels import Wanted
-from core.messages.splitting import split
+from core.messages._splitting import split
 from tests.support.drafts import (
     ASK,
     ASK_ALL,

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from core.artifacts import moves
+from core.artifacts import _moves
 from core.artifacts.bundle import read_bundle
 from core.home import Home
 from core.ratchet import reconcile, swap
@@ -72,7 +72,7 @@ def test_a_disk_that_fills_half_way_leaves_every_copy_as_it_was(me, earned, monk
             raise OSError(errno.ENOSPC, "No space left on device")
         write(path, *content)
 
-    monkeypatch.setattr(moves, "write_new", filling_up)
+    monkeypatch.setattr(_moves, "write_new", filling_up)
     me.apply(batch="batch")
     assert outcome_of(me, "batch")[0] == "refused"
     assert (me.text("deploy", ".codex"), me.text("deploy", ".gemini")) == ("Old.", None)

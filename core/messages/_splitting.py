@@ -11,10 +11,10 @@ from core.messages._labels import Wanted, labelled, names_a_kind, offers_options
 from core.messages._letters import as_message, draft_in, letter_starts, signer
 from core.messages._lines import Kind, Line, paragraphs, read_lines, run_in_label
 from core.messages._people import names_of
+from core.messages._prediction import take_predictions, with_predictions
 from core.messages._records import in_rows
 from core.messages._words import words
 from core.messages.model import Message
-from core.messages.prediction import take_predictions, with_predictions
 
 _SHORTEST_BODY = 20  # Characters. What is shorter under a heading is a remark.
 _DEEPEST = 3  # Headings within headings: the person, the channel, the option.
