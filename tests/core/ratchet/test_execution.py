@@ -65,7 +65,7 @@ def test_an_install_that_was_cut_off_between_two_copies_is_finished_by_the_next_
 def test_a_disk_that_fills_half_way_leaves_every_copy_as_it_was(me, earned, monkeypatch):
     me.write("deploy", "Old.", ".codex")
     (me.root / ".gemini").mkdir()
-    write = moves.write_new
+    write = _moves.write_new
 
     def filling_up(path, *content):
         if ".gemini" in path.parts:
