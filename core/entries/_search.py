@@ -3,8 +3,6 @@
 from collections.abc import Collection, Iterable, Sequence
 
 import sqlalchemy as sa
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
 
 from core.app import Viewer
 from core.entries._index import Mark, ends_of, owner_term
@@ -54,6 +52,9 @@ def frequencies(db: sa.Connection, wanted: Collection[str]) -> dict[str, int]:
 
 def near_spellings(db: sa.Connection, word: str) -> set[str]:
     """The index's words that are one slip of the thumb away, or two for a long word."""
+    from rapidfuzz import process  # Here, since the hook's worker never searches.
+    from rapidfuzz.distance import OSA
+
     if not _can_be_misspelt(word):
         return set()
     slips = 2 if len(word) >= _TWO_SLIPS_FROM else 1

@@ -11,9 +11,9 @@ _UNSPACED = (
 )
 _INDIC = "\u0900-\u0963\u0970-\u0dff"  # `\w` leaves out their vowel signs.
 _EMOJI = "\u2600-\u27bf\U0001f300-\U0001faff"
-_WORD = re.compile(rf"[{_UNSPACED}]+|(?:[^\W_{_UNSPACED}]+|[{_INDIC}])+|[{_EMOJI}]")
+# Patterns with these ranges are slow to compile, so that waits for a text that needs them.
+_WORD = rf"[{_UNSPACED}]+|(?:[^\W_{_UNSPACED}]+|[{_INDIC}])+|[{_EMOJI}]"
 _ASCII_WORD = re.compile(r"[a-z0-9]+")  # The same, several times faster, where it applies.
-_IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _ACCENT = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u00ad\u200b-\u200d]")
 _PLAIN = {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe"}
 _PLAIN |= dict.fromkeys("’‘ʼ", "'")
@@ -51,7 +51,7 @@ def fold(text: str) -> str:
 
 
 def is_unspaced(word: str) -> bool:
-    return bool(_IS_UNSPACED.match(word))
+    return not word.isascii() and bool(re.match(f"[{_UNSPACED}]", word))
 
 
 def _ungrouped(folded: str) -> str:
@@ -59,7 +59,7 @@ def _ungrouped(folded: str) -> str:
 
 
 def _runs(folded: str) -> list[str]:
-    return (_ASCII_WORD if folded.isascii() else _WORD).findall(folded)
+    return _ASCII_WORD.findall(folded) if folded.isascii() else re.findall(_WORD, folded)
 
 
 def _pairs(run: str) -> list[str]:

@@ -20,7 +20,7 @@ import sys
 import time
 from contextlib import ExitStack, closing
 from datetime import UTC, datetime
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -77,7 +77,14 @@ def coding_turn(agent, size):
 
 def worker_cost(machine, payload, python=sys.executable):
     foreground.spool(str(machine.home.path), "claude", payload, time.time_ns())
-    return cost_of([python, *foreground.worker_command(str(machine.home.path))[1:]], machine)
+    return cost_of([*worker_command(python), str(machine.home.path)], machine)
+
+
+@cache
+def worker_command(python):
+    """As that install's own hook starts its worker."""
+    ask = "import json, hook.foreground as hook; print(json.dumps(hook.worker_command()))"
+    return json.loads(subprocess.check_output([python, "-I", "-c", ask]))
 
 
 def agent_waits(machine, megabytes, size):
