@@ -28,7 +28,7 @@ from core.scoring.model import Signal, unix_time
 from core.text import clean
 
 MAX_FILE_BYTES = 2 << 30
-_BATCH = 8_000  # One transaction each, so that a tap never waits long for an import.
+_BATCH = 3_000  # One transaction each, so that a tap never waits long for an import.
 _BROKEN_CHAIN = "The chain breaks here: a merge, or a line lost or changed."
 _NOT_A_ROW = "It is cut off, too long or not a JSON object."
 _EDITED = "It fails its digest. To count it, add --trust-edited."
