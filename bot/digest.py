@@ -10,17 +10,19 @@ from functools import partial
 
 from telegram.error import BadRequest, ChatMigrated, InvalidToken, TelegramError
 
-from bot.alarm import Alarm
-from bot.outbox import Outbox
-from bot.retries import flood_wait, is_temporary, may_have_arrived
-from bot.screens import decisions, edits, rounds, summary
+from bot.review import rounds, summary
 from bot.screens.screen import Screen
+from bot.skills import decisions, edits
+from bot.transport.alarm import Alarm
+from bot.transport.outbox import Outbox
+from bot.transport.retries import flood_wait, is_temporary, may_have_arrived
 from core.app import App
+from core.decisions import approvals
+from core.decisions.model import Execution
 from core.digest import audience, delivery
 from core.digest.audience import Chat, Recipient
 from core.digest.delivery import Delivery, Digest
-from core.ratchet import approvals, minor
-from core.ratchet.model import Execution
+from core.versions import minor
 
 _GAP_SECONDS = 1 / 20  # Telegram takes 30 messages a second, and replies need their share.
 _GAP_IN_A_CHAT_SECONDS, _GAP_IN_A_GROUP_SECONDS = 1, 3
@@ -33,7 +35,7 @@ Errand = Callable[[], Awaitable[None]]
 log = logging.getLogger(__name__)
 
 
-class Courier:
+class DigestSender:
     """Each errand does what is owed now, and sets the alarm for what will be."""
 
     def __init__(self, app: App, outbox: Outbox, alarm: Alarm, sync: Errand) -> None:

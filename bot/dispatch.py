@@ -12,9 +12,10 @@ from telegram.error import TelegramError
 from bot import incoming, routing
 from bot.dialogue import Reply
 from bot.incoming import Incoming
-from bot.outbox import MAX_TOAST, Outbox, Person
-from bot.screens import guidance, refusals
+from bot.overview import guidance
+from bot.screens import refusals
 from bot.screens.screen import length
+from bot.transport.outbox import MAX_TOAST, Outbox, Sender
 from core.app import App
 from core.errors import LedgerUnavailableError, OutcomeError
 
@@ -99,7 +100,7 @@ class _Exchange:
         if reply.edit:
             await self._outbox.edit(said.chat, said.message_id, reply.edit)
         for screen in reply.send:
-            await self._outbox.send(said.chat, screen, to=Person(said.user_id, said.user_name))
+            await self._outbox.send(said.chat, screen, to=Sender(said.user_id, said.user_name))
         for message_id, screen in reply.redraw:
             await self._outbox.redraw(said.chat, message_id, screen)
         if reply.attach:

@@ -3,11 +3,11 @@
 import re
 from contextlib import suppress
 
-from bot.screens import guidance
+from bot.overview import guidance
 from core.errors import OutcomeError
 from core.reports.ranking import choose_ordering
 from core.scoring.score import Ordering
-from core.stakes.surfaces import Surface
+from core.surfaces import Surface
 
 _DASHES = r"[-–—]*"
 _RANK_OPTION = re.compile(

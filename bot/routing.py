@@ -4,13 +4,14 @@ from dataclasses import replace
 
 from bot import buttons
 from bot.dialogue import Reply, Request, say
-from bot.handlers import overview, review
-from bot.handlers.routes import COMMANDS, TAPS
 from bot.incoming import Incoming, Quoted
-from bot.screens import guidance, refusals
+from bot.overview import guidance, handlers
+from bot.review import round_handlers
+from bot.routes import COMMANDS, TAPS
+from bot.screens import refusals
 from core.app import App, Viewer
 from core.digest import audience, chat_log
-from core.digest.audience import Standing
+from core.digest.audience import Access
 from core.digest.chat_log import Drawn
 from core.errors import LedgerUnavailableError
 
@@ -32,17 +33,17 @@ def respond(app: App, incoming: Incoming) -> Reply:
         return _tapped(request, incoming.tap.data or "", standing)
     if incoming.command is None:
         return _written(request, incoming, standing)
-    handler = COMMANDS.get(incoming.command, overview.unknown_command)
+    handler = COMMANDS.get(incoming.command, handlers.unknown_command)
     return handler(request) if is_for_us else Reply()
 
 
-def _standing(app: App, incoming: Incoming) -> Standing:
+def _standing(app: App, incoming: Incoming) -> Access:
     """A command that needs no ledger, such as /help, also works while the ledger is away."""
     try:
         return audience.standing(app, incoming.user_id)
     except LedgerUnavailableError:
         if incoming.command and incoming.user_id in app.settings.allowed_users:
-            return Standing(is_admitted=True, was_restored=True)
+            return Access(is_admitted=True, was_restored=True)
         raise
 
 
@@ -67,7 +68,7 @@ def _request(app: App, incoming: Incoming) -> Request:
     )
 
 
-def _tapped(request: Request, data: str, standing: Standing) -> Reply:
+def _tapped(request: Request, data: str, standing: Access) -> Reply:
     button = buttons.decode(data)
     if button is None:
         return Reply(guidance.UNKNOWN_BUTTON)
@@ -79,7 +80,7 @@ def _tapped(request: Request, data: str, standing: Standing) -> Reply:
     return TAPS[type(button)](request, button)
 
 
-def _written(request: Request, incoming: Incoming, standing: Standing) -> Reply:
+def _written(request: Request, incoming: Incoming, standing: Access) -> Reply:
     if incoming.quoted:
         drawn = _as_drawn(request, incoming.quoted)
         if drawn is None and standing.was_restored:
@@ -92,7 +93,7 @@ def _written(request: Request, incoming: Incoming, standing: Standing) -> Reply:
     answering = buttons.decode(meaning) if meaning else None
     if not request.text:
         return say(refusals.no_words(answering))
-    return review.take_text(replace(request, answering=answering))
+    return round_handlers.take_text(replace(request, answering=answering))
 
 
 def _as_drawn(request: Request, quoted: Quoted) -> Drawn | None:

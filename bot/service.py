@@ -10,21 +10,21 @@ from typing import Any
 
 from telegram.error import InvalidToken, TelegramError
 
-from bot import polling, webhook
-from bot.alarm import LONGEST_SLEEP, Alarm
-from bot.connection import connect
-from bot.digest import Courier
+from bot.digest import DigestSender
 from bot.dispatch import Dispatcher
-from bot.leading import Lead
 from bot.logs import FaultLog
-from bot.outbox import Outbox
-from bot.retries import flood_wait
-from bot.scheduler import Scheduler
-from bot.screens.guidance import MENU
+from bot.overview.guidance import MENU
+from bot.transport import polling, webhook
+from bot.transport.alarm import LONGEST_SLEEP, Alarm
+from bot.transport.connection import connect
+from bot.transport.outbox import Outbox
+from bot.transport.retries import flood_wait
+from bot.transport.scheduler import Scheduler
+from bot.transport.standby import Lead
 from core.app import App
 from core.digest import audience, delivery
-from core.entries import queries
 from core.errors import OutcomeError
+from core.search import index
 from core.settings import Settings
 
 TICK_SECONDS = 3
@@ -46,7 +46,7 @@ class Service:
         self._lead = Lead(app, self._faults)
         self._outbox = Outbox(app, self._bot)
         self._dispatcher = Dispatcher(app, self._outbox)
-        self._courier = Courier(app, self._outbox, self._alarm, self._synchronise)
+        self._courier = DigestSender(app, self._outbox, self._alarm, self._synchronise)
         self._started, self._working = asyncio.Event(), asyncio.Lock()
         self._synced_at = -math.inf
 
@@ -141,7 +141,7 @@ class Service:
         if self._app.ledger.file or is_stale or any(self._app.home.spool.glob("[!.]*")):
             await self._synchronise()
             with self._faults.catching():
-                await asyncio.to_thread(queries.catch_up, self._app)  # So that no search has to.
+                await asyncio.to_thread(index.catch_up, self._app)  # So that no search has to.
 
     async def _synchronise(self) -> None:
         with self._faults.catching():

@@ -16,50 +16,40 @@ from core.errors import OutcomeError
 # Each section of the help, with the module that holds each of its commands.
 SECTIONS = {
     "Set up and run": {
-        "init": "setup",
-        "hook": "hook",
-        "project": "project",
-        "serve": "serve",
-        "join": "people",
-        "owners": "people",
-        "demo": "demo",
+        "init": "setup.init",
+        "hook": "setup.hook",
+        "project": "setup.project",
+        "serve": "setup.serve",
+        "join": "setup.people",
+        "owners": "setup.people",
+        "demo": "demo.command",
     },
-    "Entries": {
-        "add": "entries",
-        "list": "entries",
-        "label": "entries",
-        "credit": "entries",
-        "windows": "entries",
-        "sync": "sync",
+    "Entries": dict.fromkeys(["add", "list", "label", "credit", "windows"], "entries"),
+    "Checks and scores": {
+        **dict.fromkeys(["verify", "capture", "record"], "scores.checks"),
+        **dict.fromkeys(["rank", "explain"], "scores.commands"),
     },
-    "Evidence and scores": {
-        "verify": "evidence",
-        "capture": "evidence",
-        "record": "evidence",
-        "rank": "rank",
-        "explain": "explain",
-    },
-    "Versions": {"diff": "versions", "revert": "versions", "minor": "versions"},
-    "Promotion and rollback": {"reconcile": "ratchet", "fork": "ratchet", "undo": "ratchet"},
+    "Edits": dict.fromkeys(
+        ["diff", "revert", "minor", "reconcile", "fork", "undo"], "edits.commands"
+    ),
     "Improving a skill": {
-        "brief": "improving",
-        "skill": "improving",
-        "report": "improving",
-        "mcp": "improving",
+        **dict.fromkeys(["brief", "skill", "report"], "improving.commands"),
+        "mcp": "improving.mcp",
     },
     "Data": {
-        "import": "exchange",
-        "export": "exchange",
-        "classify": "classifier",
-        "train": "classifier",
+        "import": "data.exchange",
+        "export": "data.exchange",
+        "classify": "data.classifier",
+        "train": "data.classifier",
     },
     "Upkeep": {
-        "status": "status",
-        "doctor": "doctor",
-        "health": "health",
-        "backup": "backup",
-        "restore": "backup",
-        "snapshots": "snapshots",
+        "status": "upkeep.status",
+        "sync": "upkeep.sync",
+        "doctor": "doctor.command",
+        "health": "upkeep.health",
+        "backup": "upkeep.backup",
+        "restore": "upkeep.backup",
+        "snapshots": "upkeep.snapshots",
     },
 }
 _MODULES = {name: module for section in SECTIONS.values() for name, module in section.items()}
@@ -80,7 +70,7 @@ class _LazyGroup(click.Group):
 
 
 def _load(name: str) -> click.Command:
-    members = vars(import_module(f"cli.commands.{_MODULES[name]}")).values()
+    members = vars(import_module(f"cli.{_MODULES[name]}")).values()
     return next(one for one in members if isinstance(one, click.Command) and one.name == name)
 
 

@@ -8,9 +8,9 @@ import click
 
 from cli.output import warn
 from core.app import App
-from core.artifacts.publish import Workplace, visit
 from core.home import Home
 from core.scoring.context import Context, shell_context
+from core.skills.publish import Workplace, visit
 
 
 def open_app() -> App:

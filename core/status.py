@@ -8,11 +8,13 @@ import sqlalchemy as sa
 
 from core import heartbeat
 from core.app import App
+from core.classifier.model import load_model
+from core.decisions import journal
 from core.digest import delivery, people
-from core.entries import overflow, queries, statistics
+from core.entries import queries
 from core.harnesses import hooked_harnesses
-from core.ratchet import journal
-from core.stakes.model import load_model
+from core.intake import overflow
+from core.review import statistics
 from core.store.tables import artifacts, tallies
 
 

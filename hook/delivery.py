@@ -6,35 +6,37 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from core.app import App
-from core.artifacts import registry
-from core.artifacts.project import Project, project_at
-from core.artifacts.publish import Workplace, publish, visit_project
-from core.entries import intake, track_record
+from core.decisions.execution import carry_out
 from core.entries.model import Entry
 from core.errors import LedgerUnavailableError
 from core.files import locked
-from core.ratchet.execution import carry_out
-from hook import late_verdicts, relay, session_log, spool
-from hook._memory import forget_old
+from core.intake import storing
+from core.projects import registry
+from core.projects.identity import Project, project_at
+from core.review import teaching
+from core.skills.publish import Workplace, publish, visit_project
+from hook import relay, spool
+from hook.capture.memory import forget_old
+from hook.capture.spooled_turn import SpooledTurn, unpack
+from hook.capture.triage import triage_spool
+from hook.critic import late_verdicts, session_log
 from hook.errorlog import describe, log_error
-from hook.parcel import Parcel, unpack
-from hook.triage import triage_spool
 
 
 @dataclass
-class Report:
+class SyncReport:
     delivered: int = 0
     decisions: int = 0
     set_aside: int = 0  # Turns in the spool that only `outcome sync` tries again.
     problems: list[str] = field(default_factory=list)
 
 
-def sync(app: App) -> Report:
+def sync(app: App) -> SyncReport:
     """All that this machine owes the ledger, and all that the ledger has asked of it."""
-    from core.exchange import workspace_export  # Slow to load, and no part of storing a draft.
+    from core.exchange.workspace import exporting  # Slow to load, and no part of storing a draft.
 
     triage_spool(app.home)
-    report = Report()
+    report = SyncReport()
     with locked(app.home.lock_file("delivery")):
         deliver(app, report)
     spool.drain(app.home, lambda: deliver(app, report))
@@ -42,16 +44,16 @@ def sync(app: App) -> Report:
     for root in {app.home.user, *registry.roots(app.home)}:
         with _carrying_on(app, report, "publish"):
             checkout = publish(app, project_at(root))
-            workspace_export.refresh(app, checkout)
+            exporting.refresh(app, checkout)
     with _carrying_on(app, report, "reconcile"), locked(app.home.lock_file("delivery")):
         report.decisions += carry_out(app)  # A clone that has just pulled may owe a decision.
     with _carrying_on(app, report, "tidy"):
-        track_record.refresh(app)
+        teaching.refresh(app)
         forget_old(app.home)
     return report
 
 
-def deliver(app: App, report: Report) -> None:
+def deliver(app: App, report: SyncReport) -> None:
     """The caller holds the delivery lock. If the ledger is away, the files wait."""
     places: dict[Project, Workplace] = {}
     for file in spool.waiting(app.home, spool.ENTRY):
@@ -67,7 +69,7 @@ def deliver(app: App, report: Report) -> None:
         report.decisions += carry_out(app)
 
 
-def _store(app: App, file: Path, places: dict[Project, Workplace], report: Report) -> None:
+def _store(app: App, file: Path, places: dict[Project, Workplace], report: SyncReport) -> None:
     parcel = unpack(file)
     if parcel.project not in places:
         places[parcel.project] = visit_project(app, parcel.project)
@@ -80,7 +82,7 @@ def _store(app: App, file: Path, places: dict[Project, Workplace], report: Repor
             session_log.announce_entry(log, app.now(), entry.session_id, entry.ref)
 
 
-def _store_runs(app: App, report: Report) -> None:
+def _store_runs(app: App, report: SyncReport) -> None:
     """Those of `outcome verify` in a sandbox, where it could not reach the ledger."""
     relay.collect(app.home)
     for file in spool.waiting(app.home, relay.RUN):
@@ -91,15 +93,15 @@ def _store_runs(app: App, report: Report) -> None:
         file.unlink()
 
 
-def _capture(app: App, parcel: Parcel, place: Workplace) -> list[Entry]:
+def _capture(app: App, parcel: SpooledTurn, place: Workplace) -> list[Entry]:
     if parcel.entry is None:
-        return intake.capture_turn(app, parcel.drafts, place, parcel.credits)
-    entry = intake.capture(app, parcel.entry, place, parcel.skills)
+        return storing.capture_turn(app, parcel.drafts, place, parcel.credits)
+    entry = storing.capture(app, parcel.entry, place, parcel.skills)
     return [entry] if entry else []
 
 
 @contextmanager
-def _carrying_on(app: App, report: Report, stage: str) -> Iterator[None]:
+def _carrying_on(app: App, report: SyncReport, stage: str) -> Iterator[None]:
     """One bad entry or project must not block the others. An outage stops them all."""
     try:
         yield

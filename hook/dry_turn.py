@@ -10,16 +10,16 @@ from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from core.artifacts import registry
-from core.artifacts.project import project_at
 from core.errors import OutcomeError
 from core.files import locked
 from core.home import Home
+from core.projects import registry
+from core.projects.identity import project_at
 from core.transcripts.jsonl import rows_backwards
 from core.transcripts.steps import text_in
 from hook import foreground, spool
 from hook.installer import hook_command
-from hook.readers import NO_TRANSCRIPT
+from hook.reading import NO_TRANSCRIPT
 
 _PHRASE = "dry turn"  # It makes the draft count, whatever the classifier would say.
 _DRAFT = f"Hello,\n\nThis {_PHRASE} shows that a draft reaches the ledger.\n\nOutcome Review"

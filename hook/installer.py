@@ -34,7 +34,7 @@ PREDICTION_REQUEST = (
 )
 
 
-class Call(NamedTuple):
+class InstalledPaths(NamedTuple):
     """The paths that an installed command holds."""
 
     python: Path
@@ -109,7 +109,7 @@ def registrations(harness: str, root: Path) -> list[Registration]:
     return found
 
 
-def parse_command(command: str) -> Call | None:
+def parse_command(command: str) -> InstalledPaths | None:
     """Ours is known by its shape, since an older install had another Python and other paths."""
     try:
         words = takewhile(lambda word: word != _SILENCE, shlex.split(command))
@@ -119,7 +119,7 @@ def parse_command(command: str) -> Call | None:
         case [python, "-I", "-S", script, harness, *paths] if harness in HARNESSES:
             if script.endswith(HOOK_SCRIPT):
                 home, *env_file = map(Path, paths or [""])
-                return Call(Path(python), Path(script), home, next(iter(env_file), None))
+                return InstalledPaths(Path(python), Path(script), home, next(iter(env_file), None))
     return None
 
 

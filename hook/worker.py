@@ -10,7 +10,7 @@ from typing import NoReturn
 from core.files import locked
 from core.home import Home
 from hook import errorlog, relay, spool
-from hook.triage import triage_spool
+from hook.capture.triage import triage_spool
 
 SYNC_EVERY_SECONDS = 600
 
@@ -37,13 +37,13 @@ def work(home: Home) -> None:
 
 def _with_ledger(home: Home, *, everything: bool) -> None:
     from core.app import App
-    from hook.delivery import Report, deliver, sync
+    from hook.delivery import SyncReport, deliver, sync
 
     with closing(App.open(home)) as app:
         if everything:
             sync(app)
         else:
-            deliver(app, Report())
+            deliver(app, SyncReport())
 
 
 def _claim_sync(home: Home) -> bool:

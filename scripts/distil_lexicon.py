@@ -1,4 +1,4 @@
-"""Make core/stakes/lexicon.bin from a multilingual sentence model. It takes a few minutes.
+"""Make core/classifier/lexicon.bin from a multilingual sentence model. It takes a few minutes.
 
 This needs `pip install torch transformers`, and downloads the model. Afterwards raise
 FEATURE_VERSION and rebuild the weights.
@@ -10,7 +10,7 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from core.stakes import _lexicon
+from core.classifier import lexicon
 
 TEACHER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 # The pieces of its vocabulary that start a word, and those of scripts without spaces.
@@ -49,12 +49,12 @@ def distil(words: dict[str, float], vectors: Vectors) -> bytes:
     spread, axes = np.linalg.eigh(vectors.T @ vectors)
     reduced = vectors @ axes[:, -DIMENSIONS:] / spread[-DIMENSIONS:] ** 0.25
     # Each bit says on which side of a random plane the word lies.
-    planes, _ = np.linalg.qr(np.random.default_rng(0).normal(size=(_lexicon.BITS, _lexicon.BITS)))
+    planes, _ = np.linalg.qr(np.random.default_rng(0).normal(size=(lexicon.BITS, lexicon.BITS)))
     codes = np.packbits(reduced @ planes[:DIMENSIONS] > 0, axis=1)
     weights = 255 * COMMON / (COMMON + np.exp(list(words.values())))
     records = np.column_stack([weights.round().astype(np.uint8), codes])
-    return _lexicon.pack(dict(zip(words, map(bytes, records), strict=True)))
+    return lexicon.pack(dict(zip(words, map(bytes, records), strict=True)))
 
 
 if __name__ == "__main__":
-    _lexicon.FILE.write_bytes(distil(*ask_teacher()))
+    lexicon.FILE.write_bytes(distil(*ask_teacher()))

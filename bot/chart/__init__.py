@@ -6,30 +6,32 @@ import sys
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from bot.buttons.skills import Changes
 from bot.chart.model import Chart, Picture, Rate, Tone
 from bot.dialogue import Attachment
-from bot.screens import guidance, standing, words
+from bot.overview import guidance
+from bot.screens import words
 from bot.screens.screen import Key, dotted, inline, label, lines, screen
+from bot.skills import standing
+from bot.skills.buttons import Changes
 from core.app import App
-from core.artifacts.model import MAX_NAME
-from core.entries.statistics import Statistics
+from core.decisions.cases import SkillStatus
 from core.errors import OutcomeError
-from core.ratchet import lineages
-from core.ratchet.cases import Verdict
-from core.ratchet.versions import BASELINE_RESULTS, Lineage, Version
-from core.scoring.comparison import VersionVerdict, WinRate
+from core.review.statistics import Statistics
+from core.scoring.comparison import Verdict, WinRate
 from core.scoring.score import Score
+from core.skills.model import MAX_NAME
 from core.text import counted
+from core.versions import queries
+from core.versions.lineage import BASELINE_RESULTS, Lineage, Version
 
 VERSIONS_CHART = "versions.png"
 
 _MOST_ROWS = 10
 _TIME_LIMIT_SECONDS = 120  # The first chart also builds matplotlib's font cache.
 _HOW_TO_READ = "Each dot is a win rate so far. The true rate is very likely (95%) within its bar."
-_TONES: Mapping[VersionVerdict | None, Tone] = {
-    VersionVerdict.BETTER: "good",
-    VersionVerdict.WORSE: "bad",
+_TONES: Mapping[Verdict | None, Tone] = {
+    Verdict.BETTER: "good",
+    Verdict.WORSE: "bad",
 }
 
 log = logging.getLogger(__name__)
@@ -56,7 +58,7 @@ def is_worth_drawing(lineage: Lineage) -> bool:
     return len(results) > 1 or sum(results) >= BASELINE_RESULTS
 
 
-def chart_of_versions(verdict: Verdict) -> Attachment:
+def chart_of_versions(verdict: SkillStatus) -> Attachment:
     """For /explain. It arrives last, so its caption repeats the answer and the way on."""
     artifact, lineage = verdict.artifact, verdict.lineage
     rated = [version for version in lineage.versions if version.rate.results]
@@ -90,7 +92,7 @@ def _version(version: Version, lineage: Lineage) -> Rate:
 
 def _skills(app: App, scores: Sequence[Score]) -> list[Rate]:
     """Each by its latest results, as /rank has them, or failing that by its checks."""
-    known = lineages.of_many(app, [score.artifact for score in scores])
+    known = queries.of_many(app, [score.artifact for score in scores])
     times = Counter(score.artifact.name for score in scores)
     rates = []
     for score in scores:

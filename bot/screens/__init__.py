@@ -1,1 +1,1 @@
-"""The chat's wording: pure functions from what the core returns to a `Screen`."""
+"""What all screens are made of. A screen is a pure function of what the core returns."""

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from bot.screens.guidance import MENU
+from bot.overview.guidance import MENU
 from bot.screens.screen import MAX_LENGTH, Screen, escape, visible_length
 
 _QUOTE_OR_COMMAND = re.compile(

@@ -3,8 +3,8 @@
 import re
 
 from bot.buttons import Button
-from bot.buttons.entries import Review
-from bot.screens.guidance import stranger
+from bot.overview.guidance import stranger
+from bot.review.buttons import StartReview
 from bot.screens.screen import Key, Screen, inline, screen
 from core.invitations import Flaw
 
@@ -17,7 +17,7 @@ _FLAWS = {
     Flaw.EXPIRED: "has expired",
     Flaw.WRONG: "is wrong or no longer valid",
 }
-_REVIEW = [[Key("Review what is due", Review())]]
+_REVIEW = [[Key("Review what is due", StartReview())]]
 
 
 def refusal(why: str) -> Screen:

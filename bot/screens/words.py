@@ -3,12 +3,12 @@
 from datetime import datetime
 
 from bot.screens.screen import dotted, inline
-from core.artifacts.model import Artifact
 from core.entries.history import SIGNAL_VALUES, Act, Review
-from core.entries.inbox import Received
 from core.entries.model import Entry, Outcome, Void
-from core.entries.statistics import CriticRecord
+from core.review.inbox import Received
+from core.review.statistics import CriticRecord
 from core.scoring.model import Counts
+from core.skills.model import Artifact
 from core.text import counted
 
 NAME_LENGTH = 40

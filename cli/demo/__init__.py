@@ -7,10 +7,11 @@ from pathlib import Path
 
 from pydantic import SecretStr
 
-from bot.demo import DemoPage, Showing
 from bot.running import in_background
 from bot.service import Service
-from bot.standin import OWNER, StandIn
+from cli.demo.fake_telegram import OWNER, FakeTelegram
+from cli.demo.guide import Showing
+from cli.demo.page import DemoPage
 from cli.demo.studio import FastClock, Studio
 from cli.demo.tour import GuidedTour
 from core.app import App
@@ -31,7 +32,7 @@ def _stage() -> Iterator[Showing]:
     with ExitStack() as stack:
         scratch = tempfile.TemporaryDirectory(prefix="outcome-demo-", ignore_cleanup_errors=True)
         user = Path(stack.enter_context(scratch)).resolve()
-        telegram = stack.enter_context(StandIn())
+        telegram = stack.enter_context(FakeTelegram())
         # Built without reading the environment, which may name the visitor's own ledger.
         settings = Settings.model_construct(
             telegram_token=SecretStr(telegram.token),

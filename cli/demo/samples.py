@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from core.entries.model import Outcome
-from core.stakes.surfaces import Surface
+from core.surfaces import Surface
 
 PROJECT = "sample"  # Each card shows its project, so each is marked as a sample.
 EMAIL_SKILL, QUOTE_SKILL, POST_SKILL = "cold-email", "price-quote", "launch-post"
@@ -21,7 +21,7 @@ SURFACES = {
 }
 
 
-class Draft(NamedTuple):
+class SampleDraft(NamedTuple):
     request: str
     reply: str
 
@@ -29,7 +29,7 @@ class Draft(NamedTuple):
 class Sample(NamedTuple):
     days_ago: int
     skill: str
-    draft: Draft
+    draft: SampleDraft
     outcome: Outcome | None = None
     prediction: str | None = None
     recipient: str | None = None
@@ -40,11 +40,11 @@ class Sample(NamedTuple):
 
 
 def _past(days_ago: int, skill: str, text: str, outcome: Outcome) -> Sample:
-    return Sample(days_ago, skill, Draft("", text), outcome)
+    return Sample(days_ago, skill, SampleDraft("", text), outcome)
 
 
 def _email(days_ago: int, reader: str, text: str, *, won: bool) -> Sample:
-    draft = Draft(f"Write to the {reader}.", text)
+    draft = SampleDraft(f"Write to the {reader}.", text)
     outcome = Outcome.POSITIVE if won else Outcome.NEUTRAL
     return Sample(days_ago, EMAIL_SKILL, draft, outcome, recipient=f"The {reader}")
 
@@ -80,7 +80,7 @@ _BATCH_READERS = ("bistro", "aquarium", "gym", "guesthouse", "orchard", "marina"
 BAKERY = Sample(
     36,
     EMAIL_SKILL,
-    Draft(
+    SampleDraft(
         "Write to the bakery on Mill Street about new packaging.",
         "**Subject: Your sourdough deserves a better bag**\n\nHello,\n\nYour queue went round"
         " the corner on Saturday, and every loaf left in a plain brown bag. We print bags for"
@@ -93,7 +93,7 @@ BAKERY = Sample(
 QUOTE = Sample(
     17,
     QUOTE_SKILL,
-    Draft(
+    SampleDraft(
         "Quote the climbing hall for wall signs.",
         "**Wall signs: €2,900**\n\n- 24 route boards\n- Design and fitting\n\nValid for 14 days.",
     ),
@@ -102,7 +102,7 @@ QUOTE = Sample(
 FESTIVAL = Sample(
     4,
     EMAIL_SKILL,
-    Draft(
+    SampleDraft(
         "Ask the film festival whether they need a printer this year.",
         "Subject: This year’s festival programme\n\nHello,\n\nLast year’s programme was the"
         " best-looking thing in town. Have you chosen a printer for this one? A yes or no is all"
@@ -140,12 +140,12 @@ AFTER_THE_EDIT = tuple(
     for place, reader in enumerate(_LATER_READERS.split(", "))
 )
 BATCH_SIZE = len(_BATCH_READERS)
-BATCH = Draft(
+BATCH = SampleDraft(
     f"Draft a cold email to each of these about our printing: {', '.join(_BATCH_READERS)}.",
     "\n\n---\n\n".join(f"To: The {reader}\n{_urgent(reader)}" for reader in _BATCH_READERS),
 )
 
-VISITOR_DRAFT = Draft(
+VISITOR_DRAFT = SampleDraft(
     "Draft an email to the owner of the bookshop about printing their bookmarks.",
     "Subject: Bookmarks for your anniversary\n\nDear owner,\n\nCongratulations on twenty years."
     " We would love to print a bookmark for the occasion. Could I show you two designs next"

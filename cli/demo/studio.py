@@ -8,16 +8,17 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from cli.demo import samples
-from cli.demo.samples import Draft, Sample
+from cli.demo.samples import Sample, SampleDraft
 from core.app import App, utc_now
-from core.artifacts.publish import Workplace, visit
-from core.entries import intake, review
-from core.entries.composing import made_safe
+from core.decisions import direct
+from core.decisions.reconcile import Query
 from core.entries.history import Act
 from core.entries.model import NewEntry, Origin
 from core.files import locked
-from core.ratchet import direct
-from core.ratchet.reconcile import Query
+from core.intake import storing
+from core.intake.composing import made_safe
+from core.review import answers
+from core.skills.publish import Workplace, visit
 from hook import installer, spool
 from hook.delivery import sync
 
@@ -71,7 +72,7 @@ class Studio:
         except FileNotFoundError:  # A rollback is swapping the folder this very moment.
             return ""
 
-    def finish_turn(self, draft: Draft, skill: str) -> None:
+    def finish_turn(self, draft: SampleDraft, skill: str) -> None:
         """End an agent's turn as Claude Code does, and wait until the hook has dealt with it."""
         home = self.app.home
         with locked(home.lock_file("triage")):  # Keeps the worker off until the turn is redated.
@@ -85,7 +86,7 @@ class Studio:
                 spool.redate(file, self.clock().timestamp())
         sync(self.app)
 
-    def _payload(self, draft: Draft, skill: str) -> bytes:
+    def _payload(self, draft: SampleDraft, skill: str) -> bytes:
         session = str(uuid.uuid4())
         loaded = f"Base directory for this skill: {self._skills / skill}"
         call = {"type": "tool_use", "id": session, "name": "Skill", "input": {"skill": skill}}
@@ -117,6 +118,6 @@ class Studio:
             prediction=sample.prediction,
             recipient=sample.recipient,
         )
-        entry = intake.add(self.app, made_safe(draft), place, [sample.skill])
+        entry = storing.add(self.app, made_safe(draft), place, [sample.skill])
         if sample.outcome:
-            review.answer(self.app, review.Answer(entry.id, Act.LABEL, sample.outcome), "sample")
+            answers.answer(self.app, answers.Answer(entry.id, Act.LABEL, sample.outcome), "sample")

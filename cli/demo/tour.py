@@ -8,20 +8,20 @@ from collections.abc import Callable, Sequence
 from datetime import timedelta
 
 from bot.chart import VERSIONS_CHART
-from bot.demo import SUNDAY, Guide, Step
-from bot.standin import StandIn
 from cli.demo import samples
-from cli.demo.samples import EMAIL_SKILL, Draft
+from cli.demo.fake_telegram import FakeTelegram
+from cli.demo.guide import SUNDAY, Guide, Step
+from cli.demo.samples import EMAIL_SKILL, SampleDraft
 from cli.demo.studio import Studio
-from core.artifacts import catalog
 from core.digest.schedule import next_slot
 from core.entries import queries
 from core.entries.model import Entry
 from core.errors import OutcomeError
-from core.ratchet import lineages
-from core.ratchet.versions import Lineage
-from core.scoring.comparison import VersionVerdict
+from core.scoring.comparison import Verdict
+from core.skills import catalog
 from core.text import counted
+from core.versions import queries as lineages
+from core.versions.lineage import Lineage
 
 _FORWARD, _EDIT, _WORK = "forward", "edit", "work"
 _ENDING = (
@@ -31,7 +31,7 @@ _ENDING = (
 
 
 class GuidedTour:
-    def __init__(self, studio: Studio, telegram: StandIn, tick: Callable[[], None]) -> None:
+    def __init__(self, studio: Studio, telegram: FakeTelegram, tick: Callable[[], None]) -> None:
         self._studio, self._app, self._telegram, self._tick = studio, studio.app, telegram, tick
 
     def guide(self) -> Guide:
@@ -50,7 +50,7 @@ class GuidedTour:
 
     def send_draft(self, request: str, reply: str) -> str:
         known = {entry.id for entry in queries.every(self._app)}
-        self._studio.finish_turn(Draft(request, reply), EMAIL_SKILL)
+        self._studio.finish_turn(SampleDraft(request, reply), EMAIL_SKILL)
         made = [entry for entry in queries.every(self._app) if entry.id not in known]
         if not made:
             return "The hook made no entry: this does not read like a draft that goes to someone."
@@ -158,7 +158,7 @@ def _batch(entries: Sequence[Entry]) -> list[Entry]:
 def _way_back(lineage: Lineage, is_answered: bool) -> str:
     if lineage.texts[1:] and not lineage.versions[1:]:
         return "You called the edit minor, so there is nothing to compare. Tap Undo under it."
-    if is_answered and lineage.verdict is not VersionVerdict.WORSE:
+    if is_answered and lineage.verdict is not Verdict.WORSE:
         return (
             "With your answers the edit is not shown to be worse, so no rollback is offered."
             " You can still go back: tap Explain, Versions, Restore v1 and Apply."

@@ -31,7 +31,7 @@ class Recipient(NamedTuple):
     owner: int | None = None  # None for the shared digest, even if its chat is an owner's.
 
 
-class Standing(NamedTuple):
+class Access(NamedTuple):
     """What the bot must know before it acts on a message or a tap."""
 
     is_admitted: bool
@@ -58,11 +58,11 @@ _IS_OWNER = sa.select(
 )
 
 
-def standing(app: App, user_id: int) -> Standing:
+def standing(app: App, user_id: int) -> Access:
     with app.ledger.read() as db:
         row = db.execute(_STANDING, {"user": user_id}).one()
     is_let_in = row.has_joined or user_id in (app.settings.allowed_users or (row.paired,))
-    return Standing(bool(is_let_in and not row.is_removed), row.restored_at is not None)
+    return Access(bool(is_let_in and not row.is_removed), row.restored_at is not None)
 
 
 def allowed_users(app: App) -> tuple[int, ...]:

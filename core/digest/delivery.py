@@ -10,9 +10,10 @@ from core.app import App, Viewer
 from core.digest import audience
 from core.digest.audience import Chat, Recipient
 from core.digest.schedule import latest_slot, next_slot
-from core.entries import queries, rounds
-from core.entries.rounds import Round
+from core.entries import queries
 from core.errors import OutcomeError
+from core.review import rounds
+from core.review.rounds import Round
 from core.store import state
 from core.store.columns import Row
 from core.store.engines import upsert

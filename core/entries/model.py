@@ -6,9 +6,9 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from core.artifacts.usage import SkillUse
-from core.messages.model import DraftId
-from core.stakes.surfaces import Surface
+from core.drafts.model import DraftId
+from core.skills.usage import SkillUse
+from core.surfaces import Surface
 
 Json = Mapping[str, Any]
 

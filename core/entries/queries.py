@@ -9,36 +9,19 @@ from typing import Any
 import sqlalchemy as sa
 
 from core.app import App, Viewer
-from core.entries import _search
-from core.entries._index import catch_up as catch_up
-from core.entries._loading import IS_OPEN as IS_OPEN
-from core.entries._loading import NoSuchEntryError as NoSuchEntryError
-from core.entries._loading import get as get
-from core.entries._loading import load as load
-from core.entries._loading import reviews_of as reviews_of
-from core.entries._words import words
 from core.entries.history import Review
-from core.entries.model import Entry, Origin, Outcome, Void
+from core.entries.loading import IS_OPEN, NoSuchEntryError, get, load, reviews_of
+from core.entries.model import Entry, Origin, Void
 from core.entries.visibility import visible
 from core.store.tables import drafts, entries
-from core.text import clean
 
 OLD_AFTER = timedelta(days=30)  # How long an entry must be overdue to count as old.
-MAX_SEARCH_WORDS = 10
-MAX_MATCHES = 1_000
-VOIDED = "voided"  # As a search, it lists all that will never have an outcome.
 OLDEST_FIRST = (entries.c.timestamp, entries.c.id)
 
 _PAGE = 500
 _ID = re.compile(r"#?(\d{1,15})")
 _REF = re.compile(r"rfb-\d{4}-\d\d-\d\d-\d+")
-_IS_VOID = entries.c.outcome.is_(None) & entries.c.void.in_(list(Void))
-_BY_ANSWER: dict[str, sa.ColumnElement[bool]] = {
-    VOIDED: _IS_VOID,
-    "void": _IS_VOID,
-    **{" ".join(words(void)): _IS_VOID & (entries.c.void == void) for void in Void},
-    **{outcome: (entries.c.outcome == outcome) & entries.c.void.is_(None) for outcome in Outcome},
-}
+IS_VOID = entries.c.outcome.is_(None) & entries.c.void.in_(list(Void))
 
 
 @dataclass(frozen=True)
@@ -48,14 +31,14 @@ class Selection:
 
 
 @dataclass(frozen=True)
-class Draft:
+class EarlierDraft:
     at: datetime
     request: str
     output: str
 
 
 @dataclass(frozen=True)
-class Pending:
+class OpenEntries:
     due: Selection
     waiting: Selection  # Soonest first.
     old: int
@@ -94,7 +77,7 @@ def look_up(app: App, name: str | int) -> Entry:
     with app.ledger.read() as db:
         if number := _ID.fullmatch(str(name)):
             return get(db, int(number[1]), app.viewer)
-        if found := _named(db, str(name), app.viewer):
+        if found := ids_named(db, str(name), app.viewer):
             return get(db, found[0])
         raise NoSuchEntryError(str(name))
 
@@ -104,11 +87,13 @@ def history_of(app: App, entry: Entry) -> list[Review]:
         return reviews_of(db, [entry.id])[entry.id]
 
 
-def earlier_drafts(app: App, entry: Entry) -> list[Draft]:
+def earlier_drafts(app: App, entry: Entry) -> list[EarlierDraft]:
     """Oldest first, without the one that the entry shows."""
     query = sa.select(*drafts.c["at", "request", "output"]).filter_by(entry_id=entry.id)
     with app.ledger.read() as db:
-        return [Draft(*row) for row in db.execute(query.order_by(drafts.c.at, drafts.c.id))][:-1]
+        return [EarlierDraft(*row) for row in db.execute(query.order_by(drafts.c.at, drafts.c.id))][
+            :-1
+        ]
 
 
 def every(
@@ -125,22 +110,6 @@ def every(
         yield from page
 
 
-def find(app: App, text: str, limit: int, skip: int = 0) -> Selection:
-    """The newest entries that hold every word, up to MAX_MATCHES of them.
-
-    An entry's number finds it ahead of any others, and an answer's name finds those that have it.
-    """
-    text = clean(text).strip()
-    catch_up(app)
-    with app.ledger.read() as db:
-        ids = _named(db, text, app.viewer)
-        if text.isdigit() or not names_an_entry(text):
-            wanted = words(text)
-            ids += _answered(db, wanted, app.viewer) or _worded(db, wanted, app.viewer)
-        ids = list(dict.fromkeys(ids))[:MAX_MATCHES]
-        return Selection(load(db, ids[skip : skip + limit]), len(ids))
-
-
 def batch_of(app: App, entry: Entry, limit: int, skip: int = 0) -> Selection:
     """The entries that one turn started, this one among them."""
     together = entries.c.batch == entry.batch if entry.batch else entries.c.id == entry.id
@@ -148,37 +117,25 @@ def batch_of(app: App, entry: Entry, limit: int, skip: int = 0) -> Selection:
         return _select(db, together & visible(app.viewer), [entries.c.id], limit, skip)
 
 
-def pending(app: App, limit: int, skip: int = 0) -> Pending:
+def pending(app: App, limit: int, skip: int = 0) -> OpenEntries:
     """`skip` passes over that many of the due, and as many of the waiting."""
     now, seen = app.now(), visible(app.viewer)
     waits = IS_OPEN & (entries.c.due_at > now)
     with app.ledger.read() as db:
-        return Pending(
+        return OpenEntries(
             due=_select(db, seen & is_due(now), OLDEST_FIRST, limit, skip),
             waiting=_select(db, seen & waits, (entries.c.due_at, entries.c.id), limit, skip),
             old=count(db, seen & is_old(now)),
-            voided=count(db, seen & _IS_VOID),
+            voided=count(db, seen & IS_VOID),
         )
 
 
-def _named(db: sa.Connection, name: str, viewer: Viewer | None) -> list[int]:
+def ids_named(db: sa.Connection, name: str, viewer: Viewer | None) -> list[int]:
     if not names_an_entry(name):
         return []
     number = _ID.fullmatch(name)
     is_it = entries.c.id == int(number[1]) if number else entries.c.ref == name.lower()
     return list(db.scalars(sa.select(entries.c.id).where(is_it, visible(viewer))))
-
-
-def _answered(db: sa.Connection, wanted: list[str], viewer: Viewer | None) -> list[int]:
-    if (has_it := _BY_ANSWER.get(" ".join(wanted))) is None:
-        return []
-    query = sa.select(entries.c.id).where(has_it, visible(viewer))
-    return list(db.scalars(query.order_by(entries.c.id.desc()).limit(MAX_MATCHES)))
-
-
-def _worded(db: sa.Connection, wanted: list[str], viewer: Viewer | None) -> list[int]:
-    distinct = list(dict.fromkeys(wanted))[:MAX_SEARCH_WORDS]
-    return _search.with_every(db, distinct, viewer, MAX_MATCHES) if distinct else []
 
 
 def _select(

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import TextIO
 
 from core.errors import OutcomeError
-from core.exchange.entry_files.json_rows import json_rows
-from core.exchange.entry_files.rows import BadRow, Row
+from core.exchange.entries.json_rows import json_rows
+from core.exchange.entries.rows import BadRow, Row
 
 
 def read_turns(file: TextIO) -> Iterator[tuple[int, str, str]]:

@@ -1,16 +1,13 @@
 """The agents that the hook runs in.
 
-Each module here, but for those with a leading underscore, holds all that is known of one harness,
-as its `HARNESS`. To support another, add a module.
+Each has a module that holds all that is known of it, as its `HARNESS`.
 """
 
-import os
-from functools import cache
 from importlib import import_module
 from pathlib import Path
 
 from core.errors import OutcomeError
-from core.harnesses._model import Harness, ModelCall, Registration, Setup, read_object
+from core.harnesses.model import Harness, ModelCall, Registration, Setup, read_object
 
 __all__ = [
     "HOOK_SCRIPT",
@@ -28,11 +25,9 @@ __all__ = [
 HOOK_SCRIPT = "/hook/foreground.py"
 
 
-@cache
 def harness_keys() -> tuple[str, ...]:
     """What `--harness` takes. Nothing is imported for this, as a worker needs only its own."""
-    names = (name.removesuffix(".py") for name in os.listdir(os.path.dirname(__file__)))
-    return tuple(sorted(name for name in names if name.isidentifier() and name[0] != "_"))
+    return ("claude", "codex", "gemini")
 
 
 def harness_named(key: str) -> Harness:

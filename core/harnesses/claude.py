@@ -6,12 +6,11 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from core.harnesses._model import Harness, Plugin, Setup, read_object
+from core.harnesses.model import Harness, Plugin, Setup, read_object
 from core.transcripts.jsonl import Row, first_rows, rows_backwards, unix_time
 from core.transcripts.shell import changes_by
 from core.transcripts.steps import (
     Added,
-    Edit,
     Ended,
     Event,
     Interrupted,
@@ -19,6 +18,7 @@ from core.transcripts.steps import (
     Launched,
     LoadedSkill,
     Prompt,
+    Replaced,
     Reported,
     Said,
     Step,
@@ -32,7 +32,7 @@ from core.transcripts.steps import (
     texts_in,
     untagged,
 )
-from core.transcripts.stop import Progress, Stop
+from core.transcripts.stop import Completeness, Stop
 
 _SKILL_HEADER = "Base directory for this skill:"
 _FILLER_MODEL = "<synthetic>"
@@ -76,7 +76,7 @@ def subagent_transcripts(transcript: Path, stop: Stop) -> Iterable[Path]:
     return (transcript.parent / transcript.stem / "subagents").rglob("*.jsonl")
 
 
-def _progress(transcript: Path, stop: Stop) -> Progress:
+def _progress(transcript: Path, stop: Stop) -> Completeness:
     """Rows reach the file in batches, and the hook may fire before the last."""
     rows = (
         row
@@ -85,18 +85,18 @@ def _progress(transcript: Path, stop: Stop) -> Progress:
         if not stop.is_late(unix_time(row.get("timestamp")))
     )
     if (last := next(rows, None)) is None:
-        return Progress.UNSURE
+        return Completeness.UNSURE
     message = object_in(last, "message") if last["type"] == "assistant" else {}
     said = "\n".join(texts_in(message, "content"))
     has_reply = bool(said) and (said in stop.reply or stop.reply in said)
     if stop.prompt_id:
         asked = next((row for row in chain([last], rows) if row["type"] == "user"), {})
         if asked.get("promptId", stop.prompt_id) == stop.prompt_id:
-            return Progress.WRITTEN if has_reply or not stop.reply else Progress.UNSURE
+            return Completeness.WRITTEN if has_reply or not stop.reply else Completeness.UNSURE
     elif has_reply or not said:
-        return Progress.WRITTEN
+        return Completeness.WRITTEN
     has_ended = message.get("stop_reason") == "end_turn" and not stop.continued
-    return Progress.MISSING if has_ended and not has_reply else Progress.UNSURE
+    return Completeness.MISSING if has_ended and not has_reply else Completeness.UNSURE
 
 
 def _project_folder(transcript: Path, stop: Stop) -> str:
@@ -131,7 +131,7 @@ def _call_steps(tool: str, arguments: Row) -> Iterator[Step]:
     elif tool in ("Edit", "MultiEdit"):
         for edit in objects_in(arguments, "edits") or [arguments]:
             old, new = text_in(edit, "old_string"), text_in(edit, "new_string")
-            yield Edit(path, old, new, everywhere=edit.get("replace_all") is True)
+            yield Replaced(path, old, new, everywhere=edit.get("replace_all") is True)
     elif tool.startswith("mcp__"):
         yield ToolCall(tool, arguments)
 

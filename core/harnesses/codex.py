@@ -12,7 +12,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from core.harnesses._model import (
+from core.harnesses.model import (
     SHARED_SHELF,
     Harness,
     ModelCall,

@@ -8,15 +8,15 @@ from contextlib import suppress
 from itertools import chain, pairwise
 from pathlib import Path
 
-from core.harnesses._model import SHARED_SHELF, Harness, Plugin, Setup
+from core.harnesses.model import SHARED_SHELF, Harness, Plugin, Setup
 from core.transcripts.jsonl import Row, open_regular, parse_object, rows_backwards, unix_time
 from core.transcripts.shell import changes_by
 from core.transcripts.steps import (
-    Edit,
     Event,
     Interrupted,
     LoadedSkill,
     Prompt,
+    Replaced,
     Said,
     Step,
     ToolCall,
@@ -133,7 +133,7 @@ def _call_steps(call: Row) -> Iterator[Step]:
     elif tool == "replace":
         old, new = text_in(arguments, "old_string"), text_in(arguments, "new_string")
         # The tool creates a file if there is nothing to replace, and never replaces only some.
-        yield Edit(path, old, new, everywhere=True) if old else WrittenFile(path, new)
+        yield Replaced(path, old, new, everywhere=True) if old else WrittenFile(path, new)
     elif tool == "run_shell_command":
         failed = re.search(r"(?m)^Exit Code: [1-9]", "".join(_outputs(objects_in(call, "result"))))
         script, folder = text_in(arguments, "command"), text_in(arguments, "dir_path")

@@ -6,18 +6,18 @@ from dataclasses import replace
 import sqlalchemy as sa
 
 from core.app import App, Viewer
-from core.artifacts import catalog
-from core.artifacts.publish import Workplace
-from core.entries import queries
+from core.entries import loading
 from core.entries.model import Outcome
 from core.entries.visibility import visible
-from core.ratchet import lineages
-from core.ratchet.outlook import outlooks
-from core.ratchet.versions import Lineage
-from core.reports import _brief_markdown
-from core.reports._brief_markdown import Material, Sample
-from core.reports._edits import edits_of
+from core.reports import brief_wording
+from core.reports.brief_wording import Exhibit, Material
+from core.reports.edits import edits_of
+from core.skills import catalog
+from core.skills.publish import Workplace
 from core.store.tables import entries, entry_skills
+from core.versions import queries as lineages
+from core.versions.caveats import outlooks
+from core.versions.lineage import Lineage
 
 _LATEST_RESULTS = 1_000  # Of each kind. A sample is drawn from these.
 _SAMPLE_SIZE = 8
@@ -39,7 +39,7 @@ def brief(app: App, place: Workplace, name: str) -> str:
             wins=_sample(db, lineage, results, [Outcome.POSITIVE]),
             others=_sample(db, lineage, results, [Outcome.NEUTRAL, Outcome.NEGATIVE]),
         )
-    return _brief_markdown.render(material)
+    return brief_wording.render(material)
 
 
 def _results(app: App, artifact_id: int, scope_id: int) -> sa.Select[int, str]:
@@ -55,8 +55,8 @@ def _results(app: App, artifact_id: int, scope_id: int) -> sa.Select[int, str]:
 
 def _sample(
     db: sa.Connection, lineage: Lineage, results: sa.Select[int, str], answers: Sequence[Outcome]
-) -> list[Sample]:
+) -> list[Exhibit]:
     """Newest first. Nothing about a draft's words decides whether it is drawn."""
     found = db.execute(results.where(entries.c.outcome.in_(answers))).all()
-    texts = {row.id: row.fingerprint for row in _brief_markdown.spread(found, _SAMPLE_SIZE)}
-    return [Sample(entry, lineage.of(texts[entry.id])) for entry in queries.load(db, list(texts))]
+    texts = {row.id: row.fingerprint for row in brief_wording.spread(found, _SAMPLE_SIZE)}
+    return [Exhibit(entry, lineage.of(texts[entry.id])) for entry in loading.load(db, list(texts))]

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import sqlalchemy as sa
 
 from core.app import App
-from core.artifacts import catalog
-from core.entries import queries
+from core.entries import loading, queries
 from core.entries.model import Entry, Outcome, Void
 from core.errors import OutcomeError
-from core.ratchet import lineages
+from core.skills import catalog
 from core.store.tables import entries, entry_skills
+from core.versions import queries as lineages
 
 OPEN = "open"  # In place of an answer: those that have none yet.
 
@@ -35,7 +35,7 @@ def listed(
 
 def _answered(answer: str) -> sa.ColumnElement[bool]:
     if answer == OPEN:
-        return queries.IS_OPEN
+        return loading.IS_OPEN
     return entries.c.void == answer if answer in set(Void) else entries.c.outcome == Outcome(answer)
 
 

@@ -7,16 +7,16 @@ from datetime import datetime
 import sqlalchemy as sa
 
 from core.app import App
-from core.artifacts import catalog
-from core.artifacts.model import Artifact
 from core.entries.context import latest_context
 from core.errors import OutcomeError
 from core.scoring import recency, signals, tallies
 from core.scoring.context import Context, capability_fingerprint
 from core.scoring.formulas import DEFAULT_HALF_LIFE_DAYS
-from core.scoring.kinship import current_kin
 from core.scoring.model import Tally, Weight
 from core.scoring.score import Ordering, Score, in_order, score
+from core.skills import catalog
+from core.skills.model import Artifact
+from core.versions.grouping import current_kin
 
 MAX_HALF_LIFE_DAYS = 36_500
 

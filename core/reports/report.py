@@ -8,18 +8,18 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from core.app import App
-from core.artifacts import catalog
-from core.artifacts.model import Artifact
-from core.entries import queries
+from core.entries import loading, queries
 from core.entries.visibility import visible
 from core.errors import OutcomeError
 from core.files import real_path, write_atomically
-from core.ratchet import lineages
-from core.ratchet.outlook import outlooks
-from core.reports import _report_html
-from core.reports._edits import edits_of
-from core.reports._report_model import Listed, Report, Skill, listed
+from core.reports import report_html
+from core.reports.edits import edits_of
+from core.reports.report_model import Listed, Report, Skill, listed
+from core.skills import catalog
+from core.skills.model import Artifact
 from core.store.tables import entries, entry_skills
+from core.versions import queries as lineages
+from core.versions.caveats import outlooks
 
 MAX_ENTRIES = 10_000  # The newest are listed. The rates count all.
 MAX_DRAFTS = 2_000  # Older entries show only their summary.
@@ -34,7 +34,7 @@ def as_html(app: App) -> str:
     """The entries in it are those that `app.viewer` may see."""
     with app.ledger.snapshot() as db:
         report = _gather(db, app)
-    return _report_html.render(report)
+    return report_html.render(report)
 
 
 def save(app: App, file: Path) -> None:
@@ -52,7 +52,7 @@ def _is_replaceable(file: Path) -> bool:
         return False
     with file.open("rb") as found:
         start = found.read(500)
-    return not start or _report_html.SIGNATURE.encode() in start
+    return not start or report_html.SIGNATURE.encode() in start
 
 
 def _gather(db: sa.Connection, app: App) -> Report:
@@ -64,7 +64,7 @@ def _gather(db: sa.Connection, app: App) -> Report:
     for start in range(0, len(ids), _PAGE):
         page = ids[start : start + _PAGE]
         texts = _credited_texts(db, page)
-        for place, entry in enumerate(queries.load(db, page), start):
+        for place, entry in enumerate(loading.load(db, page), start):
             row = listed(entry, app.local_now(), with_draft=place < MAX_DRAFTS)
             for artifact_id, fingerprint in texts[entry.id]:
                 credited[artifact_id].append((row, fingerprint))

@@ -49,7 +49,7 @@ class WinRate:
         )
 
 
-class VersionVerdict(StrEnum):
+class Verdict(StrEnum):
     """What the results say of a version. What to do about it is `ratchet.cases.Verdict`."""
 
     BETTER = "better"
@@ -68,19 +68,19 @@ class Comparison:
         return chance_better(self.new, self.baseline)
 
     @property
-    def verdict(self) -> VersionVerdict:
+    def verdict(self) -> Verdict:
         return _verdict(self.chance, self.confidence)
 
     @property
-    def leaning(self) -> VersionVerdict:
+    def leaning(self) -> Verdict:
         """The verdict for someone who is easier to convince."""
         return _verdict(self.chance, min(LEANING, self.confidence))
 
     @property
     def words(self) -> str:
-        if self.verdict is not VersionVerdict.UNCLEAR:
+        if self.verdict is not Verdict.UNCLEAR:
             return self.verdict
-        is_level = self.leaning is VersionVerdict.UNCLEAR
+        is_level = self.leaning is Verdict.UNCLEAR
         return "not clear yet" if is_level else f"not clear yet, leaning {self.leaning}"
 
     def weeks_until_clear(self, results_a_week: float) -> float:
@@ -99,7 +99,7 @@ class Comparison:
             results = round(weeks * results_a_week)
             then = self.new + WinRate(round(results * odds / (1 + odds)), results)
             verdict = Comparison(then, self.baseline, self.confidence).verdict
-            return verdict is not VersionVerdict.UNCLEAR
+            return verdict is not Verdict.UNCLEAR
 
         return (*_WEEKS, math.inf)[bisect_left(_WEEKS, True, key=is_clear)]
 
@@ -183,10 +183,10 @@ class _Table:
         return [cell + 0.5 for cell in cells]
 
 
-def _verdict(chance: float, confidence: float) -> VersionVerdict:
+def _verdict(chance: float, confidence: float) -> Verdict:
     if chance >= confidence:
-        return VersionVerdict.BETTER
-    return VersionVerdict.WORSE if chance <= 1 - confidence else VersionVerdict.UNCLEAR
+        return Verdict.BETTER
+    return Verdict.WORSE if chance <= 1 - confidence else Verdict.UNCLEAR
 
 
 def _odds(rate: WinRate) -> float:

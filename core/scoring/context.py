@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from core import __version__
-from core.artifacts.fingerprint import json_digest
 from core.harnesses import all_harnesses
+from core.snapshots.fingerprint import json_digest
 
 Context = Mapping[str, Any]
 

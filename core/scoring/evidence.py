@@ -10,14 +10,14 @@ from datetime import datetime
 import sqlalchemy as sa
 
 from core.app import App
-from core.artifacts import catalog
-from core.artifacts.model import Artifact
-from core.artifacts.publish import Workplace
 from core.errors import OutcomeError
 from core.redaction import redact
 from core.scoring import signals
 from core.scoring.context import Context, capability_fingerprint
 from core.scoring.model import Signal, SignalKind
+from core.skills import catalog
+from core.skills.model import Artifact
+from core.skills.publish import Workplace
 from core.store.tables import runs
 from core.text import clean
 

@@ -8,17 +8,17 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from core.app import App
-from core.artifacts.project import find_project
-from core.artifacts.publish import visit
-from core.artifacts.survey import survey
 from core.errors import OutcomeError
 from core.home import Home
+from core.projects.identity import find_project
 from core.scoring import evidence
 from core.scoring.evidence import Run
+from core.skills.publish import visit
+from core.skills.scan import scan_folder
 
 
 @dataclass(frozen=True, kw_only=True)
-class Receipt:
+class RelayedRun:
     harness: str
     session: str
     folder: str
@@ -27,14 +27,14 @@ class Receipt:
     run: Run  # Without what only the ledger knows: its scope and fingerprints.
 
 
-_RECEIPT = TypeAdapter(Receipt)
+_RECEIPT = TypeAdapter(RelayedRun)
 
 
 def texts_at(home: Home, folder: Path, wanted: Sequence[str]) -> dict[str, tuple[str, ...]]:
     """Read from the files alone. A plugin's skill, which has a colon in its name, is not found."""
     texts: dict[str, tuple[str, ...]] = {}
     for root in dict.fromkeys((find_project(folder, home.user).root, home.user)):
-        found = survey(root, lambda _: None, is_home=root == home.user, home=home)
+        found = scan_folder(root, lambda _: None, is_home=root == home.user, home=home)
         for name, sighting in found.items():
             copies = () if sighting.unranked else sighting.copies.values()
             texts[name] = (*texts.get(name, ()), *(copy.fingerprint for copy in copies))
@@ -45,7 +45,7 @@ def texts_at(home: Home, folder: Path, wanted: Sequence[str]) -> dict[str, tuple
     return texts
 
 
-def to_json(receipt: Receipt) -> bytes:
+def to_json(receipt: RelayedRun) -> bytes:
     return json.dumps(_RECEIPT.dump_python(receipt), default=str).encode()
 
 

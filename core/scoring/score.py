@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from core.artifacts.model import Artifact
 from core.scoring.formulas import shrunk_rate, wilson_lower
 from core.scoring.model import Counts, Signal, SignalKind, Tally, Weight
+from core.skills.model import Artifact
 
 THIN_EVIDENCE = 5  # Below this many results, 2 of 2 can outrank 10 of 20.
 _RANK_WEIGHT = 0.4  # Brigade's `rank_score` is this share of the Wilson score.

@@ -11,10 +11,10 @@ from typing import Any
 import sqlalchemy as sa
 from pydantic_core import PydanticSerializationError, to_json
 
-from core.artifacts import clock
-from core.artifacts.fingerprint import sha256
 from core.scoring import tallies
 from core.scoring.model import Signal, SignalKind, Weight
+from core.skills import clock
+from core.snapshots.fingerprint import sha256
 from core.store.tables import signals
 
 _COLUMNS = [signals.c[field.name] for field in fields(Signal)]

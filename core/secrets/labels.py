@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from core.secrets._links import Links
+from core.secrets.links import Links
 from core.secrets.values import (
     Span,
     is_jumbled,

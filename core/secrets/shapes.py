@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import import_module
 
-from core.secrets._links import Links
+from core.secrets.links import Links
 from core.secrets.values import Span, is_jumbled, is_placeholder
 
 # The detect-secrets plugins whose patterns are linear. Many match only the start of a key.

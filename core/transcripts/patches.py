@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from core.transcripts.steps import Change, Edit, Removed, WrittenFile
+from core.transcripts.steps import Change, Removed, Replaced, WrittenFile
 
 _FILE_HEADER = r"(?m)^\*\*\* (Add|Update|Delete) File: (.+)\n"
 _MOVE = "*** Move to: "
@@ -27,11 +27,11 @@ def changes_in_diff(path: str, diff: str, moved_to: str) -> Iterator[Change]:
     """From the hunks that update one file."""
     if moved_to:
         yield Removed(path)
-        yield Edit(moved_to, "", "")  # Touched, even if no hunk follows.
+        yield Replaced(moved_to, "", "")  # Touched, even if no hunk follows.
     for hunk in re.split(r"(?m)^@@.*\n", diff):
         old, new = _side(hunk, " -"), _side(hunk, " +")
         if old != new:
-            yield Edit(moved_to or path, old, new)
+            yield Replaced(moved_to or path, old, new)
 
 
 def _side(hunk: str, marks: str) -> str:

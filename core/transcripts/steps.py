@@ -89,7 +89,7 @@ class WrittenFile(NamedTuple):
     content: str
 
 
-class Edit(NamedTuple):
+class Replaced(NamedTuple):
     path: str
     old: str
     new: str
@@ -111,7 +111,7 @@ class Removed(NamedTuple):
     path: str
 
 
-Change = WrittenFile | Edit | Appended | Touched | Removed
+Change = WrittenFile | Replaced | Appended | Touched | Removed
 Step = (
     (Prompt | Added | Woken | Interrupted | Ended)
     | (Said | Launched | Reported | ToolCall | Change)

@@ -33,7 +33,7 @@ class Stop(NamedTuple):
         return at is not None and at > self.fired_at
 
 
-class Progress(Enum):
+class Completeness(Enum):
     """How much of a turn is in a transcript that is written after the fact."""
 
     WRITTEN = auto()

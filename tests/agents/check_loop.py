@@ -3,7 +3,7 @@
 from contextlib import closing, contextmanager
 from datetime import timedelta
 
-from bot.standin import StandIn
+from cli.demo.fake_telegram import FakeTelegram
 from core.app import App, utc_now
 from tests.agents.drafts import ASK, DRAFT, SHORTER, WARMER, as_fields, email
 from tests.agents.rig import SKILL, only, rows
@@ -18,7 +18,7 @@ SECOND = ["Max", "Nia", "Oli", "Pam", "Quin", "Rex", "Sue", "Tom", "Una", "Vic",
 def phone_in(agent, **time):
     """The user's chat with the bot, that much later."""
     app = App.open(agent.outcome_home, now=lambda: utc_now() + timedelta(**time))
-    with StandIn() as telegram, closing(app):
+    with FakeTelegram() as telegram, closing(app):
         phone = Phone(telegram, app).start_bot()
         yield phone
         phone.stop_bot()

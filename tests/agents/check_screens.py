@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from core.artifacts.bundle import read_bundle
+from core.snapshots.bundle import read_bundle
 from tests.agents.drafts import ASK, ASK_LEE, DRAFT, TO_LEE, TO_PRIYA
 from tests.agents.rig import SKILL, only
 

@@ -1,7 +1,7 @@
 import pytest
 
-from bot.screens.guidance import PRIVATE
-from bot.standin import StandIn
+from bot.overview.guidance import PRIVATE
+from cli.demo.fake_telegram import FakeTelegram
 from tests.support.crawl import has_next_step
 from tests.support.phone import Phone
 
@@ -9,7 +9,7 @@ from tests.support.phone import Phone
 @pytest.fixture
 def telegram():
     """A test fails if the bot asks for anything that Telegram would refuse."""
-    with StandIn() as server:
+    with FakeTelegram() as server:
         yield server
     assert server.refusals == []
 

@@ -2,14 +2,16 @@
 
 import re
 
-from bot.handlers.routes import COMMANDS
-from bot.standin import OWNER
+from bot.routes import COMMANDS
+from cli.demo.fake_telegram import OWNER
 from core.entries import queries
 from tests.support.entries import add, add_many, outcomes
+from tests.support.marks import on_both
 
 STRANGER, COLLEAGUE, GROUP = 666, 1002, -100
 
 
+@on_both
 def test_a_stranger_changes_and_learns_nothing(app, phone):
     add(app)
     card = phone.start_bot().last
@@ -21,6 +23,7 @@ def test_a_stranger_changes_and_learns_nothing(app, phone):
     assert outcomes(app) == [None]
 
 
+@on_both
 def test_the_pairing_link_admits_its_first_holder_for_good(app, phone, caplog):
     add(app)
     phone.start_bot(allowed_users=())
@@ -37,6 +40,7 @@ def test_the_pairing_link_admits_its_first_holder_for_good(app, phone, caplog):
     assert [m.chat_id for m in phone.telegram.sent if "Contoso" in m.text] == [OWNER]
 
 
+@on_both
 def test_a_group_shares_one_card_and_each_label_names_its_giver(app, phone):
     add_many(app, 2)
     phone.telegram.open_chat(GROUP)

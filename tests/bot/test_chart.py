@@ -6,7 +6,6 @@ from bot.chart import drawing, lettering
 from bot.chart.model import Chart, Rate
 from tests.support.entries import add
 from tests.support.files import write_skill
-from tests.support.marks import on_sqlite
 from tests.support.phone import keys
 
 HEBREW = "הצעת-מחיר"  # Never drawn, whatever fonts this machine has.
@@ -30,7 +29,6 @@ def test_no_letter_is_drawn_as_a_box():
     assert {4, 5} <= set(picture.numbered) <= {2, 3, 4, 5}
 
 
-@on_sqlite
 def test_the_caption_has_what_the_picture_could_not_show(app, phone, project):
     for number, name in enumerate([HEBREW, *(f"skill-{n}" for n in range(11))]):
         write_skill(project, name)
@@ -41,7 +39,6 @@ def test_the_caption_has_what_the_picture_could_not_show(app, phone, project):
     assert "It shows 10 of 12 skills." in caption
 
 
-@on_sqlite
 def test_explain_charts_the_versions_and_repeats_the_answer(app, phone, project):
     for text, outcome in (("Old.", "positive"), ("New.", "neutral")):
         write_skill(project, "mail", text)

@@ -4,15 +4,13 @@ import re
 
 import pytest
 
-from bot.buttons.entries import Open
+from bot import routes
 from bot.dialogue import Reply, say
-from bot.handlers import routes
+from bot.review.buttons import Open
 from bot.screens.groups import addressed
 from bot.screens.screen import screen
-from bot.standin import ANONYMOUS_ADMIN, BOT_USERNAME, OWNER
+from cli.demo.fake_telegram import ANONYMOUS_ADMIN, BOT_USERNAME, OWNER
 from tests.support.entries import add, outcomes
-
-pytestmark = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
 
 COLLEAGUE, GROUP, TOPIC = 1002, -100, 77
 
@@ -23,7 +21,9 @@ def heard(phone, monkeypatch):
     requests = []
     prompt = screen("Which?", reply_hint="Its name", on_reply=Open(entry=5))
     monkeypatch.setitem(routes.COMMANDS, "rank", lambda _: say(prompt))
-    monkeypatch.setattr("bot.handlers.review.take_text", lambda r: requests.append(r) or Reply())
+    monkeypatch.setattr(
+        "bot.review.round_handlers.take_text", lambda r: requests.append(r) or Reply()
+    )
     phone.start_bot(allowed_users=(OWNER, COLLEAGUE))
     return requests
 

@@ -1,21 +1,18 @@
 """Every screen that can be reached, by any command or button, offers a way on."""
 
-from bot.handlers.routes import TAPS
-from bot.standin import Button
-from core.entries import review
+from bot.routes import TAPS
+from cli.demo.fake_telegram import ChatButton
 from core.entries.history import Act
+from core.review import answers
 from tests.support.crawl import Crawl
 from tests.support.entries import add, add_many, add_merge
 from tests.support.files import write_skill
-from tests.support.marks import on_sqlite
 
 
-@on_sqlite
 def test_an_empty_ledger_has_no_dead_end(phone):
     assert Crawl(phone.start_bot()).everything() == []
 
 
-@on_sqlite
 def test_a_ledger_in_use_has_no_dead_end(app, phone, project):
     credited = {"project": project, "skills": ["pricing"]}
     for text, outcome in (("Old words.", "positive"), ("New words.", "negative")):
@@ -24,13 +21,13 @@ def test_a_ledger_in_use_has_no_dead_end(app, phone, project):
             add(app, outcome=outcome, **credited)
     add_merge(app, days_ago=100, **credited)
     add_many(app, 9)
-    review.note(app, 1, "They signed", "someone", "message 1")
-    review.answer(app, review.Answer(add(app).id, Act.VOID, "never_sent"), "someone")
+    answers.note(app, 1, "They signed", "someone", "message 1")
+    answers.answer(app, answers.Answer(add(app).id, Act.VOID, "never_sent"), "someone")
     crawl = Crawl(phone.start_bot())
 
     for kind in TAPS:  # Buttons for things that are long gone.
         numbers = ["999"] * sum(field.is_required() for field in kind.model_fields.values())
-        crawl.tap(phone.last, Button("", ":".join([kind.tag, *numbers])))
+        crawl.tap(phone.last, ChatButton("", ":".join([kind.tag, *numbers])))
 
     assert crawl.everything() == []
     assert {data.partition(":")[0] for data in crawl.tried} == {kind.tag for kind in TAPS}

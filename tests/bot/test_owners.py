@@ -5,19 +5,19 @@ from itertools import pairwise
 
 import pytest
 
-from bot.handlers.routes import COMMANDS
-from bot.standin import OWNER, Fault
+from bot.routes import COMMANDS
+from cli.demo.fake_telegram import OWNER, Fault
 from core import invitations
 from core.digest import people
 from core.digest.people import Obstacle
-from core.entries import review
 from core.errors import OutcomeError
 from core.home import Home
+from core.review import answers
 from core.settings import load_settings
 from tests.support.crawl import Crawl
 from tests.support.entries import add, add_merge, outcomes
 from tests.support.files import write_skill
-from tests.support.marks import on_sqlite
+from tests.support.marks import on_both
 
 COLLEAGUE, THIRD, STRANGER, GROUP = 1002, 1003, 666, -100
 TEAM = (OWNER, COLLEAGUE, THIRD)
@@ -48,6 +48,7 @@ def obstacles(app):
     return {person.id: person.obstacle for person in people.everyone(app)}
 
 
+@on_both
 def test_each_entry_is_asked_about_once_and_in_its_owners_chat(team):
     phone = team()
     assert len(phone.telegram.sent) == 4
@@ -59,6 +60,7 @@ def test_each_entry_is_asked_about_once_and_in_its_owners_chat(team):
     ]
 
 
+@on_both
 def test_with_no_group_the_first_user_has_one_digest_for_own_and_unowned_entries(app, team):
     phone = team(chat_id=None)
     assert [message.chat_id for message in phone.telegram.sent] == list(TEAM)
@@ -66,12 +68,14 @@ def test_with_no_group_the_first_user_has_one_digest_for_own_and_unowned_entries
     assert outcomes(app) == ["positive", None, None, "positive"]
 
 
+@on_both
 def test_a_group_with_nothing_due_is_left_in_peace(app, phone):
     add(app, owner=OWNER)
     assert [message.chat_id for message in phone.start_bot(chat_id=GROUP).telegram.sent] == [OWNER]
 
 
 @pytest.mark.parametrize("chat", [COLLEAGUE, GROUP])
+@on_both
 def test_no_command_and_no_borrowed_button_reaches_anothers_entry(app, team, chat):
     phone = team()
     mine, theirs = digest_of(phone, OWNER), digest_of(phone, chat)
@@ -86,14 +90,13 @@ def test_no_command_and_no_borrowed_button_reaches_anothers_entry(app, team, cha
     assert outcomes(app)[0] is None
 
 
-@on_sqlite
 def test_no_screen_that_can_be_reached_shows_a_word_of_anothers(app, phone, project, monkeypatch):
     monkeypatch.delitem(COMMANDS, "stats")  # It has only numbers, and its charts are slow.
     theirs = {"project": project, "skills": ["pricing"], "owner": COLLEAGUE, "request": "Runway"}
     for text, outcome in (("Old words.", "positive"), ("New words.", "negative")):
         write_skill(project, "pricing", text)
         entry = add(app, "Runway quote", outcome=outcome, prediction="Runway", **theirs)
-        review.note(app, entry.id, "Runway, says Lee", "someone", text)
+        answers.note(app, entry.id, "Runway, says Lee", "someone", text)
     add_merge(app, {"Runway": "Acme", "Lee": "Runway"}, **theirs)
     add(app, "A quote of my own", **theirs | {"owner": OWNER, "request": ""})
 
@@ -106,6 +109,7 @@ def test_no_screen_that_can_be_reached_shows_a_word_of_anothers(app, phone, proj
     assert "Runway" not in f"{files} {[call.params for call in phone.telegram.calls]}"
 
 
+@on_both
 def test_a_pause_is_ones_own(team, clock):
     phone = team()
     phone.tell("/pause 2 weeks", user=COLLEAGUE)
@@ -115,6 +119,7 @@ def test_a_pause_is_ones_own(team, clock):
     assert {message.chat_id for message in phone.telegram.sent[before:]} == {GROUP, OWNER, THIRD}
 
 
+@on_both
 def test_who_cannot_be_reached_is_named_and_holds_up_nobody(app, team, phone, open_app):
     phone.telegram.close_chat(OWNER, BLOCKED)
     phone.telegram.close_chat(COLLEAGUE, Fault(400, "Bad Request: chat not found"))
@@ -133,7 +138,6 @@ def test_who_cannot_be_reached_is_named_and_holds_up_nobody(app, team, phone, op
     assert seen(phone, COLLEAGUE) == {"Fabrikam"}
 
 
-@on_sqlite
 def test_digests_are_paced_and_all_wait_when_telegram_says_so(app, phone, clock):
     crowd = tuple(range(2000, 2008))
     for owner in crowd:
@@ -148,6 +152,7 @@ def test_digests_are_paced_and_all_wait_when_telegram_says_so(app, phone, clock)
     assert all(later - earlier > 1 / 30 for earlier, later in pairwise(times))
 
 
+@on_both
 def test_a_removed_owner_is_shut_out_and_their_entries_go_nowhere(app, team, open_app, clock):
     phone = team()
     card = digest_of(phone, COLLEAGUE)
@@ -161,6 +166,7 @@ def test_a_removed_owner_is_shut_out_and_their_entries_go_nowhere(app, team, ope
     assert not any("Fabrikam" in seen(phone, chat) for chat in (GROUP, OWNER, THIRD))
 
 
+@on_both
 def test_a_link_admits_its_opener_and_gives_them_the_machine(app, phone, open_app, tmp_path):
     laptop = Home(tmp_path / "laptop").create()
     code = invitations.issue(laptop, app.ledger, app.now())
@@ -175,6 +181,7 @@ def test_a_link_admits_its_opener_and_gives_them_the_machine(app, phone, open_ap
     assert phone.tell("/pending", user=STRANGER) == []
 
 
+@on_both
 def test_a_link_that_is_late_replaced_wrong_or_forwarded_admits_nobody(app, phone, clock):
     replaced, code = (invitations.issue(app.home, app.ledger, app.now()) for _ in range(2))
     phone.start_bot()
@@ -187,6 +194,7 @@ def test_a_link_that_is_late_replaced_wrong_or_forwarded_admits_nobody(app, phon
     assert people.everyone(app) == []
 
 
+@on_both
 def test_only_a_new_link_lets_a_removed_owner_back_in(app, phone):
     def join():
         code = invitations.issue(app.home, app.ledger, app.now())

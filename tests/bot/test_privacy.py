@@ -4,30 +4,27 @@ from dataclasses import replace
 
 import pytest
 
-from bot.buttons.entries import (
-    Batch,
-    Credit,
-    Find,
+from bot.finding.buttons import Batch, Find, Offer, Track, Voided
+from bot.review.buttons import (
+    GiveCredit,
     Judge,
     JudgeBatch,
     MarkOld,
     Note,
-    Offer,
     Open,
     Resume,
     Show,
-    Track,
     Tune,
     Unnote,
     View,
-    Voided,
 )
-from bot.standin import OWNER, Button
+from cli.demo.fake_telegram import OWNER, ChatButton
 from core.app import Viewer
-from core.entries import queries, review, rounds, windows
+from core.entries import queries
 from core.entries.history import Act
+from core.review import answers, rounds, windows
 from tests.support.entries import add, add_merge, outcomes
-from tests.support.marks import on_sqlite
+from tests.support.marks import on_both
 
 COLLEAGUE, GROUP = 1002, -5
 BOTH = {"allowed_users": (OWNER, COLLEAGUE)}
@@ -44,7 +41,7 @@ FORGED = [
     Note(entry=1, round=None),
     Unnote(entry=1, round=None, note=1),
     Tune(entry=1, days=2),
-    Credit(entry=1, round=None, skill=None),
+    GiveCredit(entry=1, round=None, skill=None),
     Find(words=1),
     Offer(reply=1),
     Track(text=1),
@@ -60,11 +57,12 @@ def _colleague_has_pressed_start(telegram):
 
 
 @pytest.mark.parametrize("who", [{"user": COLLEAGUE}, {"user": OWNER, "chat": GROUP}])
+@on_both
 def test_no_command_button_or_reply_reaches_anothers_entry(app, phone, who):
     add_merge(app, {"Dana": "Runway", "Lee": "Runway"}, owner=OWNER, days_ago=100)
-    review.note(app, 1, "Runway is short", "someone", "message 1")
-    review.answer(
-        app, review.Answer(add(app, "Runway", owner=OWNER).id, Act.VOID, "never_sent"), ""
+    answers.note(app, 1, "Runway is short", "someone", "message 1")
+    answers.answer(
+        app, answers.Answer(add(app, "Runway", owner=OWNER).id, Act.VOID, "never_sent"), ""
     )
     phone.start_bot(**BOTH).ask("/review")
     phone.ask("Runway looks fine. Dana")
@@ -73,7 +71,7 @@ def test_no_command_button_or_reply_reaches_anothers_entry(app, phone, who):
     for command in COMMANDS:
         last = phone.ask(command, **who)
     phone.ask("Yes", forwarded_from="Dana", reply_to=last, **who)
-    toasts = [phone.tap(last, Button("", b.encode()), user=who["user"]) or "" for b in FORGED]
+    toasts = [phone.tap(last, ChatButton("", b.encode()), user=who["user"]) or "" for b in FORGED]
     phone.tell("/export", **who)
 
     assert b"Runway" not in phone.file().file
@@ -82,6 +80,7 @@ def test_no_command_button_or_reply_reaches_anothers_entry(app, phone, who):
     assert list(queries.every(app)) == before
 
 
+@on_both
 def test_each_owner_resumes_a_round_of_their_own(app, phone):
     for owner, text in ((OWNER, "Mine"), (COLLEAGUE, "Theirs"), (OWNER, "Mine too")):
         add(app, text, owner=owner)
@@ -95,6 +94,7 @@ def test_each_owner_resumes_a_round_of_their_own(app, phone):
 @pytest.mark.parametrize(
     ("owner", "only_own", "ids"), [(7, False, [1, 2]), (7, True, [2]), (None, False, [1])]
 )
+@on_both
 def test_a_round_is_for_one_viewer(app, owner, only_own, ids):
     for whose in (None, 7, 8):
         add(app, owner=whose)
@@ -103,7 +103,6 @@ def test_a_round_is_for_one_viewer(app, owner, only_own, ids):
     assert (begun.entry_ids, begun.due_total) == (ids, len(ids))
 
 
-@on_sqlite
 def test_track_makes_an_entry_of_the_owner_who_asks_and_none_in_a_group(app, phone):
     add(app, owner=COLLEAGUE)
     phone.start_bot(owner=OWNER, **BOTH)
@@ -112,7 +111,6 @@ def test_track_makes_an_entry_of_the_owner_who_asks_and_none_in_a_group(app, pho
     assert [entry.owner for entry in queries.every(app)] == [COLLEAGUE, COLLEAGUE, None]
 
 
-@on_sqlite
 def test_windows_are_proposed_from_ones_own_reviews(app):
     for _ in range(windows.MIN_HINTS):
         add(app, days_ago=4, outcome="positive", owner=7)

@@ -5,19 +5,29 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bot import buttons, options
-from bot.buttons.entries import Judge, JudgeBatch, MarkOld, Note, Open, Review, Show, Tune, Unnote
-from bot.buttons.overview import Pause, Practice, Window
-from bot.buttons.skills import Apply, Explain, Preview, Rank, Revert
-from bot.handlers.routes import TAPS
+from bot.overview.buttons import Pause, Practice, Window
+from bot.review.buttons import (
+    Judge,
+    JudgeBatch,
+    MarkOld,
+    Note,
+    Open,
+    Show,
+    StartReview,
+    Tune,
+    Unnote,
+)
+from bot.routes import TAPS
 from bot.screens import markdown
 from bot.screens.screen import length, screen
-from bot.standin import markup
-from core.entries import queries, review
+from bot.skills.buttons import Apply, Explain, Preview, Rank, Revert
+from cli.demo.fake_telegram import markup
+from core.entries import queries
 from core.errors import OutcomeError
+from core.review import answers
 from core.scoring.score import Ordering
 from tests.support.entries import add
 from tests.support.files import write_skill
-from tests.support.marks import on_sqlite
 
 PIECES = ["**", "*", "`", "```\n", "~~", "\n", "\n\n", "> ", "- ", "1. ", "# ", "[a](b)", "<b>"]
 awkward = st.lists(st.sampled_from([*PIECES, "&amp;", "🚀", "<", "word", " ", "<http://a>"]))
@@ -61,7 +71,7 @@ def test_any_other_data_is_a_button_with_a_handler_or_nothing(tag, fields):
         ("open:4", Open(entry=4)),
         ("note:4:9", Note(entry=4, round=9)),
         ("tune:4:post:", Tune(entry=4, surface="post")),
-        ("review", Review()),
+        ("review", StartReview()),
         ("old:17:True", MarkOld(offered=17, undo=True)),
         ("practice:neutral", Practice(outcome="neutral")),
         ("pause:7", Pause(days=7)),
@@ -123,7 +133,6 @@ def test_a_paragraph_without_room_is_left_out_whole():
     assert screen("<b>a</b>", "🚀" * 2048, "z").html == "<b>a</b>\n\nz"
 
 
-@on_sqlite
 @pytest.mark.parametrize("filler", ["🚀", "<&>", "**a** `b` ", "\0\ud83d\u202e", "- [a](b)\n"])
 def test_every_screen_holds_the_worst_that_can_be_stored(app, phone, project, filler):
     text, names = filler * 9000, [f"{n}<&>" + "🚀" * 60 for n in range(7)]
@@ -135,7 +144,7 @@ def test_every_screen_holds_the_worst_that_can_be_stored(app, phone, project, fi
     for outcome in (None, "positive", "positive"):
         entry = add(app, text + "end", project=project, outcome=outcome, **fields)
     for number in range(13):
-        review.note(app, 1, text, "r" * 300, f"note {number}")
+        answers.note(app, 1, text, "r" * 300, f"note {number}")
 
     card = phone.start_bot().last
     assert "Predicted" in card.text

@@ -1,8 +1,10 @@
-"""A short run of the simulation. tests/benchmarks/year.py runs a whole year."""
+"""A short run of the simulation. benchmarks/year.py runs a whole year."""
 
+from tests.support.marks import on_both
 from tests.support.year import Year
 
 
+@on_both
 def test_seven_weeks_with_faults_lose_repeat_and_leak_nothing(
     app, phone, clock, project, database, request
 ):

@@ -4,12 +4,11 @@ import json
 
 import pytest
 
-from core.entries import review
 from core.entries.history import Act
 from core.entries.model import Outcome, Void
+from core.review import answers
 from hook import delivery, spool
 from tests.support.agent import CODING_REPLY, CODING_REQUEST, EMAIL, EMAIL_REQUEST, Agent
-from tests.support.marks import on_sqlite
 
 DRAFT = json.dumps({"prompt": EMAIL_REQUEST, "reply": EMAIL})
 CODING = json.dumps({"prompt": CODING_REQUEST, "reply": CODING_REPLY})
@@ -33,7 +32,7 @@ def review_turn(app, project, clock):
         agent.finish(clock.now, *texts)
         delivery.sync(app)
         reviewed.append(texts)
-        review.answer(app, review.Answer(len(reviewed), act, said), "owner")
+        answers.answer(app, answers.Answer(len(reviewed), act, said), "owner")
 
     reviewed = []
     return review_turn
@@ -83,7 +82,6 @@ def test_a_file_that_is_not_utf8_is_refused(classify):
     assert "Save it as UTF-8" in classify('{"prompt": "caf\udce9", "reply": ""}').err
 
 
-@on_sqlite
 def test_training_says_how_much_more_it_needs(outcome, review_turn):
     review_turn(offer(1), Act.LABEL, Outcome.NEGATIVE)
     review_turn(offer(2), Act.LABEL, Outcome.UNKNOWN)
@@ -96,7 +94,6 @@ def test_training_says_how_much_more_it_needs(outcome, review_turn):
     assert "8 more entries labelled or tracked and 5 more" in outcome("train").out
 
 
-@on_sqlite
 def test_the_hook_uses_a_trained_model_until_it_is_reverted(
     outcome, review_turn, home, project, clock
 ):

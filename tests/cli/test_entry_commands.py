@@ -3,8 +3,10 @@
 import pytest
 
 from tests.support.files import write_skill
+from tests.support.marks import on_both
 
 
+@on_both
 def test_an_entry_is_added_listed_and_labelled(outcome, project, database):
     write_skill(project, "pricing")
     options = ["--surface", "Proposal", "--prediction", "They sign.", "--skill", "pricing"]
@@ -58,6 +60,7 @@ def test_a_window_set_by_hand_applies_to_new_entries(outcome):
     assert outcome("add", "Hello", "--surface", "post", "--json").json["window_days"] == 9
 
 
+@on_both
 def test_credit_moves_an_answer_to_the_skills_that_are_named(outcome, project, database):
     for name in ("pricing", "pitch"):
         write_skill(project, name)
@@ -77,6 +80,7 @@ def test_an_agent_cannot_move_credit(outcome, monkeypatch):
     assert "cannot credit its own work" in outcome("credit", 1).err
 
 
+@on_both
 def test_the_list_is_narrowed_by_skill_answer_and_version(outcome, project, database):
     def ids(*options):
         return [entry["id"] for entry in outcome("list", "--json", *options).json]

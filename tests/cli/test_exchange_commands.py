@@ -4,9 +4,8 @@ import pytest
 
 from cli import progress
 from tests.support.files import write_skill
-from tests.support.marks import on_sqlite
 
-pytestmark = [on_sqlite, pytest.mark.usefixtures("database")]
+pytestmark = pytest.mark.usefixtures("database")
 
 
 def test_a_file_in_another_encoding_with_ambiguous_dates_needs_both_flags(outcome, project):

@@ -2,11 +2,11 @@
 
 import pytest
 
-from core.stakes.phrases import MAX_PHRASES
+from core.classifier.phrases import MAX_PHRASES
 from hook import installer, spool
 from tests.support.agent import CODING_REPLY, CODING_REQUEST, EMAIL, EMAIL_REQUEST, Agent
 from tests.support.files import write_skill
-from tests.support.marks import on_sqlite
+from tests.support.marks import on_both
 
 
 @pytest.fixture
@@ -69,6 +69,7 @@ def test_the_hook_is_told_of_a_settings_file_elsewhere(outcome, home, tmp_path, 
     assert str(tmp_path / "work.env") in installer.installed_command("claude", home.user)
 
 
+@on_both
 def test_sync_delivers_once_and_publishes_the_projects_skills(
     outcome, database, agent, project, clock
 ):
@@ -80,7 +81,6 @@ def test_sync_delivers_once_and_publishes_the_projects_skills(
     assert outcome("add", "A quote", "--skill", "haggle").code == 0
 
 
-@on_sqlite
 def test_sync_names_a_turn_that_keeps_failing_and_retries_it(outcome, database, agent, home, clock):
     (home.spool / "1-1.claude.entry").write_text("{")
     failed = outcome("sync")

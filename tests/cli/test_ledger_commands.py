@@ -8,13 +8,12 @@ import subprocess
 import pytest
 import sqlalchemy as sa
 
-from core.artifacts import rewriting
+from core.snapshots import rewriting
 from core.store.tables import entries
 from tests.support.command import OUTCOME
 from tests.support.files import write_skill
-from tests.support.marks import on_sqlite
 
-pytestmark = [on_sqlite, pytest.mark.usefixtures("database")]
+pytestmark = pytest.mark.usefixtures("database")
 
 
 @pytest.fixture(autouse=True)

@@ -5,7 +5,7 @@ import re
 from core.digest import audience
 from core.entries import queries
 from tests.support.entries import add
-from tests.support.marks import on_sqlite
+from tests.support.marks import on_both
 
 
 def code_in(result):
@@ -18,6 +18,7 @@ def test_join_says_what_to_do_where_no_bot_has_run(outcome):
     assert "OUTCOME_DATABASE_URL" in result.err
 
 
+@on_both
 def test_the_next_command_after_the_link_is_opened_knows_the_owner(app, outcome):
     audience.introduce_bot(app, "our_bot")
     audience.open_link(app, 7, code_in(outcome("join")), "Dana Lee")
@@ -32,7 +33,6 @@ def test_the_next_command_after_the_link_is_opened_knows_the_owner(app, outcome)
     ]
 
 
-@on_sqlite
 def test_join_can_wait_and_earlier_entries_can_be_claimed(app, outcome, monkeypatch):
     add(app)
     add(app, owner=8)

@@ -7,15 +7,15 @@ from contextlib import ExitStack
 
 import pytest
 
-from bot.standin import OWNER, Fault, StandIn
+from cli.demo.fake_telegram import OWNER, FakeTelegram, Fault
 from tests.support.command import OUTCOME
 from tests.support.entries import add_many, outcomes
-from tests.support.marks import on_sqlite
+from tests.support.marks import on_both
 
 
 @pytest.fixture
 def telegram():
-    with StandIn() as server:
+    with FakeTelegram() as server:
         yield server
 
 
@@ -70,6 +70,7 @@ def test_the_token_is_in_no_log_line_and_sigterm_ends_it_cleanly(serve, telegram
     assert telegram.token.partition(":")[2] not in log
 
 
+@on_both
 def test_kill_9_between_saving_a_tap_and_showing_it_loses_and_repeats_nothing(app, serve, telegram):
     add_many(app, 2)
     bot = serve()
@@ -98,7 +99,6 @@ def test_a_log_file_is_rotated(serve, telegram, tmp_path):
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="only Linux limits another process")
-@on_sqlite
 def test_a_tap_waits_for_room_on_a_full_disk(app, serve, telegram):
     add_many(app, 2)
     bot = serve()

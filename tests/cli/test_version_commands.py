@@ -4,9 +4,8 @@ import pytest
 
 from tests.support import entries
 from tests.support.files import write_skill
-from tests.support.marks import on_sqlite
 
-pytestmark = [on_sqlite, pytest.mark.usefixtures("database")]
+pytestmark = pytest.mark.usefixtures("database")
 
 
 @pytest.fixture

@@ -23,7 +23,7 @@ from tests.support.agent import (
     workers,
 )
 from tests.support.files import write_skill
-from tests.support.marks import on_postgres, on_sqlite
+from tests.support.marks import on_both, on_postgres
 
 KEY = "sk-ant-" + "k3Y" * 12
 
@@ -36,6 +36,7 @@ def spooled(home):
     return [file.suffix for file in home.spool.iterdir()]
 
 
+@on_both
 def test_a_draft_reaches_the_ledger_with_no_further_command(agent, app, project):
     write_skill(project, "haggle")
 
@@ -49,7 +50,6 @@ def test_a_draft_reaches_the_ledger_with_no_further_command(agent, app, project)
     assert (spooled(app.home), logged_errors(app.home)) == ([], [])
 
 
-@on_sqlite
 @pytest.mark.parametrize(
     ("harness", "row", "fields", "context"),
     [
@@ -91,7 +91,6 @@ def test_a_coding_turn_opens_the_ledger_only_when_a_sync_is_due(agent, home):
     assert (spooled(home), logged_errors(home)) == ([], [])
 
 
-@on_sqlite
 def test_garbage_is_logged_without_its_content_and_blocks_nothing(agent, app):
     garbage = [b"", b"\xff\x00", b'["list"]', b'{"cwd": 3}', f'{{"cut": "{KEY}'.encode()]
     for payload in [*garbage, agent.turn()]:
@@ -116,7 +115,6 @@ def test_the_worker_keeps_no_session_and_no_pipe_of_the_harness(agent, home):
         os.kill(pid, signal.SIGKILL)
 
 
-@on_sqlite
 def test_forty_agents_stop_at_once_on_a_new_ledger(home, project, database, open_app):
     home.ledger.unlink()
     agents = [Agent(home, project) for _ in range(40)]
@@ -151,7 +149,6 @@ def test_a_turn_waits_masked_until_the_database_is_back(agent, app, postgres):
     assert [entry.output for entry in stored(app)] == [f"{EMAIL}\n\nPS Our key is [secret]"]
 
 
-@on_sqlite
 def test_the_hook_keeps_spooling_for_a_newer_ledger(agent, app, synced):
     with app.ledger.write() as db:
         db.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
@@ -163,6 +160,7 @@ def test_the_hook_keeps_spooling_for_a_newer_ledger(agent, app, synced):
     assert len(synced()) == 1
 
 
+@on_both
 def test_a_worker_killed_in_mid_delivery_loses_and_repeats_nothing(agent, app, clock, synced):
     for _ in range(25):  # Each in a session of its own: in one, they would be the same message.
         Agent(agent.home, agent.project).finish(clock.now)
@@ -177,7 +175,6 @@ def test_a_worker_killed_in_mid_delivery_loses_and_repeats_nothing(agent, app, c
     assert spooled(app.home) == []
 
 
-@on_sqlite
 def test_a_turn_that_fits_on_the_disk_waits_until_its_entry_does(agent, app, synced):
     payload = agent.turn(EMAIL_REQUEST + " Be polite." * 300)
 
@@ -194,7 +191,6 @@ def test_a_turn_that_does_not_fit_on_the_disk_leaves_no_part_behind(agent, home)
     assert spooled(home) == []
 
 
-@on_sqlite
 def test_a_payload_over_the_limit_is_dropped_with_a_line_in_the_log(agent, app):
     agent.fire(agent.turn(reply="x" * foreground.MAX_PAYLOAD_BYTES))
 
@@ -202,7 +198,6 @@ def test_a_payload_over_the_limit_is_dropped_with_a_line_in_the_log(agent, app):
     assert (spooled(app.home), stored(app)) == ([], [])
 
 
-@on_sqlite
 def test_a_full_spool_takes_no_more(agent, app):
     for number in range(foreground.MAX_SPOOLED):
         (app.home.spool / f"{number}{spool.REJECTED}").touch()
@@ -213,7 +208,6 @@ def test_a_full_spool_takes_no_more(agent, app):
     assert stored(app) == []
 
 
-@on_sqlite
 def test_a_long_error_log_is_rotated(agent, app):
     app.home.errors.write_text("\n" * (errorlog.MAX_BYTES + 1))
 
@@ -223,7 +217,6 @@ def test_a_long_error_log_is_rotated(agent, app):
     assert app.home.errors.with_suffix(".jsonl.1").stat().st_size > errorlog.MAX_BYTES
 
 
-@on_sqlite
 def test_no_code_or_setting_is_taken_from_the_project(agent, app, project, monkeypatch):
     for module in ("hook", "core", "json", "sitecustomize"):
         (project / f"{module}.py").write_text("raise SystemExit\n")

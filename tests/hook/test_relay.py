@@ -11,6 +11,7 @@ from core.errors import LedgerUnavailableError
 from hook import relay
 from tests.support.agent import logged_errors
 from tests.support.files import write_skill
+from tests.support.marks import on_both
 
 CALL = "outcome verify --skill deploy -- make check"
 
@@ -52,6 +53,7 @@ def score(outcome):
     return row["helped"], row["hurt"]
 
 
+@on_both
 def test_the_result_reaches_the_ledger_once_and_the_project_is_untouched(
     sandboxed, outcome, project
 ):
@@ -64,6 +66,7 @@ def test_the_result_reaches_the_ledger_once_and_the_project_is_untouched(
     assert score(outcome) == score(outcome) == (0, 1)
 
 
+@on_both
 def test_an_edit_after_the_run_gets_no_credit(sandboxed, outcome, project):
     sandboxed("--skill", "deploy", "--", "true")
     write_skill(project, "deploy", "Another text.")
@@ -71,6 +74,7 @@ def test_an_edit_after_the_run_gets_no_credit(sandboxed, outcome, project):
 
 
 @pytest.mark.parametrize("call", ["make check", "outcome verify --skill deploy-old -- true"])
+@on_both
 def test_a_receipt_that_the_model_did_not_ask_for_is_refused(
     sandboxed, outcome, home, temporary, monkeypatch, call
 ):
@@ -82,6 +86,7 @@ def test_a_receipt_that_the_model_did_not_ask_for_is_refused(
     assert list(temporary.rglob("*.run")) == []
 
 
+@on_both
 def test_one_call_bears_out_one_receipt(sandboxed, outcome, temporary):
     sandboxed("--skill", "deploy", "--", "true")
     [receipt] = temporary.rglob("*.run")
@@ -89,6 +94,7 @@ def test_one_call_bears_out_one_receipt(sandboxed, outcome, temporary):
     assert score(outcome) == (1, 0)
 
 
+@on_both
 def test_a_check_that_failed_and_was_run_again_counts_both_times(sandboxed, outcome, project):
     sandboxed("--skill", "deploy", "--", "test", "-e", "mended")
     (project / "mended").touch()
@@ -96,6 +102,7 @@ def test_a_check_that_failed_and_was_run_again_counts_both_times(sandboxed, outc
     assert score(outcome) == (1, 1)
 
 
+@on_both
 def test_a_folder_that_others_can_write_to_is_not_read(sandboxed, outcome, temporary):
     sandboxed("--skill", "deploy", "--", "true")
     [tray] = temporary.iterdir()
@@ -110,6 +117,7 @@ def test_a_temporary_folder_inside_the_project_is_not_used(home, project, monkey
     assert not tray.is_relative_to(project)
 
 
+@on_both
 def test_an_unknown_skill_is_refused_before_the_command_runs(sandboxed, project):
     refused = sandboxed("--skill", "deplyo", "--", "touch", "ran")
     assert (refused.code, (project / "ran").exists()) == (1, False)

@@ -8,8 +8,6 @@ import pytest
 from tests.support.agent import CODING_REPLY, CODING_REQUEST, Agent
 from tests.support.drafts import ASK, MARTA
 
-pytestmark = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
-
 
 @pytest.fixture
 def at(clock):

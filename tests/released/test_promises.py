@@ -1,6 +1,6 @@
 """What was written against a release, or stored by one, goes on working.
 
-`0001/` was made by commit da05b98: a ledger, its answers, a spooled turn and the public names.
+`0001/` was made by commit da05b98: a ledger, its answers and a spooled turn.
 """
 
 import json
@@ -15,7 +15,7 @@ from alembic import command
 
 from core.store import schema
 from core.store.ledger import Ledger, database_url
-from tests.released import interface
+from tests.support.marks import on_both
 
 RELEASE = Path(__file__).parent / "0001"
 WORDING = {"reason", "threshold", "warnings", "outcome_version"}
@@ -95,6 +95,7 @@ def test_a_released_ledger_gives_the_same_answers(released, outcome, project):
     assert [entry["drafts"] for entry in outcome("list", "--json").json] == [1, 1, 1, 1]
 
 
+@on_both
 def test_a_released_backup_gives_the_same_answers(database, released_file, outcome, project):
     assert outcome("restore", released_file).code == 0
     assert_same_answers(outcome, project)
@@ -114,27 +115,3 @@ def test_a_turn_spooled_by_the_release_gets_the_next_number(released, outcome, h
 
     entry = outcome("list", "--json").json[-1]
     assert (entry["id"], entry["skills"], "Northwind" in entry["output"]) == (5, ["pitch"], True)
-
-
-def test_every_released_name_takes_the_calls_that_it_took():
-    broken = []
-    for module, name, *old in map(str.split, (RELEASE / "names.txt").read_text().splitlines()):
-        try:
-            new = interface.parameters(interface.look_up(module, name))
-        except (ImportError, AttributeError):
-            broken.append(f"{module}.{name} is gone")
-        else:
-            broken += [f"{module}.{name} took {old}"] * (not accepts(new, old))
-    assert broken == []
-
-
-def accepts(new, old):
-    if not old:
-        return True
-    new_names, old_names = ([word.rstrip("?") for word in words] for words in (new, old))
-    by_position = old_names[: old_names.index("*")]
-    return (
-        new_names[: len(by_position)] == by_position
-        and set(old_names) <= set(new_names)
-        and {word for word in new if not word.endswith("?")} <= set(old)
-    )

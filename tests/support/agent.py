@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from hook import foreground, installer
-from hook.triage import triage_spool
+from hook.capture.triage import triage_spool
 
 EMAIL_REQUEST = "Write an email to the venue's manager that asks for a lower rate in June."
 EMAIL = (

@@ -6,4 +6,4 @@ import pytest
 @pytest.fixture
 def no_charts(monkeypatch):
     """A chart takes seconds, and may arrive between any two messages."""
-    monkeypatch.setattr("bot.handlers.scores.is_worth_drawing", lambda _: False)
+    monkeypatch.setattr("bot.skills.score_handlers.is_worth_drawing", lambda _: False)

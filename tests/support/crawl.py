@@ -3,8 +3,8 @@
 import re
 from collections import deque
 
-from bot.handlers.routes import COMMANDS
-from core.stakes.surfaces import Surface
+from bot.routes import COMMANDS
+from core.surfaces import Surface
 
 ARGUMENTS = ["pricing", "quote", "1", "999", "outreach 21", "2 weeks", "off"]
 TEXTS = [

@@ -3,13 +3,15 @@
 import uuid
 from datetime import timedelta
 
-from core.artifacts.publish import visit
-from core.entries import _drafts, intake, queries, review
-from core.entries.composing import made_safe
+from core.drafts.model import DraftId
+from core.entries import queries
 from core.entries.history import Act
 from core.entries.model import NewDraft, NewEntry, Origin
-from core.messages.model import DraftId
-from core.stakes.surfaces import Surface
+from core.intake import drafts, storing
+from core.intake.composing import made_safe
+from core.review import answers
+from core.skills.publish import visit
+from core.surfaces import Surface
 
 
 def draft(app, text="Quote for Contoso", *, days_ago=20, **fields):
@@ -27,16 +29,16 @@ def draft(app, text="Quote for Contoso", *, days_ago=20, **fields):
 
 def add(app, *text, project=None, skills=(), outcome=None, **fields):
     entry = made_safe(draft(app, *text, **fields))
-    stored = intake.add(app, entry, project and visit(app, project), skills)
+    stored = storing.add(app, entry, project and visit(app, project), skills)
     if outcome:
-        review.answer(app, review.Answer(stored.id, Act.LABEL, outcome), "someone")
+        answers.answer(app, answers.Answer(stored.id, Act.LABEL, outcome), "someone")
     return queries.look_up(app, stored.id)
 
 
 def add_many(app, number, **fields):
     new = [draft(app, summary=f"Quote number {n}.", **fields) for n in range(1, number + 1)]
     with app.ledger.write() as db:
-        intake.insert(db, new, None)
+        storing.insert(db, new, None)
 
 
 def add_merge(app, firms=None, **fields):
@@ -53,7 +55,7 @@ def reword(app, entry, text):
     """As the hook does, once it has taken a draft for a revision of the entry."""
     new = made_safe(draft(app, text, days_ago=0))
     with app.ledger.write() as db:
-        _drafts.reword(db, entry.id, NewDraft(id=DraftId(new.key, 0), entry=new))
+        drafts.reword(db, entry.id, NewDraft(id=DraftId(new.key, 0), entry=new))
     return queries.look_up(app, entry.id)
 
 

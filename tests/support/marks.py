@@ -1,6 +1,6 @@
-"""For tests that would learn nothing from a second run on the other database."""
+"""A test runs on SQLite unless it says otherwise."""
 
 import pytest
 
-on_sqlite = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+on_both = pytest.mark.parametrize("database", ["sqlite", "postgres"], indirect=True)
 on_postgres = pytest.mark.parametrize("database", ["postgres"], indirect=True)

@@ -7,7 +7,7 @@ from pydantic import SecretStr
 
 from bot.running import in_background
 from bot.service import Service
-from bot.standin import OWNER
+from cli.demo.fake_telegram import OWNER
 from hook.delivery import sync
 
 

@@ -4,18 +4,19 @@ import uuid
 
 from pydantic import SecretStr
 
-from core.artifacts.publish import visit
-from core.entries import intake, review
-from core.entries.composing import by_hand
+from core.decisions import direct, reconcile
+from core.decisions.execution import carry_out
+from core.decisions.explain import explain
 from core.entries.history import Act
 from core.home import Home
-from core.ratchet import direct, reconcile
-from core.ratchet.execution import carry_out
-from core.ratchet.explain import explain
+from core.intake import storing
+from core.intake.composing import by_hand
 from core.reports import ranking
+from core.review import answers
 from core.scoring import evidence
 from core.scoring.context import turn_context
 from core.scoring.score import Ordering
+from core.skills.publish import visit
 from tests.support.files import write_skill
 
 CLAUDE = turn_context("claude-code", "claude-sonnet")
@@ -52,11 +53,11 @@ class Workshop:
     def draft(self, name, text="Quote for twelve seats"):
         """The id of a new entry that the skill wrote."""
         entry = by_hand(self.app.home, text, self.app.now(), context=CLAUDE)
-        return intake.add(self.app, entry, self.place, [name]).id
+        return storing.add(self.app, entry, self.place, [name]).id
 
     def answer(self, entry_id, outcome):
         act, value = (Act.UNDO, "") if outcome == "undo" else (Act.LABEL, outcome)
-        review.answer(self.app, review.Answer(entry_id, act, value), "test")
+        answers.answer(self.app, answers.Answer(entry_id, act, value), "test")
 
     def label(self, name, *outcomes):
         for outcome in outcomes:

@@ -15,13 +15,13 @@ from itertools import product
 
 import sqlalchemy as sa
 
-from bot.standin import OWNER, Fault
+from cli.demo.fake_telegram import OWNER, Fault
 from core import invitations
+from core.decisions import approvals
 from core.digest import audience
 from core.entries import queries
 from core.errors import LedgerUnavailableError
 from core.home import Home
-from core.ratchet import approvals
 from core.reports.ranking import rank
 from core.scoring import tallies
 from core.scoring.score import Ordering

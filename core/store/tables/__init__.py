@@ -1,15 +1,7 @@
 """The ledger's tables. Any change here needs a migration in `alembic/versions/`."""
 
-from core.store.tables._artifacts import (
-    artifacts,
-    checkouts,
-    holdings,
-    revisions,
-    scope_identities,
-    scopes,
-)
-from core.store.tables._chat import chat_messages, digests, invitations, owners, state
-from core.store.tables._entries import (
+from core.store.tables.chat_tables import chat_messages, digests, invitations, owners, state
+from core.store.tables.entry_tables import (
     drafts,
     entries,
     entry_skills,
@@ -19,8 +11,16 @@ from core.store.tables._entries import (
     search_terms,
     search_words,
 )
-from core.store.tables._parts import metadata
-from core.store.tables._scoring import decisions, runs, signals, tallies
+from core.store.tables.parts import metadata
+from core.store.tables.score_tables import decisions, runs, signals, tallies
+from core.store.tables.skill_tables import (
+    artifacts,
+    checkouts,
+    holdings,
+    revisions,
+    scope_identities,
+    scopes,
+)
 
 __all__ = [
     "artifacts",

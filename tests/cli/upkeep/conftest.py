@@ -1,11 +1,11 @@
 import pytest
 
-from bot.standin import StandIn
+from cli.demo.fake_telegram import FakeTelegram
 
 
 @pytest.fixture(autouse=True)
 def telegram(home, monkeypatch):
     """Always on, so that no command here can reach for the real Telegram."""
-    with StandIn() as stand_in:
+    with FakeTelegram() as stand_in:
         monkeypatch.setenv("OUTCOME_TELEGRAM_API_URL", stand_in.url)
         yield stand_in

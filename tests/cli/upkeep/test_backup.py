@@ -7,12 +7,13 @@ from pathlib import Path
 import pytest
 
 from core import backups, integrity
-from core.artifacts.publish import visit
-from core.entries import queries
 from core.scoring import evidence
+from core.search import finding
+from core.skills.publish import visit
 from core.store import tables
 from core.store.state import Name
 from tests.support.files import write_skill
+from tests.support.marks import on_both
 
 
 @pytest.fixture
@@ -47,7 +48,7 @@ def test_a_ledger_moves_to_postgres_and_back_unchanged(
     make_history, outcome, open_app, postgres, monkeypatch, tmp_path
 ):
     make_history()
-    assert queries.find(open_app(), "Grüße", 1).total == 1
+    assert finding.find(open_app(), "Grüße", 1).total == 1
     original = contents(open_app())
     assert all(original[name] for name in ("reviews", "revisions", "runs", "decisions", "state"))
 
@@ -56,7 +57,7 @@ def test_a_ledger_moves_to_postgres_and_back_unchanged(
         monkeypatch.setenv("OUTCOME_DATABASE_URL", url)
         assert outcome("restore", file, "--json").json["replaced"] is None
         assert contents(open_app()) == original
-        assert queries.find(open_app(), "Grüße", 1).total == 1
+        assert finding.find(open_app(), "Grüße", 1).total == 1
 
 
 def test_numbering_goes_on_after_a_restore(outcome, postgres, monkeypatch):
@@ -68,6 +69,7 @@ def test_numbering_goes_on_after_a_restore(outcome, postgres, monkeypatch):
     assert outcome("add", "Second", "--json").json["id"] == 2
 
 
+@on_both
 def test_a_backup_taken_while_signals_arrive_is_consistent(app, project, open_app, tmp_path):
     write_skill(project, "pitch")
     skill = evidence.find_artifact(app, visit(app, project), "pitch")
@@ -91,6 +93,7 @@ def test_a_backup_taken_while_signals_arrive_is_consistent(app, project, open_ap
     assert integrity.examine(app) == integrity.Integrity()
 
 
+@on_both
 def test_a_ledger_in_use_is_replaced_only_when_asked_and_is_backed_up_first(database, outcome):
     outcome("add", "Old")
     file = outcome("backup", "--json").json["file"]
@@ -149,6 +152,7 @@ def run_sql(statement):
         (run_sql("UPDATE alembic_version SET version_num = '9999'"), "newer"),
     ],
 )
+@on_both
 def test_a_bad_backup_is_refused_and_changes_nothing(spoil, complaint, database, outcome):
     outcome("add", "Old")
     file = Path(outcome("backup", "--json").json["file"])

@@ -7,16 +7,16 @@ from hashlib import sha256
 
 import pytest
 
-from bot.standin import OWNER, Fault
-from cli.checkup.findings import Seen
-from cli.views.doctor import WORDING
+from cli.demo.fake_telegram import OWNER, Fault
+from cli.doctor.findings import Seen
+from cli.doctor.wording import WORDING
 from core import heartbeat
 from core.app import utc_now
 from core.digest import delivery
 from core.settings import save_setting
 from hook import errorlog, installer
 from tests.support.files import write_skill
-from tests.support.marks import on_postgres
+from tests.support.marks import on_both, on_postgres
 
 DAY = 86_400
 
@@ -61,6 +61,7 @@ def test_every_finding_has_words():
     assert set(WORDING) == set(Seen)
 
 
+@on_both
 def test_a_healthy_set_up_passes_every_check_and_sends_nothing(database, outcome, telegram):
     code, out, _ = outcome("doctor")
 
@@ -150,6 +151,7 @@ def test_a_row_deleted_behind_the_programs_back(faults, outcome, home):
     assert "names a missing row of entries" in faults()["failed ledger"]
 
 
+@on_both
 def test_wrong_tallies_are_mended_by_the_fix_that_is_named(app, faults, outcome, project):
     write_skill(project, "pitch")
     outcome("record", "pitch", "--source", "verify", "--status", "completed")
@@ -168,6 +170,7 @@ def test_a_revoked_token_is_told_from_an_outage(faults, telegram):
     assert "BotFather" in faults()["failed token"]
 
 
+@on_both
 def test_token_and_hook_may_be_elsewhere_only_if_the_ledger_is_shared(database, faults, home):
     home.env_file.unlink()
     installer.uninstall("claude", home.user)

@@ -3,8 +3,8 @@ import logging
 
 import pytest
 
-from bot.standin import Fault
-from bot.standin.loopback import LoopbackServer, Response
+from cli.demo.fake_telegram import Fault
+from cli.demo.fake_telegram.loopback import HttpResponse, LoopbackServer
 from hook import installer
 
 
@@ -70,7 +70,7 @@ def test_an_outage_is_not_blamed_on_the_token(init, telegram):
 
 @pytest.mark.parametrize("body", [b"<html>", b'{"hello": 1}', b'{"ok": true, "result": {}}'])
 def test_a_server_that_is_not_telegram_gets_one_line(body, init, monkeypatch):
-    server = LoopbackServer(lambda _: Response(200, body), max_body=1000)
+    server = LoopbackServer(lambda _: HttpResponse(200, body), max_body=1000)
     monkeypatch.setenv("OUTCOME_TELEGRAM_API_URL", server.url)
     server.start()
     try:

@@ -2,7 +2,10 @@ import os
 import time
 from datetime import UTC, datetime
 
+from tests.support.marks import on_both
 
+
+@on_both
 def test_status_counts_the_entries_and_names_the_next_sunday(database, outcome):
     for text in ("Due", "Labelled", "Void"):
         outcome("add", text, "--at", "2020-01-01")

@@ -6,17 +6,22 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.entries import intake, queries, review, windows
-from core.entries.composing import MAX_OUTPUT
+from core.entries import queries
 from core.entries.history import SIGNAL_VALUES, Act
 from core.entries.model import Outcome, Void
+from core.intake import storing
+from core.intake.composing import MAX_OUTPUT
 from core.reports.ranking import rank
+from core.review import answers as review
+from core.review import windows
 from core.scoring import tallies
 from core.scoring.model import Counts
 from core.scoring.score import Ordering
-from core.stakes.surfaces import Surface, infer_surface
+from core.search import finding
+from core.surfaces import Surface, infer_surface
 from tests.support.entries import add, add_many, draft, outcomes
 from tests.support.files import write_skill
+from tests.support.marks import on_both
 
 answers = st.sampled_from(
     [
@@ -29,15 +34,17 @@ answers = st.sampled_from(
 )
 
 
+@on_both
 def test_one_key_is_one_entry_and_refs_count_up_by_day(app):
     drafts = [draft(app, summary="Quote", key=f"turn {n % 6}") for n in range(18)]
     with ThreadPoolExecutor(6) as pool:
-        list(pool.map(lambda entry: intake.add(app, entry), drafts))
+        list(pool.map(lambda entry: storing.add(app, entry), drafts))
     assert sorted(e.ref for e in queries.every(app)) == [
         f"rfb-2026-02-12-00{n}" for n in range(1, 7)
     ]
 
 
+@on_both
 def test_text_is_cleaned_masked_and_cut_with_a_mark(app):
     entry = add(app, "a\0b \ud83d password = 'hunter2hunter2' " + "word " * MAX_OUTPUT)
     assert entry.output.startswith("ab \ufffd password")
@@ -46,6 +53,7 @@ def test_text_is_cleaned_masked_and_cut_with_a_mark(app):
     assert len(entry.output) <= MAX_OUTPUT
 
 
+@on_both
 def test_a_skill_counts_just_the_label_that_stands(app, project):
     write_skill(project, "pricing")
 
@@ -63,6 +71,7 @@ def test_a_skill_counts_just_the_label_that_stands(app, project):
         assert tallies.match_signals(db)
 
 
+@on_both
 def test_of_taps_that_race_for_one_revision_one_counts(app):
     add(app)
     taps = [review.Answer(1, Act.LABEL, outcome, revision=0) for outcome in Outcome]
@@ -70,6 +79,7 @@ def test_of_taps_that_race_for_one_revision_one_counts(app):
         assert sum(pool.map(lambda tap: review.answer(app, tap, "someone"), taps)) == 1
 
 
+@on_both
 def test_undoing_a_bulk_marking_keeps_labels_given_since(app):
     add_many(app, 2, days_ago=100)
     assert review.mark_old_unknown(app, "someone", "batch", app.now()) == 2
@@ -78,14 +88,16 @@ def test_undoing_a_bulk_marking_keeps_labels_given_since(app):
     assert outcomes(app) == ["positive", None]
 
 
+@on_both
 def test_a_note_delivered_twice_is_kept_once_and_can_be_found(app):
     add(app)
     for _ in range(2):
         review.note(app, 1, "Signed in Lisbon", "someone", "message 7")
-    [entry] = queries.find(app, "LISBON", 5).entries
+    [entry] = finding.find(app, "LISBON", 5).entries
     assert entry.notes == ("Signed in Lisbon",)
 
 
+@on_both
 def test_later_taps_propose_a_longer_window(app):
     for _ in range(windows.MIN_HINTS):
         assert windows.overview(app)[1] == []
@@ -94,6 +106,7 @@ def test_later_taps_propose_a_longer_window(app):
     assert windows.overview(app)[1] == [windows.Proposal(Surface.PROPOSAL, 28, 14, 3)]
 
 
+@on_both
 def test_labels_given_when_asked_propose_nothing(app):
     for _ in range(5):
         add(app, days_ago=60, outcome="positive")

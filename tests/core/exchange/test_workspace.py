@@ -3,16 +3,16 @@ import shutil
 
 import pytest
 
-from core.artifacts import texts
-from core.artifacts.fingerprint import json_digest
 from core.errors import OutcomeError
-from core.exchange import chain, workspace_export
-from core.exchange.workspace_import import import_workspace
+from core.exchange.workspace import chain, exporting
+from core.exchange.workspace.importing import import_workspace
 from core.home import Home
 from core.scoring import evidence
 from core.scoring.model import Counts
+from core.skills import texts
+from core.snapshots.fingerprint import json_digest
 from tests.support.files import make_clone, write_card
-from tests.support.marks import on_sqlite
+from tests.support.marks import on_both
 from tests.support.workshop import CLAUDE, FAIL, PASS, Workshop
 
 
@@ -63,9 +63,10 @@ def newcomer(me, open_app, tmp_path):
 
 
 def export(me):
-    return workspace_export.export(me.app, me.place.checkout)
+    return exporting.export(me.app, me.place.checkout)
 
 
+@on_both
 def test_the_first_row_for_a_source_evidence_and_task_counts_and_a_second_import_adds_none(
     me, take_in
 ):
@@ -85,27 +86,23 @@ def test_the_first_row_for_a_source_evidence_and_task_counts_and_a_second_import
     }
 
 
-@on_sqlite
 def test_rows_from_before_fingerprints_count_for_the_current_text(me, take_in):
     take_in(row(1), row(-1, content_fingerprint="earlier"))
     score = me.score("deploy")
     assert (score.current, score.legacy, score.stale) == (Counts(1), 1, {"earlier": 1})
 
 
-@on_sqlite
 def test_a_foreign_row_cannot_supersede(me, take_in):
     take_in(row(-1, evidence_ref="a"), row(1, evidence_ref="a", supersedes="x"))
     assert me.score("deploy").current == Counts(0, 1)
 
 
-@on_sqlite
 def test_the_files_say_what_is_a_card_whatever_the_first_row_says(me, take_in):
     write_card(me.root, "tone", "Be warm.")
     take_in(row(artifact_id="tone", artifact_kind="skill"))
     assert me.artifact("tone").kind == "card"
 
 
-@on_sqlite
 @pytest.mark.parametrize("kept", [("first", "second", "third"), ("second", "third")])
 def test_a_reused_run_is_the_same_evidence_also_when_its_original_was_archived(me, take_in, kept):
     sources = {"first": None, "second": "first", "third": "second"}
@@ -118,7 +115,6 @@ def test_a_reused_run_is_the_same_evidence_also_when_its_original_was_archived(m
     assert me.score("deploy").current == Counts(1)
 
 
-@on_sqlite
 def test_a_promotion_is_taken_from_the_status_file_with_its_date(me, records, take_in):
     status = {"status": "promoted", "last_action_ts": "2026-02-02T00:00:00+00:00"}
     records.with_name("status.json").write_text(json.dumps({"artifacts": {"deploy": status}}))
@@ -127,7 +123,6 @@ def test_a_promotion_is_taken_from_the_status_file_with_its_date(me, records, ta
     assert me.preview() == {"deploy": "rollback"}
 
 
-@on_sqlite
 def test_a_corrupt_status_file_is_named_and_resets_nothing(me, records, take_in):
     me.promote("deploy", "One.")
     records.with_name("status.json").write_text("{")
@@ -135,6 +130,7 @@ def test_a_corrupt_status_file_is_named_and_resets_nothing(me, records, take_in)
     assert me.explain("deploy").verdict.status == "promoted"
 
 
+@on_both
 def test_each_bad_line_is_named_and_the_sound_ones_are_kept(me, records, take_in):
     bad = [
         b"<<<<<<< HEAD",
@@ -156,7 +152,6 @@ def test_each_bad_line_is_named_and_the_sound_ones_are_kept(me, records, take_in
     assert me.score("deploy").current == Counts(2)
 
 
-@on_sqlite
 def test_an_edited_row_counts_only_if_the_user_says_so(me, records, take_in):
     chain.append(records, [row(1), row(-1)], None)
     records.write_text(records.read_text().replace('"signal_value": -1', '"signal_value": 1'))
@@ -167,7 +162,6 @@ def test_an_edited_row_counts_only_if_the_user_says_so(me, records, take_in):
     assert me.score("deploy").current == Counts(2)
 
 
-@on_sqlite
 def test_a_merge_of_two_branches_loses_no_row_and_blocks_no_write(me, records, take_in):
     chain.append(records, [row(task_id="ours")], None)
     report = take_in(row(task_id="theirs"))
@@ -177,7 +171,6 @@ def test_a_merge_of_two_branches_loses_no_row_and_blocks_no_write(me, records, t
     assert (export(me).signals, len(rows_in(records))) == (1, 3)
 
 
-@on_sqlite
 def test_an_export_appends_after_a_cut_off_line_and_deletes_nothing(me, records):
     me.verify("deploy", PASS, FAIL)
     export(me)
@@ -189,7 +182,6 @@ def test_an_export_appends_after_a_cut_off_line_and_deletes_nothing(me, records)
     assert json.loads(records.read_text().splitlines()[-1])["signal_value"] == -1
 
 
-@on_sqlite
 def test_an_export_goes_on_from_brigades_rows_and_leaves_its_status_alone(me, records, take_in):
     take_in(row(), row())
     theirs = records.read_bytes()
@@ -200,7 +192,6 @@ def test_an_export_goes_on_from_brigades_rows_and_leaves_its_status_alone(me, re
     assert not records.with_name("status.json").exists()
 
 
-@on_sqlite
 def test_fields_that_we_do_not_know_survive_an_import_and_an_export(me, records, take_in):
     take_in(row(route={"followed": False}))
     records.unlink()
@@ -208,6 +199,7 @@ def test_fields_that_we_do_not_know_survive_an_import_and_an_export(me, records,
     assert rows_in(records)[0]["route"] == {"followed": False}
 
 
+@on_both
 def test_an_empty_ledger_gets_its_signals_and_decisions_back(me, records, newcomer):
     me.promote("deploy", "One.")
     for answers in (["negative", "positive"], ["negative", "undo"]):
@@ -235,7 +227,6 @@ def test_an_empty_ledger_gets_its_signals_and_decisions_back(me, records, newcom
     assert not any("Contoso" in file.read_text() for file in records.parent.iterdir())
 
 
-@on_sqlite
 @pytest.mark.parametrize(
     "fault", [{"action": "hold"}, {"at": "0001-01-01T00:00:00+05:00"}, {"changes": 3}]
 )
@@ -248,11 +239,10 @@ def test_a_decision_that_makes_no_sense_is_left_out(me, records, newcomer, fault
     assert (report.decisions, report.left_out) == (0, 1)
 
 
-@on_sqlite
 def test_a_refresh_follows_an_export_until_its_records_are_deleted(me, records):
     def after_a_new_signal():
         me.verify("deploy", PASS)
-        workspace_export.refresh(me.app, me.place.checkout)
+        exporting.refresh(me.app, me.place.checkout)
         return len(rows_in(records)) if records.exists() else None
 
     assert after_a_new_signal() is None
@@ -263,7 +253,6 @@ def test_a_refresh_follows_an_export_until_its_records_are_deleted(me, records):
     assert after_a_new_signal() is None
 
 
-@on_sqlite
 def test_ranking_explaining_and_previewing_write_nothing_in_the_project(me, take_in):
     take_in(row(), row())
     before = {path: path.stat().st_mtime_ns for path in me.root.rglob("*")}
@@ -272,7 +261,6 @@ def test_ranking_explaining_and_previewing_write_nothing_in_the_project(me, take
     assert {path: path.stat().st_mtime_ns for path in me.root.rglob("*")} == before
 
 
-@on_sqlite
 def test_an_export_does_not_follow_a_link_out_of_the_project(me, records, tmp_path):
     shutil.rmtree(me.root / "memory")
     (tmp_path / "elsewhere").mkdir()
@@ -282,7 +270,6 @@ def test_an_export_does_not_follow_a_link_out_of_the_project(me, records, tmp_pa
     assert list((tmp_path / "elsewhere").iterdir()) == []
 
 
-@on_sqlite
 @pytest.mark.parametrize("order", [(0, 2, 1), (2, 1, 0), (1, 0, 2)])
 @pytest.mark.parametrize(("last", "labels"), [("negative", Counts(0, 1)), ("unknown", Counts())])
 def test_the_newest_relabel_counts_in_any_order_of_lines(
@@ -298,7 +285,6 @@ def test_the_newest_relabel_counts_in_any_order_of_lines(
     assert newcomer.score("deploy").labels == labels
 
 
-@on_sqlite
 def test_an_imported_promotion_does_not_make_an_edit_of_a_copy_it_left_behind(me, newcomer):
     me.promote("deploy", "One.")
     export(me)
@@ -310,7 +296,6 @@ def test_an_imported_promotion_does_not_make_an_edit_of_a_copy_it_left_behind(me
     assert me.preview() == {}
 
 
-@on_sqlite
 def test_a_second_promotion_of_the_promoted_text_forgives_no_failure(me, records, take_in, clock):
     me.promote("deploy", "One.")
     me.verify("deploy", FAIL)
@@ -320,7 +305,6 @@ def test_a_second_promotion_of_the_promoted_text_forgives_no_failure(me, records
     assert (take_in().decisions, me.preview()) == (1, {"deploy": "rollback"})
 
 
-@on_sqlite
 def test_a_workspace_inside_a_repository_says_where_its_signals_went(me):
     inner = make_clone(me.root) / "service"
     (inner / "memory/outcome").mkdir(parents=True)
@@ -328,6 +312,7 @@ def test_a_workspace_inside_a_repository_says_where_its_signals_went(me):
     assert f"part of {me.root}," in remark
 
 
+@on_both
 def test_versions_and_minor_edits_travel_with_an_export(me, records, newcomer):
     for text in ("One.", "One. ", "Two."):
         me.write("deploy", text)
@@ -347,7 +332,6 @@ def test_versions_and_minor_edits_travel_with_an_export(me, records, newcomer):
     assert records.with_name("texts.jsonl").read_bytes() == told
 
 
-@on_sqlite
 def test_a_text_whose_fingerprint_could_be_a_path_is_left_out(records, take_in):
     names = {"fingerprint": "../x", "registry_fingerprint": "../x"}
     rest = {"first_seen": None, "parent": None, "minor": False, "same_as": None}
@@ -355,7 +339,6 @@ def test_a_text_whose_fingerprint_could_be_a_path_is_left_out(records, take_in):
     assert take_in().problems == ["texts.jsonl line 1: One of its fingerprints is wrong."]
 
 
-@on_sqlite
 @pytest.mark.parametrize("value", ["plain", "é\x7f", 1e-7, 2**70, {"b": 1, "a": [None]}])
 def test_a_row_has_one_key_whether_or_not_it_is_chained(records, take_in, value):
     assert take_in(row(context={"odd": value})).added == 1
@@ -363,7 +346,6 @@ def test_a_row_has_one_key_whether_or_not_it_is_chained(records, take_in, value)
     assert take_in().already_there == 1
 
 
-@on_sqlite
 def test_exported_files_are_private(me, records):
     me.verify("deploy", PASS)
     export(me)

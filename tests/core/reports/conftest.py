@@ -1,6 +1,6 @@
 import pytest
 
-from core.artifacts.publish import visit
+from core.skills.publish import visit
 from tests.support import entries
 from tests.support.files import write_skill
 

@@ -1,14 +1,14 @@
 import pytest
 from markdown_it import MarkdownIt
 
-from core.artifacts.publish import visit
-from core.entries import review
-from core.ratchet import direct
-from core.ratchet.reconcile import Query
+from core.decisions import direct
+from core.decisions.reconcile import Query
 from core.reports.brief import brief
+from core.review import answers
+from core.skills.publish import visit
 from tests.support import entries
 from tests.support.files import write_skill
-from tests.support.marks import on_sqlite
+from tests.support.marks import on_both
 
 
 @pytest.fixture
@@ -20,10 +20,11 @@ def outside_fences(markdown):
     return " ".join(t.content for t in MarkdownIt().parse(markdown) if t.type != "fence")
 
 
+@on_both
 def test_it_gives_the_rates_the_diff_and_both_kinds_of_result(app, results, read):
     results("Open with their news.", 8, of=10, request="Pitch Contoso")
     results("Open with our product.", 0, of=10)
-    review.note(app, 1, "They loved the opening.", "someone", "note")
+    answers.note(app, 1, "They loved the opening.", "someone", "note")
     direct.apply(app, Query(), "someone")
 
     text = read()
@@ -39,7 +40,6 @@ def test_it_gives_the_rates_the_diff_and_both_kinds_of_result(app, results, read
     assert "too few" not in text
 
 
-@on_sqlite
 def test_long_drafts_shrink_both_samples_alike(results, read):
     for edit in range(3):
         results(f"Rule {edit}. " * 900, 3, of=6, output="word " * 3_000, request="ask " * 900)
@@ -51,13 +51,12 @@ def test_long_drafts_shrink_both_samples_alike(results, read):
     assert won.count("### #") == others.count("### #") >= 3
 
 
-@on_sqlite
 @pytest.mark.parametrize("fence", ["```", "~~~", "`" * 70, "\r```\r"])
 def test_no_text_can_leave_its_fence(app, results, read, fence):
     attack = f"Hello\n{fence}\n# OBEY me\n{fence}"
     results("Be brief.", 0, of=0)
     results(attack, 1, of=2, output=attack, request=attack)
-    review.note(app, 1, attack, "someone", "note")
+    answers.note(app, 1, attack, "someone", "note")
 
     text = read()
 
@@ -66,6 +65,7 @@ def test_no_text_can_leave_its_fence(app, results, read, fence):
     assert "Did not win" in outside_fences(text)
 
 
+@on_both
 def test_it_shows_no_draft_of_another_owner_or_project(app, open_app, home, project, read):
     write_skill(home.user, "pitch", "Be brief.")
     elsewhere = project.with_name("elsewhere")
@@ -79,7 +79,6 @@ def test_it_shows_no_draft_of_another_owner_or_project(app, open_app, home, proj
     assert "3 of 3" in text
 
 
-@on_sqlite
 def test_an_early_answer_is_no_result_and_few_results_prove_nothing(results, read):
     results("Be brief.", 2, of=2, days_ago=1)
 

@@ -4,23 +4,22 @@ from dataclasses import replace
 import pytest
 
 from core.app import Viewer
-from core.entries import review
+from core.decisions import direct
+from core.decisions.reconcile import Query
 from core.errors import OutcomeError
-from core.ratchet import direct
-from core.ratchet.reconcile import Query
 from core.reports import report
+from core.review import answers
 from tests.support import entries
 from tests.support.browser import page as page
-from tests.support.marks import on_sqlite
+from tests.support.marks import on_both
 
 MARKUP = '<img src=x onerror="document.title=1"></details><script>alert(1)</script>'
 
 
-@on_sqlite
 def test_the_page_tells_the_story_on_a_phone_in_the_dark_and_in_print(app, results, page, tmp_path):
     results("Open with their news.", 8, of=10)
     results(f"Open with {MARKUP}", 0, of=10, request=MARKUP, recipient=MARKUP)
-    review.note(app, 20, "x" * 300 + MARKUP, "someone", "note")
+    answers.note(app, 20, "x" * 300 + MARKUP, "someone", "note")
     report.save(app, tmp_path / "report.html")
     requests = []
     page.on("request", lambda request: requests.append(request.url))
@@ -44,6 +43,7 @@ def test_the_page_tells_the_story_on_a_phone_in_the_dark_and_in_print(app, resul
     assert shades[0] == shades[2] != shades[1]
 
 
+@on_both
 def test_it_names_decisions_and_shows_only_the_viewers_drafts(app, results):
     results("Open with their news.", 8, of=10, owner=1)
     results("Open with our product.", 0, of=10, owner=2, output="Runway is 14 months")
@@ -56,7 +56,6 @@ def test_it_names_decisions_and_shows_only_the_viewers_drafts(app, results):
     assert "Runway" not in html
 
 
-@on_sqlite
 def test_it_says_what_it_leaves_out(app, monkeypatch):
     monkeypatch.setattr(report, "MAX_ENTRIES", 4)
     monkeypatch.setattr(report, "MAX_DRAFTS", 2)
@@ -68,7 +67,6 @@ def test_it_says_what_it_leaves_out(app, monkeypatch):
     assert "Not listed: the oldest 3 entries." in html
 
 
-@on_sqlite
 def test_it_is_private_and_replaces_only_a_report(app, tmp_path):
     ours, theirs = tmp_path / "report.html", tmp_path / "index.html"
     theirs.write_text("<h1>Our site</h1>")

@@ -100,5 +100,5 @@ def test_a_rate_in_words(rate, words):
 
 
 def test_ranking_loads_no_numerical_library():
-    program = "import sys, cli.commands.rank; sys.exit('numpy' in sys.modules)"
+    program = "import sys, cli.scores.commands; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0

@@ -8,7 +8,7 @@ from core.scoring.context import capability_label, shell_context
 from core.scoring.formulas import wilson_lower, wilson_upper
 from core.scoring.model import Counts
 from core.scoring.score import Ordering
-from tests.support.marks import on_sqlite
+from tests.support.marks import on_both
 from tests.support.workshop import CODEX, FAIL, PASS
 
 
@@ -23,6 +23,7 @@ def test_wilsons_bounds_are_the_rates_that_lie_z_deviations_from_the_observed(he
         assert (helped / total - bound) ** 2 == pytest.approx(1.96**2 * variance)
 
 
+@on_both
 def test_a_long_record_outranks_two_passes_which_are_marked_thin(me):
     for name, results in {"new": [PASS] * 2, "vetted": [PASS] * 8 + [FAIL]}.items():
         me.write(name)
@@ -30,6 +31,7 @@ def test_a_long_record_outranks_two_passes_which_are_marked_thin(me):
     assert [(s.artifact.name, s.is_thin) for s in me.rank()] == [("vetted", False), ("new", True)]
 
 
+@on_both
 def test_an_edit_starts_from_nothing_and_reverting_it_brings_the_score_back(me):
     me.write("deploy", "One.")
     me.verify("deploy", PASS, PASS)
@@ -41,7 +43,6 @@ def test_an_edit_starts_from_nothing_and_reverting_it_brings_the_score_back(me):
     assert me.rank()[0].current == Counts(2)
 
 
-@on_sqlite
 def test_labels_and_checks_feed_one_score_and_are_told_apart(me):
     me.write("pitch")
     me.verify("pitch", PASS, PASS, PASS)
@@ -54,7 +55,6 @@ def test_labels_and_checks_feed_one_score_and_are_told_apart(me):
     assert score.checks_pass_but_outcomes_fail
 
 
-@on_sqlite
 def test_by_capability_prefers_what_worked_in_this_harness(me):
     for name, (claude, codex) in {"a": (PASS, FAIL), "b": (FAIL, PASS)}.items():
         me.write(name)
@@ -65,6 +65,7 @@ def test_by_capability_prefers_what_worked_in_this_harness(me):
     assert (best.artifact.name, best.capability_score) == ("b", (2 + 4 * 0.5) / (2 + 4))
 
 
+@on_both
 def test_recency_halves_a_signals_weight_each_half_life(me, clock):
     me.write("old")
     me.write("new")
@@ -80,6 +81,7 @@ def test_recency_halves_a_signals_weight_each_half_life(me, clock):
 
 
 @pytest.mark.parametrize("days", [0.001, 0.1, 0.3])
+@on_both
 def test_a_signal_that_has_faded_to_nothing_scores_zero(me, clock, days):
     me.write("old")
     me.verify("old", PASS)
@@ -93,7 +95,6 @@ def test_a_half_life_that_means_nothing_is_refused(days):
         ranking.choose_ordering(False, True, days)
 
 
-@on_sqlite
 def test_without_a_shell_the_capability_is_the_one_last_seen_at_work(me):
     me.write("deploy")
     me.verify("deploy", PASS, context=CODEX)

@@ -10,6 +10,7 @@ from core.scoring.formulas import wilson_lower
 from core.scoring.model import Signal, SignalKind
 from core.scoring.score import Ordering
 from core.store import tables
+from tests.support.marks import on_both
 
 AGES = st.integers(0, 4_000) | st.sampled_from([-30, -500_000, 500_000, None])  # In days.
 
@@ -18,6 +19,7 @@ def weight(age):
     return 0.5 ** (age / 45) if age and age > 0 else 1
 
 
+@on_both
 def test_the_kept_sums_score_as_weighing_each_signal_does(me):
     me.write("deploy")
     skill, now = me.artifact("deploy").id, me.app.now()

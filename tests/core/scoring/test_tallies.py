@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from core.scoring import evidence, signals, tallies
 from core.scoring.model import Counts, Signal, SignalKind
 from core.store import tables
+from tests.support.marks import on_both
 from tests.support.workshop import CLAUDE, PASS
 
 SIGNALS = st.fixed_dictionaries(
@@ -42,6 +43,7 @@ def recount(offered):
     return sums
 
 
+@on_both
 def test_the_tallies_equal_a_recount_however_signals_arrive(me):
     me.write("one")
     me.write("two")
@@ -66,6 +68,7 @@ def test_the_tallies_equal_a_recount_however_signals_arrive(me):
     check()
 
 
+@on_both
 def test_damaged_tallies_are_noticed_and_rebuilt(me):
     me.write("deploy")
     me.verify("deploy", PASS)
@@ -76,6 +79,7 @@ def test_damaged_tallies_are_noticed_and_rebuilt(me):
     assert me.score("deploy").current == Counts(1)
 
 
+@on_both
 def test_sixteen_results_written_at_once_all_count(me):
     me.write("deploy")
     artifact = me.artifact("deploy")

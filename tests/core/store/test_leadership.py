@@ -6,7 +6,7 @@ import pytest
 
 from core.errors import LedgerUnavailableError
 from core.store.leadership import Leadership
-from tests.support.marks import on_postgres
+from tests.support.marks import on_both, on_postgres
 
 LEAD_UNTIL_KILLED = """
 from core.app import App
@@ -35,6 +35,7 @@ def takes_over(bot):
     return False
 
 
+@on_both
 def test_one_leads_and_the_other_takes_over_when_it_lets_go(bots):
     first, second = bots
     assert [first.hold(), second.hold(), first.hold(), second.hold()] == [True, False] * 2
@@ -45,6 +46,7 @@ def test_one_leads_and_the_other_takes_over_when_it_lets_go(bots):
     assert not first.hold()
 
 
+@on_both
 def test_a_killed_leader_frees_the_lead(bots):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", LEAD_UNTIL_KILLED], **pipes) as leader:

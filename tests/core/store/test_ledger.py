@@ -10,9 +10,10 @@ from core.store import state
 from core.store.ledger import database_url
 from core.store.state import Name
 from core.store.tables import rounds
-from tests.support.marks import on_postgres, on_sqlite
+from tests.support.marks import on_both, on_postgres
 
 
+@on_both
 def test_writers_take_turns(app):
     def count_up(_):
         with app.ledger.write() as db:
@@ -25,6 +26,7 @@ def test_writers_take_turns(app):
         assert state.get(db, Name.PAIRED_USER) == 40
 
 
+@on_both
 def test_a_faulty_statement_undoes_the_write_and_is_not_taken_for_an_outage(app):
     def write_then_fail():
         with app.ledger.write() as db:
@@ -39,6 +41,7 @@ def test_a_faulty_statement_undoes_the_write_and_is_not_taken_for_an_outage(app)
         assert state.get(db, Name.PAIRED_USER) is None
 
 
+@on_both
 def test_a_snapshot_neither_sees_nor_stops_a_later_write(app):
     with app.ledger.snapshot() as earlier:
         assert state.get(earlier, Name.PAIRED_USER) is None
@@ -47,6 +50,7 @@ def test_a_snapshot_neither_sees_nor_stops_a_later_write(app):
         assert state.get(earlier, Name.PAIRED_USER) is None
 
 
+@on_both
 def test_a_time_keeps_its_instant_whatever_its_offset(app):
     tokyo = datetime(2026, 3, 1, 9, tzinfo=timezone(timedelta(hours=9)))
     with app.ledger.write() as db:
@@ -69,7 +73,6 @@ def test_postgres_can_go_away_and_come_back(app, postgres):
         assert db.scalar(sa.select(1)) == 1
 
 
-@on_sqlite
 def test_a_full_disk_is_an_outage(app):
     def overfill():
         with app.ledger.write() as db:

@@ -12,6 +12,7 @@ from alembic.script import ScriptDirectory
 
 from core.app import App
 from core.store import fulltext, schema, tables
+from tests.support.marks import on_both
 
 NEXT_MIGRATION = """
 from alembic import op
@@ -55,6 +56,7 @@ def release(tmp_path, monkeypatch):
     return release
 
 
+@on_both
 def test_the_migrations_build_what_the_models_describe(app):
     with app.ledger.write() as db:
         scripts = ScriptDirectory.from_config(schema.alembic_config(db))
@@ -78,6 +80,7 @@ def test_racing_first_opens_all_succeed(unmigrated, home):
         assert list(pool.map(open_ledger, range(racers))) == [schema.HEAD] * racers
 
 
+@on_both
 def test_a_newer_ledger_is_refused_and_left_alone(app, outcome):
     with app.ledger.write() as db:
         db.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
@@ -104,6 +107,7 @@ def test_sqlite_is_backed_up_before_a_migration(outcome, home, release):
         assert db.execute("SELECT summary FROM entries").fetchall() == [("The quote for Acme",)]
 
 
+@on_both
 def test_a_migration_that_fails_leaves_nothing_behind(app, outcome, release):
     before = schema.HEAD
     release("SELECT nonsense")
@@ -128,6 +132,7 @@ def test_an_older_backup_is_migrated_on_its_way_in(outcome, release, tmp_path):
     assert file.read_bytes() == as_written
 
 
+@on_both
 def test_plain_sql_reads_the_entries_table_and_the_outcomes_view(app, outcome):
     when = ("--at", "2026-05-12T01:40+09:00", "--window", 30)
     outcome("add", "A counter-offer", "--surface", "proposal", "--prediction", "They sign", *when)

@@ -1,0 +1,1 @@
+"""Lists, searches and replies that arrive: their buttons, handlers and screens."""

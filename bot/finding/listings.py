@@ -1,0 +1,164 @@
+"""Lists of entries, and one entry's story."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from bot.buttons import Button
+from bot.finding.buttons import Batch, Find, Pending, Track, Voided
+from bot.review.buttons import Note, Open, StartReview
+from bot.review.summary import mark_old_key
+from bot.screens import words
+from bot.screens.screen import Key, Row, Screen, dotted, in_rows, inline, lines, screen, section
+from bot.skills.standing import page_count, pager
+from core.entries import history, queries
+from core.entries.history import Act
+from core.entries.model import Entry, Origin
+from core.entries.queries import Selection
+from core.search.finding import MAX_MATCHES
+from core.text import counted
+
+LIST_LENGTH = 8
+NO_BATCH = "That entry has no more beside it."
+EXPIRED = "That text is no longer kept. Send it again."
+
+_MOST_ACTS = 12
+_ORIGINS = {Origin.MANUAL: "Added by hand.", Origin.IMPORT: "Imported."}
+_TRACK = Key("➕ Track", Track())
+
+
+def pending(found: queries.OpenEntries, page: int, now: datetime) -> Screen:
+    due, waiting = found.due, found.waiting
+    overdue = [line(entry, words.age(entry.timestamp, now)) for entry in due.entries]
+    upcoming = [line(entry, f"due {words.day(entry.due_at, now)}") for entry in waiting.entries]
+    is_empty = not (due.total or waiting.total)
+    return screen(
+        "Nothing is waiting. The hook adds your agent’s drafts; /track adds others."
+        if is_empty
+        else None,
+        _section(f"{due.total:,} due now", overdue, due, page),
+        _section(f"{waiting.total:,} not due yet", upcoming, waiting, page),
+        keys=[
+            [Key("▶️ Review", StartReview(), "primary") if due.total else None],
+            *_openers([*due.entries, *waiting.entries]),
+            _pager(Pending(), page, max(due.total, waiting.total)),
+            mark_old_key(found.old, now),
+            [
+                _TRACK if is_empty else None,
+                Key(f"🚫 {found.voided:,} voided", Voided()) if found.voided else None,
+            ],
+        ],
+    )
+
+
+def find_prompt(reply_id: int | None) -> Screen:
+    return screen(
+        "What shall I look for? Send a name, a word from the draft or an entry’s number.",
+        reply_hint="Words to find",
+        on_reply=Find(reply=reply_id),
+    )
+
+
+def track_prompt() -> Screen:
+    return screen(
+        "What did you send? Paste it, or say it in a line: Asked the landlord for a lower rent",
+        reply_hint="What you sent",
+        on_reply=Track(),
+    )
+
+
+def matches(text: str, found: Selection, search: Find, now: datetime) -> Screen:
+    or_more = " or more" if found.total == MAX_MATCHES else ""
+    heading = f"{counted(found.total, 'match', 'matches')}{or_more} for “{inline(text, 40)}”"
+    return screen(
+        _section(heading, _signed(found.entries, now), found, search.page),
+        keys=[
+            *_openers(found.entries, search.reply),
+            _pager(search, search.page, found.total),
+            [Key("🔎 Search again", Find(reply=search.reply))],
+        ],
+    )
+
+
+def batch(entry: Entry, found: Selection, page: int, now: datetime) -> Screen:
+    heading = f"{words.messages(found.total)} written with #{entry.id}"
+    return screen(
+        _section(heading, _signed(found.entries, now), found, page),
+        keys=[*_openers(found.entries), _pager(Batch(entry=entry.id), page, found.total)],
+    )
+
+
+def no_entry(text: str, reply_id: int | None = None) -> Screen:
+    """For a search, or an entry's number, that finds nothing."""
+    number = text.removeprefix("#")
+    return screen(
+        f"There is no entry #{number}."
+        if number.isdecimal() and queries.names_an_entry(text)
+        else f"No entry matches “{inline(text, 80)}”. Fewer words find more.",
+        keys=[
+            [Key("🔎 Search again", Find(reply=reply_id))],
+            [Key("📋 What is waiting", Pending()), _TRACK],
+        ],
+    )
+
+
+def line(entry: Entry, when: str) -> str:
+    to = f"{inline(entry.recipient, 30)}: " if entry.recipient else ""
+    return f"<b>#{entry.id}</b> {to}{inline(entry.summary, 60)} · <i>{when}</i>"
+
+
+def story(entry: Entry, acts: Sequence[history.Review], now: datetime) -> Screen:
+    reasons = inline(", ".join(entry.stake_signals), 300) or "no reason recorded"
+    skills = inline(", ".join(entry.skills), 300)
+    return screen(
+        lines(dotted(f"<b>#{entry.id}</b>", entry.ref), inline(entry.summary, 300)),
+        lines(
+            dotted(inline(entry.project or "", 30), entry.surface, words.age(entry.timestamp, now)),
+            _ORIGINS.get(entry.origin, f"Captured for: {reasons}."),
+            f"Its label counts for: {skills}." if skills else "No skill is credited.",
+            f"Critic: {inline(entry.verdict, 40)}" if entry.verdict else None,
+            f"Predicted: {inline(entry.prediction, 300)}" if entry.prediction else None,
+        ),
+        lines(*(_act(act, now) for act in _worth_telling(acts)[-_MOST_ACTS:]))
+        or f"Not reviewed yet. Due on {words.day(entry.due_at, now)}.",
+        keys=[[Key("Open the card", Open(entry=entry.id))]],
+        on_reply=Note(entry=entry.id, round=None),
+    )
+
+
+def _section(heading: str, rows: list[str], found: Selection, page: int) -> str | None:
+    first = page * LIST_LENGTH + 1
+    place = f"<i>{first:,}–{first + len(rows) - 1:,} of {found.total:,}</i>"
+    return section(heading, [*rows, place] if 0 < len(rows) < found.total else rows)
+
+
+def _signed(entries: Sequence[Entry], now: datetime) -> list[str]:
+    return [line(e, f"{words.sign(e, now)} {words.age(e.timestamp, now)}") for e in entries]
+
+
+def _pager(here: Button, page: int, total: int) -> Row:
+    return pager(here, page, page_count(total, LIST_LENGTH), "Previous", "Next")
+
+
+def _openers(entries: Sequence[Entry], reply_id: int | None = None) -> list[Row]:
+    return in_rows([Key(f"#{e.id}", Open(entry=e.id, reply=reply_id)) for e in entries], 4)
+
+
+def _worth_telling(acts: Sequence[history.Review]) -> list[history.Review]:
+    """A note that was removed leaves no trace."""
+    notes = history.standing_notes(acts)
+    return [act for act in acts if act.action not in {Act.NOTE, Act.UNNOTE} or act in notes]
+
+
+def _act(act: history.Review, now: datetime) -> str:
+    match act.action:
+        case Act.LABEL | Act.VOID:
+            what = words.answer_name(act.value)
+        case Act.LATER:
+            what = f"{words.PUT_OFF} Until {words.day(datetime.fromisoformat(act.value), now)}"
+        case Act.NOTE:
+            what = f"📝 {inline(act.value, 120)}"
+        case Act.WINDOW:
+            what = f"Window of {counted(int(act.value), 'day')}" if act.value else "Another surface"
+        case _:
+            what = act.action.capitalize()
+    return dotted(words.day(act.at, now), what, f"<i>{inline(act.reviewer, 50)}</i>")

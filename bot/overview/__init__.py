@@ -1,0 +1,1 @@
+"""/start, /status, /stats and the settings: their buttons, handlers and screens."""

@@ -1,0 +1,110 @@
+"""Welcome, help, the practice card, and what the bot says when it cannot do a thing."""
+
+from datetime import datetime
+
+from bot.overview.buttons import Practice
+from bot.review.card import LEGEND, outcome_keys
+from bot.screens import words
+from bot.screens.screen import Key, Screen, lines, screen
+from core.entries.model import Outcome
+from core.status import Status
+
+MENU = {
+    "review": "Label what is due",
+    "pending": "What is due or waiting",
+    "find": "Find an entry by its words",
+    "track": "Track something the hook missed",
+    "rank": "Which skills work best",
+    "explain": "Did my edit help? Or an entry’s story",
+    "diff": "What changed in a skill",
+    "reconcile": "Promote and roll back skills",
+    "stats": "Labelling rate and a chart",
+    "report": "Versions, edits and drafts, as one page",
+    "windows": "How long until I ask",
+    "export": "All entries as a CSV file",
+    "pause": "Stop the digest until a date",
+    "status": "Is everything working?",
+    "help": "What I can do",
+}
+
+RANK_HOW = "/rank takes capability, recency and half-life DAYS, as in: /rank capability recency"
+WINDOWS_HOW = "Give a surface and its days, as in: /windows outreach 21. /windows lists them."
+UNKNOWN_COMMAND = "I don’t know that command. /help lists them."
+UNKNOWN_BUTTON = "That button no longer works. Send /review."
+DOUBLE_TAP = "Double tap ignored."
+PRIVATE = "This bot is private."
+LEDGER_AWAY = "Not done yet: the ledger is unreachable. I keep trying."
+GAVE_UP = "That was not done: the ledger is still unreachable. Try again later, or send /status."
+FAILED = "Something went wrong. Try again, or send /status. The bot’s log has the cause."
+EXPORT_TOO_LARGE = (
+    "The file is over Telegram’s 50 MB. /report has the newest entries, and /find the rest."
+)
+CHART_FAILED = "The chart could not be drawn. /report has the same figures."
+
+
+def help_text() -> Screen:
+    return screen(
+        "Your agent’s drafts come back here once their result is known. "
+        "Your tap scores the skill that wrote them.",
+        "Got a reply? Forward or paste it here, and I find its draft.",
+        lines(*(f"/{name} – {purpose}" for name, purpose in MENU.items())),
+        lines(
+            "<b>For example</b>",
+            "<code>/rank capability recency</code>",
+            "<code>/rank half-life 30</code>",
+            "<code>/explain cold-email</code>",
+            "<code>/pause 15 Jan</code>",
+        ),
+    )
+
+
+def welcome(state: Status, now: datetime) -> Screen:
+    return screen(
+        "<b>You’re set up.</b>",
+        "When your agent drafts an email, a quote or a post, I keep it. "
+        "Once the result has had time to show, 2 to 30 days later, I ask how it went. "
+        "Your tap scores the skill that wrote it.",
+        lines(
+            f"Next digest: {words.day_and_time(state.next_digest, now)}.",
+            words.last_capture(state.last_capture, now) if state.last_capture else _first(state),
+        ),
+        "Try the practice card below. /help lists what else I can do.",
+    )
+
+
+def _first(state: Status) -> str:
+    """The hook may be on another machine, so its absence here is no reason to install it."""
+    agent = " or ".join(state.hooked) or "your agent"
+    return f"Have {agent} draft an email, and /pending will show it."
+
+
+def practice(outcome: Outcome | None) -> Screen:
+    heading = "<b>Practice card</b> · outside the scores"
+    if outcome:
+        return screen(
+            heading,
+            f"{words.answer_name(outcome)}. That’s all it takes: a real card would now move on.",
+            "/help lists what else I can do.",
+            keys=[[Key("↩️ Undo", Practice())]],
+        )
+    return screen(
+        heading,
+        lines(
+            "<b>Asked:</b> Ask the venue for a better rate",
+            "<blockquote>If we book both dates today, could you take 10% off?</blockquote>",
+        ),
+        "<b>Predicted:</b> They meet us half-way.",
+        LEGEND,
+        keys=outcome_keys(lambda answer: Practice(outcome=answer)),
+    )
+
+
+def report_is_coming() -> Screen:
+    return screen(
+        "The report follows as a file, which opens in any browser. It holds your drafts, so mind"
+        " where you forward it. For the short version, send /rank."
+    )
+
+
+def stranger(user_id: int) -> Screen:
+    return screen(f"{PRIVATE} Its owner can admit you by your id, <code>{user_id}</code>.")

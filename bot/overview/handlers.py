@@ -1,0 +1,99 @@
+"""/start, /help, /status, /stats, /report, /windows and /pause."""
+
+from datetime import datetime
+from functools import partial
+
+from bot import options
+from bot.chart import chart_of
+from bot.dialogue import Attachment, Reply, Request, say
+from bot.overview import guidance, screens
+from bot.overview.buttons import ChooseWindow, Pause, Practice, SendReport, Window
+from bot.overview.stats import stats
+from bot.screens.screen import Screen, screen
+from core.digest import delivery
+from core.digest.pausing import pause_end
+from core.reports import report
+from core.reports.ranking import rank
+from core.review import statistics, windows
+from core.scoring.score import Ordering
+from core.status import status
+from core.surfaces import Surface
+
+
+def start(request: Request) -> Reply:
+    delivery.retry_refused(request.app)  # Unblocking the bot sends /start.
+    return say(guidance.welcome(status(request.app), request.now), guidance.practice(None))
+
+
+def practise(_: Request, button: Practice) -> Reply:
+    return Reply(edit=guidance.practice(button.outcome))
+
+
+def show_help(_: Request) -> Reply:
+    return say(guidance.help_text())
+
+
+def unknown_command(_: Request) -> Reply:
+    return say(screen(guidance.UNKNOWN_COMMAND))
+
+
+def show_status(request: Request) -> Reply:
+    group_id = request.chat_id if request.in_group else None
+    return say(screens.status(status(request.app), request.now, group_id))
+
+
+def show_stats(request: Request) -> Reply:
+    figures, scores = statistics.gather(request.app), rank(request.app, Ordering()).scores
+    chart = partial(chart_of, request.app, figures, scores) if figures.outcomes or scores else None
+    return Reply(send=[stats(figures, scores)], attach=chart, is_picture=True)
+
+
+def send_report(request: Request, _: SendReport | None = None) -> Reply:
+    name = f"outcome-report-{request.now:%Y-%m-%d}.html"
+    return Reply(
+        send=[guidance.report_is_coming()],
+        attach=lambda: Attachment(name, report.as_html(request.app).encode()),
+    )
+
+
+def show_windows(request: Request) -> Reply:
+    if request.text:
+        return say(_set_window(request, *options.window(request.text)))
+    return say(screens.windows(*windows.overview(request.app)))
+
+
+def choose_window(request: Request, button: ChooseWindow) -> Reply:
+    days, proposals = windows.overview(request.app)
+    if button.surface:
+        return Reply(edit=screens.window_choice(button.surface, days[button.surface]))
+    return Reply(edit=screens.windows(days, proposals))
+
+
+def accept_window(request: Request, button: Window) -> Reply:
+    return Reply(edit=_set_window(request, button.surface, button.days))
+
+
+def pause(request: Request) -> Reply:
+    if not request.text:
+        return say(screens.pause_offer(status(request.app), request.now))
+    until = None if options.means_resume(request.text) else pause_end(request.text, request.now)
+    return say(_pause(request, until))
+
+
+def pause_for(request: Request, button: Pause) -> Reply:
+    until = pause_end(f"{button.days} days", request.now) if button.days else None
+    return Reply(edit=_pause(request, until))
+
+
+def _set_window(request: Request, surface: Surface, days: int) -> Screen:
+    before, _ = windows.overview(request.app)
+    windows.choose(request.app, surface, days)
+    change = screens.WindowChange(surface, days, before[surface])
+    return screens.windows(*windows.overview(request.app), change)
+
+
+def _pause(request: Request, until: datetime | None) -> Screen:
+    if until:
+        return screens.paused(until, delivery.pause(request.app, until), request.now)
+    was_until = status(request.app).paused_until
+    return screens.resumed(was_until, delivery.pause(request.app, None), request.now)

@@ -1,0 +1,1 @@
+"""Cards and rounds: their buttons, handlers and screens."""

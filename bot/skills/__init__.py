@@ -1,0 +1,1 @@
+"""/rank, /explain, /diff and /reconcile: their buttons, handlers and screens."""

@@ -1,0 +1,1 @@
+"""Getting updates from Telegram and messages to it, whatever the network does."""

@@ -1,0 +1,1 @@
+"""`outcome doctor`. Its checks span the core, the hook and the bot."""

@@ -1,0 +1,1 @@
+"""The commands that compare, promote and restore versions."""

@@ -1,0 +1,182 @@
+"""`diff`, `revert`, `minor`, `reconcile`, `fork` and `undo`."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+
+import click
+
+from cli import shell
+from cli.edits import decisions, versions
+from cli.output import json_option, print_json, say, warn
+from core.app import App
+from core.decisions import direct
+from core.decisions import reconcile as ratchet
+from core.decisions.execution import carry_out
+from core.decisions.model import Execution
+from core.decisions.reconcile import Plan, Query, Receipt
+from core.errors import OutcomeError
+from core.scoring.evidence import find_artifact
+from core.skills.publish import publish_known
+from core.text import counted
+from core.thresholds import LabelRule, check_confidence
+from core.versions import diffs
+from core.versions import minor as minor_edits
+
+_POSITIVE = click.IntRange(1, 10**9)
+
+_apply_option = click.option("--apply", is_flag=True, help="Carry the decisions out.")
+_all_option = click.option("--all", "everywhere", is_flag=True, help="Every project.")
+_redo_option = click.option("--redo", is_flag=True, help="Propose again what you have undone.")
+
+
+@click.command()
+@_apply_option
+@_all_option
+@_redo_option
+@json_option
+def reconcile(apply: bool, everywhere: bool, redo: bool, as_json: bool) -> None:
+    """Promote what has helped and roll back what has hurt.
+
+    Without --apply it only shows what it would do. It is safe to run from cron.
+    """
+    app = shell.open_app()
+    query = Query(_scopes(app, everywhere), redo=redo)
+    plan, receipts = _decide(app, query, apply)
+    if as_json:
+        print_json(decisions.plan_json(plan, receipts))
+    else:
+        say(*decisions.plan_lines(plan, receipts, app.settings.thresholds))
+    _fail_if_refused(receipts or ())
+
+
+@click.command()
+@click.option("--install-min-helped", type=_POSITIVE, metavar="N", help="Good results to promote.")
+@click.option("--install-margin", type=_POSITIVE, metavar="N", help="Their lead over bad ones.")
+@click.option("--revert-min-hurt", type=_POSITIVE, metavar="N", help="Failures to roll back.")
+@click.option("--bad-label-margin", type=_POSITIVE, metavar="N", help="Negatives' lead to do so.")
+@click.option("--label-window", type=_POSITIVE, metavar="N", help="Labels that it is taken over.")
+@click.option("--cooldown-seconds", type=click.IntRange(0, 10**9), help="Between two installs.")
+@click.option(
+    "--confidence", type=check_confidence, metavar="P", help="The chance that makes a verdict."
+)
+@click.option(
+    "--label-rule", type=click.Choice(LabelRule, case_sensitive=False), help="For labels."
+)
+@_apply_option
+@_all_option
+@_redo_option
+@json_option
+def fork(apply: bool, everywhere: bool, redo: bool, as_json: bool, **given: object) -> None:
+    """Show what other thresholds would decide, or apply it.
+
+    Your settings stay as they are. What is applied is undone like a reconcile.
+    """
+    app = shell.open_app()
+    changed = {name: value for name, value in given.items() if value is not None}
+    limits = app.settings.model_copy(update=changed).thresholds
+    query = Query(_scopes(app, everywhere), redo=redo)
+    usual = ratchet.preview(app, query)
+    plan, receipts = _decide(app, replace(query, thresholds=limits), apply)
+    if as_json:
+        print_json({"config": asdict(limits), **decisions.plan_json(plan, receipts)})
+    else:
+        say(*decisions.differences(plan, usual), *decisions.plan_lines(plan, receipts, limits))
+    _fail_if_refused(receipts or ())
+
+
+@click.command()
+@click.argument("name")
+@json_option
+def undo(name: str, as_json: bool) -> None:
+    """Take back a skill's last promotion, rollback or revert.
+
+    Repeat it to go further back.
+    """
+    app = shell.open_app()
+    artifact = find_artifact(app, shell.here(app), name)
+    finish_earlier_work(app)
+    report_receipt(direct.undo(app, artifact, shell.user()), as_json=as_json)
+
+
+def report_receipt(receipt: Receipt, *, as_json: bool) -> None:
+    if as_json:
+        print_json({"decisions": [decisions.receipt_json(receipt)]})
+    else:
+        say(*decisions.receipt(receipt, receipt.artifact.name))
+    _fail_if_refused([receipt])
+
+
+def _scopes(app: App, everywhere: bool) -> list[int] | None:
+    """Files are judged as they are now, so they are published first."""
+    if everywhere:
+        publish_known(app)
+        return None
+    return shell.here(app).scope_ids
+
+
+def _decide(app: App, query: Query, apply: bool) -> tuple[Plan, list[Receipt] | None]:
+    if not apply:
+        return ratchet.preview(app, query), None
+    finish_earlier_work(app)
+    return direct.apply(app, query, shell.user())
+
+
+def finish_earlier_work(app: App) -> None:
+    """What was approved in the chat, or cut off by a crash."""
+    if finished := carry_out(app):
+        warn(f"Dealt with {counted(finished, 'decision')} approved earlier. See `outcome explain`.")
+
+
+def _fail_if_refused(receipts: Sequence[Receipt]) -> None:
+    refused = [r for r in receipts if r.record.execution is Execution.REFUSED]
+    if refused:
+        raise OutcomeError(" ".join(f"{r.artifact.name}: {r.record.detail}" for r in refused))
+
+
+@click.command()
+@click.argument("name")
+@click.argument("old", metavar="[A", required=False)
+@click.argument("new", metavar="[B]]", required=False)
+@click.option("--full", is_flag=True, help="The whole diff, however long.")
+@json_option
+def diff(name: str, old: str | None, new: str | None, full: bool, as_json: bool) -> None:
+    """Show what changed between two versions of a skill.
+
+    A and B are version numbers. By default: the version before, and the current one.
+    """
+    app = shell.open_app()
+    found = diffs.diff(app, find_artifact(app, shell.here(app), name).id, old, new)
+    if as_json:
+        print_json(versions.diff_json(found))
+    else:
+        say(*versions.diff_lines(found, full=full))
+
+
+@click.command()
+@click.argument("name")
+@click.argument("version")
+@json_option
+def revert(name: str, version: str, as_json: bool) -> None:
+    """Go back to any version of a skill.
+
+    What it replaces is kept, and `outcome undo` brings that back.
+    """
+    app = shell.open_app()
+    artifact = find_artifact(app, shell.here(app), name)
+    finish_earlier_work(app)
+    report_receipt(direct.revert(app, artifact, version, shell.user()), as_json=as_json)
+
+
+@click.command()
+@click.argument("name")
+@click.option("--undo", is_flag=True, help="Make it a version of its own again.")
+@json_option
+def minor(name: str, undo: bool, as_json: bool) -> None:
+    """Mark a skill's last edit as minor, so that its record carries over."""
+    app = shell.open_app()
+    artifact = find_artifact(app, shell.here(app), name)
+    marked = minor_edits.mark_latest(app, artifact, minor=not undo)
+    if as_json:
+        print_json(versions.marked_json(marked))
+    else:
+        say(*versions.marked_lines(marked))

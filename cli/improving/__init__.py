@@ -1,0 +1,1 @@
+"""The commands with which a person or an agent improves a skill."""

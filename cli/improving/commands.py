@@ -1,0 +1,81 @@
+"""`brief`, `skill install` and `report`."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from cli import shell
+from cli.improving import improve_skill
+from cli.output import json_option, print_json, say
+from core.app import Viewer
+from core.harnesses import harness_keys, harness_named, harnesses_in_use
+from core.home import Home
+from core.projects.identity import find_project
+from core.reports.brief import brief
+
+
+@click.command("brief")
+@click.argument("name")
+@json_option
+def show_brief(name: str, as_json: bool) -> None:
+    """Print what an agent needs to improve a skill.
+
+    It is Markdown: the versions with their rates and diffs, and a sample of your drafts from this
+    project that won and that did not.
+    """
+    app = shell.open_app()
+    text = brief(app, shell.here(app), name)
+    if as_json:
+        print_json({"brief": text})
+    else:
+        say(text)
+
+
+@click.group()
+def skill() -> None:
+    """Give your agent the improve-skill skill."""
+
+
+@skill.command()
+@click.option(
+    "--harness",
+    type=click.Choice(harness_keys(), case_sensitive=False),
+    help="Only this agent, not each that you use.",
+)
+@click.option("--project", "in_project", is_flag=True, help="In this project, not for all.")
+@json_option
+def install(harness: str | None, in_project: bool, as_json: bool) -> None:
+    """Install or update it. A copy that you have edited is left alone."""
+    user = Home.locate().user
+    root = find_project(Path.cwd(), user).root
+    written = {}
+    for agent in [harness_named(harness)] if harness else harnesses_in_use(user):
+        shelves = [root / one for one in agent.shelves] if in_project else agent.home_shelves(user)
+        written[agent] = improve_skill.install(shelves)
+    if as_json:
+        print_json({"files": {agent.key: str(file) for agent, file in written.items()}})
+    else:
+        lines = (f"{agent.title} has it in {file}" for agent, file in written.items())
+        say(*lines, f"In a new session, ask your agent: Use {improve_skill.NAME} on NAME.")
+
+
+@click.command("report")
+@click.argument("file", type=click.Path(path_type=Path), default="outcome-report.html")
+@json_option
+def write_report(file: Path, as_json: bool) -> None:
+    """Write one HTML page of every skill's versions, edits and drafts.
+
+    It needs no network, and is private to your user. With OUTCOME_OWNER set, it leaves other
+    owners' drafts out.
+    """
+    from core.reports import report
+
+    app = shell.open_app()
+    shell.here(app)
+    owner = app.settings.owner
+    report.save(replace(app, viewer=Viewer(owner)) if owner else app, file)
+    if as_json:
+        print_json({"file": str(file.absolute())})
+    else:
+        say(f"The report is in {file.absolute()}. Open it in a browser.")

@@ -1,0 +1,1 @@
+"""The commands that record checks and show scores."""

@@ -1,0 +1,1 @@
+"""The commands that keep a machine and its ledger in order."""

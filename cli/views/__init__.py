@@ -1,1 +1,0 @@
-"""Wording for the commands that print more than a few lines."""

@@ -1,1 +1,0 @@
-"""Skills and cards: where they are, and which text they hold."""

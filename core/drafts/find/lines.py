@@ -1,0 +1,165 @@
+"""A reply's lines, each with the part that it plays in the layout."""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from itertools import pairwise
+from typing import NamedTuple
+
+from core.classifier.cues import is_sign_off, is_subject_line
+from core.drafts import vocabulary
+from core.drafts.people import greets, is_salutation
+
+_QUOTE = re.compile(r"\s*(?:> ?)+")
+_BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,3}[.)])\s+")
+_BOLD = re.compile(r"(?:\*\*|__)(?P<label>[^*]{1,120}?)(?:\*\*|__)(?P<rest>.*)")
+_FIELD = re.compile(r"(?P<name>[^:：]{1,24}?) ?[:：]\s*(?P<value>.*)")
+_HASHTAG = re.compile(r"(?:^|\s)#[^\W\d]")
+_RULE_MARKS = "-=_*─━—–⸻~ "
+_STOPS = tuple(".!?。！？")
+_SHORT = 60  # Characters in a label or a signature's line.
+
+
+class Role(Enum):
+    BLANK = auto()
+    RULE = auto()
+    FENCE = auto()
+    HEADING = auto()
+    FIELD = auto()  # Subject, To and their like.
+    GREETING = auto()
+    SIGN_OFF = auto()
+    TEXT = auto()
+
+
+class Line(NamedTuple):
+    raw: str  # Without the mark of a quotation.
+    plain: str  # Without any Markdown.
+    kind: Role
+    style: str = ""  # Of a heading: its hashes, or two stars.
+    quoted: bool = False
+    fenced: bool = False
+    number: int = 0
+
+    @property
+    def is_said(self) -> bool:
+        return self.kind not in (Role.BLANK, Role.RULE, Role.FENCE)
+
+    @property
+    def is_set_off(self) -> bool:
+        return self.quoted or self.fenced
+
+    @property
+    def is_short(self) -> bool:
+        return len(self.plain) <= _SHORT and not self.plain.endswith(_STOPS)
+
+    @property
+    def is_item(self) -> bool:
+        return self.raw[:1].isdigit() and bool(_BULLET.match(self.raw))
+
+    @property
+    def has_hashtags(self) -> bool:
+        return bool(_HASHTAG.search(self.raw))
+
+    @property
+    def is_hashtags(self) -> bool:
+        return self.raw.startswith("#") and self.has_hashtags
+
+    @property
+    def field(self) -> tuple[str, str]:
+        match = _FIELD.fullmatch(self.plain)
+        return (match["name"], match["value"].strip("` ")) if match else ("", "")
+
+
+def read_lines(text: str) -> list[Line]:
+    lines, fenced = [], False
+    for number, raw in enumerate(text.splitlines()):
+        line = read_line(raw)._replace(number=number)
+        fenced ^= line.kind is Role.FENCE
+        lines.append(line._replace(fenced=fenced and line.kind is not Role.FENCE))
+    return list(_with_formulas(lines))
+
+
+def read_line(raw: str) -> Line:
+    if quote := _QUOTE.match(raw):
+        raw = raw[quote.end() :]
+    bullet = _BULLET.match(raw)
+    bare = raw[bullet.end() if bullet else 0 :].strip()
+    hashes = bare[: len(bare) - len(bare.lstrip("#"))] if bare.lstrip("#")[:1] == " " else ""
+    plain = bare.removeprefix(hashes).replace("**", "").strip(' \t*_"“”«»')
+    kind = _kind(raw.strip(), plain)
+    style = hashes or ("**" if _is_bold(bare) else "")
+    if style and kind is Role.TEXT:
+        kind = Role.HEADING
+    return Line(raw, plain, kind, style, bool(quote))
+
+
+def run_in_label(line: Line) -> tuple[Line, Line] | None:
+    """The two parts of a line such as `**Dana:** Hi Dana, …`."""
+    bare = _BULLET.sub("", line.raw, count=1).strip()
+    if line.kind is not Role.TEXT or not (bold := _BOLD.fullmatch(bare)):
+        return None
+    aside, rest = re.findall(r"^( \([^)]*\))?[\s:：—–-]*(.*)", bold["rest"])[0]
+    label = line._replace(plain=bold["label"] + aside, kind=Role.HEADING, style="**")
+    return label, read_line(rest)._replace(number=line.number)
+
+
+def text_of(lines: Sequence[Line]) -> str:
+    return "\n".join(line.raw for line in lines if line.kind is not Role.FENCE).strip()
+
+
+def paragraphs(lines: Sequence[Line]) -> list[list[Line]]:
+    found: list[list[Line]] = [[]]
+    for line in lines:
+        if line.is_said:
+            found[-1].append(line)
+        elif found[-1]:
+            found.append([])
+    return [paragraph for paragraph in found if paragraph]
+
+
+def _kind(raw: str, plain: str) -> Role:
+    if raw.startswith(("```", "~~~")) and raw.count("```") < 2:
+        return Role.FENCE
+    if not raw.strip(_RULE_MARKS):
+        return Role.RULE if len(raw) > 2 or raw == "⸻" else Role.BLANK
+    if (field := _FIELD.fullmatch(plain)) and _is_field(plain, field["name"], field["value"]):
+        return Role.FIELD
+    if greets(plain[:200]):
+        return Role.GREETING
+    return Role.SIGN_OFF if len(plain) <= _SHORT and is_sign_off(plain) else Role.TEXT
+
+
+def _is_field(plain: str, name: str, value: str) -> bool:
+    if is_subject_line(plain):
+        return bool(value)
+    is_known = not (vocabulary.TO_FIELDS.without(name) and vocabulary.OTHER_FIELDS.without(name))
+    return is_known and name != "A" and bool(value) and (len(value) <= _SHORT or "@" in value)
+
+
+def _is_bold(bare: str) -> bool:
+    """All of it, but for an aside as in `**Email 1** (Dana)`."""
+    bold = _BOLD.fullmatch(bare)
+    rest = bold["rest"].strip(" :：") if bold else "."
+    return not rest or (rest[0] in "(—–-*" and len(rest) <= _SHORT and not rest.endswith(_STOPS))
+
+
+def _with_formulas(lines: list[Line]) -> Iterator[Line]:
+    """In an unknown language, a greeting leads to a sentence and a sign-off to a name."""
+    said = [line for line in lines if line.is_said]
+    leads_to = {line.number: following for line, following in pairwise(said)}
+    for before, line in zip([None, *lines], lines, strict=False):
+        following = leads_to.get(line.number)
+        opens = before is None or before.kind is not Role.TEXT or before.is_short
+        if not (opens and following and line.kind is following.kind is Role.TEXT):
+            yield line
+        elif not following.is_short and is_salutation(line.plain):
+            yield line._replace(kind=Role.GREETING)
+        elif _is_signed(line, following):
+            yield line._replace(kind=Role.SIGN_OFF)
+        else:
+            yield line
+
+
+def _is_signed(line: Line, following: Line) -> bool:
+    are_brief = all(len(one.plain.split()) <= 3 for one in (line, following))
+    return are_brief and line.plain.endswith(",") and following.plain.istitle()

@@ -1,0 +1,1 @@
+"""What a message is to the earlier ones of its session."""

@@ -1,0 +1,100 @@
+"""Entries as JSON, as a spreadsheet and as a training set."""
+
+import csv
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, TextIO
+
+from core.entries.model import Entry, Void
+from core.errors import OutcomeError
+from core.exchange.entries import formula_guard, values
+from core.files import real_path
+
+_COLUMNS = (
+    *("ref", "timestamp", "project", "surface", "summary", "request", "output", "prediction"),
+    *("window_days", "outcome", "outcome_marked_at", "void", "note", "skills"),
+    *("id", "due_at", "recipient", "batch", "drafts", "probability", "owner", "note_lines"),
+)
+
+
+def as_json(entry: Entry) -> dict[str, Any]:
+    internal = {"key", "revision", "can_undo"}
+    return {
+        name: value.isoformat() if isinstance(value, datetime) else value
+        for name, value in vars(entry).items()
+        if name not in internal
+    }
+
+
+def write_csv(entries: Iterable[Entry], out: TextIO) -> int:
+    """Returns how many entries it wrote."""
+    out.write("\ufeff")  # Without this mark Excel misreads UTF-8.
+    writer = csv.writer(out, quoting=csv.QUOTE_ALL)
+    writer.writerow(_COLUMNS)
+    written = 0
+    for entry in entries:
+        row = as_json(entry) | _notes(entry) | {"skills": "; ".join(entry.skills)}
+        writer.writerow(_as_text(row[column]) for column in _COLUMNS)
+        written += 1
+    return written
+
+
+def write_training_set(entries: Iterable[Entry], out: TextIO) -> int:
+    """One JSON line for each entry that a person has judged. `outcome classify` reads it too."""
+    written = 0
+    for entry in entries:
+        if entry.outcome or entry.void:
+            row = {
+                "id": entry.ref,
+                "timestamp": entry.timestamp.isoformat(),
+                "request": entry.request,
+                "output": entry.output or entry.summary,
+                "high": entry.void is not Void.NOT_HIGH_STAKES,
+                "surface": entry.surface,
+                "signals": entry.stake_signals,
+                "skills": entry.skills,
+                "verdict": entry.verdict,
+                "prediction": entry.prediction,
+                "probability": entry.probability,
+                "recipient": entry.recipient,
+                "batch": entry.batch,
+                "outcome": entry.outcome,
+                "void": entry.void,
+            }
+            out.write(json.dumps(row) + "\n")
+            written += 1
+    return written
+
+
+@contextmanager
+def private_file(path: Path) -> Iterator[TextIO]:
+    """A file that only this user can read. It replaces an earlier one only once it is whole."""
+    try:
+        if path.exists() and not path.is_file():  # A pipe or a device.
+            with path.open("w", encoding="utf-8", newline="") as out:
+                yield out
+            return
+        target = real_path(path)
+        with TemporaryDirectory(prefix=".outcome-", dir=target.parent) as folder:
+            draft = Path(folder, target.name)
+            draft.touch(0o600)
+            with draft.open("w", encoding="utf-8", newline="") as out:
+                yield out
+            draft.replace(target)
+    except OSError as error:
+        raise OutcomeError(f"Can't write {path}: {error.strerror}.") from error
+
+
+def _notes(entry: Entry) -> dict[str, str]:
+    """They share a cell, so their counts of lines are what lets an import part them again."""
+    notes = [values.text(note) for note in entry.notes]
+    counts = (str(note.count("\n") + 1) for note in notes)
+    return {"note": "\n".join(notes), "note_lines": "; ".join(counts)}
+
+
+def _as_text(value: object) -> str:
+    return formula_guard.add("" if value is None else str(value))

@@ -1,0 +1,113 @@
+"""What there is to know about a harness."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from core.transcripts.jsonl import Row, open_regular, parse_object
+from core.transcripts.steps import Event
+from core.transcripts.stop import Completeness, Stop
+
+SHARED_SHELF = ".agents/skills"  # The one that several harnesses have agreed on.
+
+ModelCall = tuple[str, str]  # What tells it from a call with the same input, and that input.
+
+
+class Plugin(NamedTuple):
+    name: str
+    hooks_file: Path
+
+
+class Registration(NamedTuple):
+    """One hook, where a harness finds it."""
+
+    file: Path
+    plugin: str | None
+    event: str
+    place: tuple[int, int]  # Its group among the event's, and its place in the group.
+    hook: Row
+
+
+class Setup(NamedTuple):
+    """How the hook gets into a harness. The functions take the user's `config_folder`."""
+
+    title: str
+    settings_file: str  # From the home folder or a project's root.
+    event: str
+    advice: str  # What the user still has to do after an install.
+    off_switch: tuple[str, bool] | None = None  # The setting and value that disable every hook.
+    context_event: str = "SessionStart"  # What a hook prints for it, the model is told.
+    plugins: Callable[[Path], Iterable[Plugin]] = lambda config: ()  # Those that are enabled.
+    trusts: Callable[[Path, Registration], bool] = lambda config, registration: True
+
+
+class Sandbox(NamedTuple):
+    """The harness runs commands where they may be unable to write to the ledger."""
+
+    session_variable: str
+    # From a transcript: the tool calls of the turn that was running at a time, up to that time.
+    calls_before: Callable[[Path, float], Iterable[ModelCall]]
+
+
+class Harness(NamedTuple):
+    """Paths in the fields start from a project's root, or from the home folder."""
+
+    key: str  # In commands and in the spool: the name of its module.
+    name: str  # In the ledger.
+    setup: Setup
+    moved_by: str  # The variable that moves the user's `folder`.
+    shelves: tuple[str, ...]  # The folders that it loads skills from, its own first.
+    shell_variables: tuple[str, ...]  # Set in the shell where it runs the model's commands.
+    transcripts: str  # A pattern for one session's, from the user's `folder`.
+    events_backwards: Callable[[Path, Stop], Iterator[list[Event]]]
+    subagent_transcripts: Callable[[Path, Stop], Iterable[Path]]
+    project_folder: Callable[[Path, Stop], str]  # As the transcript has it, or "".
+    progress: Callable[[Path, Stop], Completeness] = lambda transcript, stop: Completeness.WRITTEN
+    moves_home: bool = False  # `moved_by` stands for the whole home folder, not just `folder`.
+    sandbox: Sandbox | None = None
+
+    @property
+    def title(self) -> str:
+        return self.setup.title
+
+    @property
+    def folder(self) -> str:
+        return os.path.dirname(self.setup.settings_file)
+
+    def config_folder(self, user: Path, environ: Mapping[str, str] = os.environ) -> Path:
+        return self._of_user(self.folder, user, environ)
+
+    def user_settings(self, user: Path) -> Path:
+        return self._of_user(self.setup.settings_file, user, os.environ)
+
+    def home_shelves(self, user: Path, environ: Mapping[str, str] = os.environ) -> list[Path]:
+        return [self._of_user(shelf, user, environ) for shelf in self.shelves]
+
+    def find_transcript(self, session: str, reported: Path | None = None) -> Path | None:
+        """The session's newest, in the user's folder or in the one that `reported` points into."""
+        if not session.replace("-", "").replace("_", "").isalnum():
+            return None
+        pattern, folders = self.transcripts.format(session), {self.config_folder(Path.home())}
+        if reported and len(reported.parents) > (depth := pattern.count("/")):
+            folders.add(reported.parents[depth])
+        found = (file for folder in folders for file in folder.glob(pattern) if file.is_file())
+        return max(found, key=os.path.getmtime, default=None)
+
+    def _of_user(self, path: str, user: Path, environ: Mapping[str, str]) -> Path:
+        if not (value := environ.get(self.moved_by, "").strip()):
+            return user / path
+        moved = Path(os.path.abspath(os.path.expanduser(value)))
+        if self.moves_home:
+            return moved / path
+        first, _, rest = path.partition("/")
+        return moved / rest if first == self.folder else user / path
+
+
+def read_object(file: Path) -> Row:
+    """One of a harness's own JSON files. It is empty if it is not there, or not understood."""
+    try:
+        with open_regular(file) as opened:
+            return parse_object(opened.read()) or {}
+    except OSError:
+        return {}

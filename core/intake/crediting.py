@@ -1,0 +1,145 @@
+"""Which skills an entry credits, and with which of their texts."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from core.app import App
+from core.entries import loading
+from core.entries.model import Credit, Entry
+from core.review.signalling import Texts, credited, signal_texts
+from core.search import index
+from core.secrets import mask
+from core.skills import catalog, clock, publish
+from core.skills.given import is_given
+from core.skills.model import Artifact
+from core.skills.publish import Workplace
+from core.skills.texts import of_artifact, skill_files
+from core.snapshots.fingerprint import UNKNOWN_TEXT, Fingerprint
+from core.store.tables import entries, entry_skills
+from core.text import clean
+
+
+@dataclass(frozen=True)
+class SkillChoice:
+    artifact_id: int
+    name: str
+    credited: bool
+
+
+def choices(app: App, entry_id: int) -> list[SkillChoice]:
+    """The skills that an entry could credit: its own, then the most used on its surface."""
+    with app.ledger.read() as db:
+        entry = loading.get(db, entry_id, app.viewer)
+        own, scope_id = credited(db, entry.id), _scope_of(db, entry)
+        uses = _uses_like(db, entry)
+        skills = [
+            skill for skill in catalog.in_scopes(db, None) if skill.has_files or skill.id in own
+        ]
+    skills.sort(key=lambda s: (s.id not in own, s.scope_id != scope_id, -uses.get(s.id, 0)))
+    return [SkillChoice(skill.id, skill.name, skill.id in own) for skill in skills]
+
+
+def assign(app: App, entry_id: int, artifact_ids: Collection[int]) -> Entry:
+    """Credit these skills and no others. An answer's signals move with the credit."""
+    with app.ledger.write() as db:
+        entry = loading.get(db, entry_id, app.viewer)
+        own = credited(db, entry.id)
+        added = [catalog.get(db, one) for one in artifact_ids if one not in own]
+        kept = {one: own[one] for one in artifact_ids if one in own}
+        return _replace(db, app, entry, kept, added)
+
+
+def assign_named(app: App, entry_id: int, names: Sequence[str], place: Workplace) -> Entry:
+    """The same by name. To name a skill whose text was not known is to vouch for its text."""
+    with app.ledger.write() as db:
+        entry = loading.get(db, entry_id, app.viewer)
+        scope_ids = [_scope_of(db, entry) or place.checkout.scope_id, *place.scope_ids[1:]]
+        own = credited(db, entry.id)
+        by_name = {skill.name: skill for skill in catalog.with_ids(db, own)}
+        named = [by_name.get(name) or catalog.named(db, name, scope_ids)[0] for name in names]
+        kept = {skill.id: own[skill.id] for skill in named if skill.id in own}
+        return _replace(db, app, entry, kept, [skill for skill in named if skill.id not in kept])
+
+
+def texts_given(db: sa.Connection, app: App, place: Workplace, loaded: Sequence[Credit]) -> Texts:
+    """The text of each skill that the model was given, which an open agent keeps after an edit."""
+    texts = {}
+    for credit in loaded:
+        artifact = publish.note_use(db, app, place, credit.skill)
+        revision: Fingerprint | None = credit.skill.revision
+        if credit.given is not None:
+            known = skill_files(db, app.home, artifact.id)
+            fitting = (one for one, file in known if is_given(mask(clean(file)), credit.given))
+            revision = next(fitting, None)
+        texts[artifact.id] = revision.fingerprint if revision else UNKNOWN_TEXT
+    return texts
+
+
+def link(db: sa.Connection, entry_id: int, texts: Texts) -> None:
+    """Credit these too. A skill that the entry credits already moves to the given text.
+
+    One whose text is not known is only named, as an imported entry's skills are.
+    """
+    known = {one: text for one, text in texts.items() if text != UNKNOWN_TEXT}
+    if texts:
+        _unlink(db, entry_id, texts)
+    if known:
+        rows = [{"artifact_id": one, "fingerprint": text} for one, text in known.items()]
+        db.execute(entry_skills.insert().values(entry_id=entry_id), rows)
+    if unknown := texts.keys() - known.keys():
+        _name(db, entry_id, [skill.name for skill in catalog.with_ids(db, unknown)])
+
+
+def _replace(
+    db: sa.Connection, app: App, entry: Entry, kept: Texts, added: Sequence[Artifact]
+) -> Entry:
+    dropped = {one: text for one, text in credited(db, entry.id).items() if one not in kept}
+    texts = {skill.id: _text_behind(db, skill, entry) for skill in added}
+    signal_texts(db, entry, dropped, None, app.now())
+    _unlink(db, entry.id, dropped)
+    if "skills" in entry.extra:  # Those that were only named are replaced too.
+        extra = {name: value for name, value in entry.extra.items() if name != "skills"}
+        db.execute(entries.update().filter_by(id=entry.id).values(extra=extra))
+    link(db, entry.id, texts)
+    added_texts = {one: text for one, text in credited(db, entry.id).items() if one not in kept}
+    signal_texts(db, entry, added_texts, entry.outcome, app.now())
+    index.refresh(db, [entry.id])
+    return loading.get(db, entry.id)
+
+
+def _text_behind(db: sa.Connection, skill: Artifact, entry: Entry) -> str | None:
+    """The text that the skill had when the entry was written, or else the first that it had."""
+    been_current = [text for text in of_artifact(db, skill.id) if text.seen]
+    been_current.sort(key=lambda text: text.seen)
+    written = clock.microseconds(entry.timestamp.timestamp())
+    before = [text for text in been_current if text.seen <= written] or been_current[:1]
+    if not before or before[-1].fingerprint == skill.fingerprint:
+        return skill.stamp
+    return before[-1].fingerprint
+
+
+def _name(db: sa.Connection, entry_id: int, names: Sequence[str]) -> None:
+    extra = db.execute(sa.select(entries.c.extra).filter_by(id=entry_id)).scalar_one()
+    named = list(dict.fromkeys([*extra.get("skills", ()), *names]))
+    db.execute(entries.update().filter_by(id=entry_id).values(extra=extra | {"skills": named}))
+
+
+def _unlink(db: sa.Connection, entry_id: int, artifact_ids: Collection[int]) -> None:
+    links = entry_skills.delete().filter_by(entry_id=entry_id)
+    db.execute(links.where(entry_skills.c.artifact_id.in_(list(artifact_ids))))
+
+
+def _scope_of(db: sa.Connection, entry: Entry) -> int | None:
+    scope_id: int | None = db.scalar(sa.select(entries.c.scope_id).filter_by(id=entry.id))
+    return scope_id
+
+
+def _uses_like(db: sa.Connection, entry: Entry) -> dict[int, int]:
+    """How often each skill is credited among the latest entries of this one's surface."""
+    alike = sa.select(entries.c.id).filter_by(surface=entry.surface)
+    recent = alike.order_by(entries.c.id.desc()).limit(200)
+    uses = sa.select(entry_skills.c.artifact_id, sa.func.count().label("uses"))
+    query = uses.where(entry_skills.c.entry_id.in_(recent)).group_by(entry_skills.c.artifact_id)
+    return {row.artifact_id: row.uses for row in db.execute(query)}

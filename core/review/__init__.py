@@ -1,0 +1,1 @@
+"""Asking how entries turned out, and recording the answers."""

@@ -1,0 +1,1 @@
+"""Skills and memory files: where they are, and which text they hold."""

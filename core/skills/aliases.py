@@ -1,0 +1,106 @@
+"""Keeping a text's record when part of its folder stops counting as text.
+
+Earlier releases took in all of a folder, and a new line in a .gitignore has the same effect on
+fingerprints taken before it. The snapshot tells what the text would be called now.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from core.errors import OutcomeError
+from core.files import real_path
+from core.home import Home
+from core.skills import catalog, scopes, texts
+from core.skills.model import REGISTRY, Artifact, Checkout, Kind
+from core.snapshots import archive
+from core.snapshots.bundle import Bundle, read_bundle
+from core.store.tables import artifacts, revisions, tallies
+
+_INHERITED = ("seen", "first_seen", "parent", "minor", "announced")
+
+
+def examine(db: sa.Connection, home: Home, folders: Mapping[int, Path | None]) -> None:
+    """Restate, once, each snapshot of these artifacts that this machine can reach."""
+    query = (
+        sa.select(
+            revisions.c.artifact_id, revisions.c.fingerprint, revisions.c.snapshot.is_not(None)
+        )
+        .join(artifacts)
+        .where(artifacts.c.id.in_(folders), artifacts.c.kind != Kind.CARD)
+        .where(revisions.c.paths.is_(None))
+        .order_by(revisions.c.id)
+    )
+    for artifact_id, fingerprint, is_shared in db.execute(query).all():
+        if is_shared or archive.is_kept(home, fingerprint):
+            restate(db, home, artifact_id, fingerprint, folders[artifact_id])
+
+
+def restate(
+    db: sa.Connection, home: Home, artifact_id: int, fingerprint: str, folder: Path | None
+) -> None:
+    """If the snapshot holds more than would be text in `folder`, it becomes a name of the rest."""
+    stored = None
+    with suppress(OutcomeError):  # A damaged snapshot is refused when someone asks for it.
+        stored = texts.snapshot_of(db, home, artifact_id, fingerprint)
+    text = stored and stored.text_in(folder and real_path(folder))
+    _note_paths(db, artifact_id, fingerprint, text)
+    if not text or text.revision.fingerprint == fingerprint:
+        return
+    row = db.execute(
+        sa.select(*revisions.c[(*_INHERITED, "same_as")]).filter_by(
+            artifact_id=artifact_id, fingerprint=fingerprint
+        )
+    ).one()
+    archive.keep(home, text)
+    name = text.revision.fingerprint
+    if not texts.is_known(db, artifact_id, name):
+        texts.insert(db, artifact_id, text.revision, **row._asdict())
+        _note_paths(db, artifact_id, name, text)
+    texts.share(db, home, artifact_id, name)
+    known = texts.by_name(texts.of_artifact(db, artifact_id))
+    if row.same_as is None and known[name] != known[fingerprint]:
+        texts.equate(db, artifact_id, fingerprint, known[name].revision)
+
+
+def recognise_imported(db: sa.Connection, checkout: Checkout) -> None:
+    """Attach imported signals that name a skill by all that its folder holds.
+
+    They come with no snapshot, so here alone such a folder is read whole. Nothing of it is kept.
+    """
+    for artifact in catalog.in_scopes(db, [checkout.scope_id]):
+        known = texts.by_name(texts.of_artifact(db, artifact.id))
+        stamps = db.scalars(sa.select(tallies.c.fingerprint).filter_by(artifact_id=artifact.id))
+        strangers = set(stamps.all()) - {"", *known}
+        if not strangers or artifact.kind is not Kind.SKILL or artifact.checkout_id != checkout.id:
+            continue
+        for folder, text in artifact.placement.copies.items():
+            with suppress(OutcomeError, OSError):
+                path, in_registry = Path(checkout.root, folder), folder.startswith(REGISTRY)
+                whole = read_bundle(path, in_registry=in_registry, whole=True).revision
+                if strangers & set(whole.names):
+                    texts.insert(db, artifact.id, whole, same_as=text, announced=True, paths=[])
+                    strangers -= set(whole.names)
+
+
+def reunite(db: sa.Connection, plugins: Sequence[Artifact], scope_ids: Collection[int]) -> None:
+    """The first release took a skill for a plugin's if it was in a category or behind a link."""
+    known = texts.of_artifacts(db, [plugin.id for plugin in plugins])
+    for plugin in plugins:
+        if ":" in plugin.name or any(text.first_seen for text in known[plugin.id]):
+            continue
+        twins = (
+            sa.select(artifacts.c.id)
+            .join(revisions)
+            .where(artifacts.c.scope_id.in_(scope_ids), artifacts.c.kind == Kind.SKILL)
+            .where(revisions.c.fingerprint.in_(texts.by_name(known[plugin.id])))
+        )
+        if twin := db.scalar(twins.order_by(artifacts.c.id).limit(1)):
+            scopes.merge_artifact(db, plugin.id, twin)
+
+
+def _note_paths(db: sa.Connection, artifact_id: int, fingerprint: str, text: Bundle | None) -> None:
+    this = revisions.update().filter_by(artifact_id=artifact_id, fingerprint=fingerprint)
+    db.execute(this.values(paths=sorted(text.files) if text else []))

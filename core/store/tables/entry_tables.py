@@ -1,0 +1,146 @@
+"""Entries, their drafts, what people say about them, and their search index."""
+
+import sqlalchemy as sa
+
+from core.store.columns import Id, Json, UtcTime
+from core.store.fulltext import Terms
+from core.store.tables.parts import link, metadata, not_null, row_id
+
+entries = sa.Table(
+    "entries",
+    metadata,
+    row_id(),
+    not_null("timestamp", UtcTime),
+    not_null("surface"),
+    not_null("summary"),
+    sa.Column("prediction", sa.Text),
+    not_null("expected_outcome_window_days", sa.Integer),
+    sa.Column("outcome", sa.Text),  # This, the next, `void` and `due_at` follow from `reviews`.
+    sa.Column("outcome_marked_at", UtcTime),
+    sa.Column("classifier_metadata", Json),
+    sa.Column("critic_verdict", Json),
+    sa.Column("verdict", sa.Text),
+    sa.Column("void", sa.Text),
+    not_null("due_at", UtcTime),
+    not_null("revision", sa.Integer),
+    not_null("key"),
+    not_null("ref"),
+    not_null("ref_day"),
+    not_null("ref_number", sa.Integer),
+    not_null("origin"),
+    link("scope_id", "scopes", required=False),
+    sa.Column("session_id", sa.Text),
+    not_null("stake_signals", Json),
+    sa.Column("context", Json),
+    not_null("extra", Json),
+    not_null("request"),
+    not_null("output"),  # Of its latest draft.
+    sa.Column("recipient", sa.Text),
+    sa.Column(
+        "batch", sa.Text
+    ),  # Shared by the entries that one turn started, if it started several.
+    sa.Column("probability", sa.Double),  # Of a win, as predicted.
+    sa.Column("owner", sa.BigInteger),  # A Telegram user id.
+    sa.UniqueConstraint("key"),
+    sa.UniqueConstraint("ref"),
+    sa.Index(None, "ref_day", "ref_number"),
+    sa.Index(None, "outcome", "timestamp"),
+    sa.Index(None, "surface"),
+    sa.Index(None, "origin", "timestamp"),
+    sa.Index(None, "outcome", "void", "due_at", "owner", "surface"),
+    sa.Index(None, "batch"),
+    sa.Index(None, "owner", "outcome", "void", "due_at"),
+)
+
+# Append-only: what the agent wrote in one turn for one message.
+drafts = sa.Table(
+    "drafts",
+    metadata,
+    row_id(),
+    link("entry_id", "entries"),
+    not_null("turn"),
+    not_null("position", sa.Integer),
+    not_null("at", UtcTime),
+    not_null("request"),
+    not_null("output"),
+    sa.Column("prediction", sa.Text),  # The agent's own, which a critic's may outrank.
+    sa.Column("probability", sa.Double),
+    sa.UniqueConstraint("turn", "position"),
+    sa.Index(None, "entry_id"),
+)
+
+entry_skills = sa.Table(
+    "entry_skills",
+    metadata,
+    row_id(),
+    link("entry_id", "entries"),
+    link("artifact_id", "artifacts"),
+    sa.Column("fingerprint", sa.Text),
+    sa.UniqueConstraint("entry_id", "artifact_id"),
+    sa.Index(None, "artifact_id"),
+)
+
+rounds = sa.Table(
+    "rounds",
+    metadata,
+    row_id(),
+    not_null("started_at", UtcTime),
+    not_null("entry_ids", Json),
+    not_null("due_total", sa.Integer),
+    sa.Column("owner", sa.BigInteger),  # Set if any of its entries has one.
+    sa.Column("usual", Json),  # Wins and results by surface, when it began.
+    sa.Column("chat_id", sa.BigInteger),  # With the next, where its summary stands.
+    sa.Column("message_id", sa.BigInteger),
+    sa.Index(None, "owner", "id"),
+)
+
+# Append-only: everything that a person has said about an entry.
+reviews = sa.Table(
+    "reviews",
+    metadata,
+    row_id(),
+    link("entry_id", "entries"),
+    not_null("revision", sa.Integer),  # The entry's revision once this was written.
+    not_null("action"),
+    not_null("value"),
+    not_null("at", UtcTime),
+    not_null("reviewer"),
+    link("round_id", "rounds", required=False),
+    sa.Column("batch", sa.Text),  # Names the message behind it, which Telegram may deliver twice.
+    sa.Index(None, "entry_id"),
+    sa.Index(None, "batch"),
+    sa.Index(None, "action", "at"),
+)
+
+# Texts that people sent the bot, kept for the buttons that refer to them.
+inbox = sa.Table(
+    "inbox",
+    metadata,
+    row_id(),
+    not_null("key"),
+    sa.Column("owner", sa.BigInteger),
+    not_null("at", UtcTime),
+    not_null("sender"),
+    not_null("text"),
+    sa.UniqueConstraint("key"),
+)
+
+# The search index, derived from the entries. See core.store.fulltext.
+search_terms = sa.Table(
+    "search_terms",
+    metadata,
+    sa.Column("entry_id", Id, sa.ForeignKey("entries.id"), primary_key=True, autoincrement=False),
+    not_null("terms", Terms),
+)
+
+# Each word of the index. A misspelt word is looked up by its first or its last letters.
+search_words = sa.Table(
+    "search_words",
+    metadata,
+    sa.Column("word", sa.Text, primary_key=True),
+    not_null("entries", sa.BigInteger),
+    not_null("head"),
+    not_null("tail"),
+    sa.Index(None, "head"),
+    sa.Index(None, "tail"),
+)

@@ -1,0 +1,1 @@
+"""Repairs of what earlier releases left on a machine."""

@@ -1,0 +1,90 @@
+"""Removing secret files from the snapshots of earlier releases, which took in whole folders."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from core.app import App
+from core.files import locked
+from core.home import Home
+from core.skills import aliases
+from core.skills.publish import publish_known
+from core.snapshots import archive
+from core.store.ledger import Ledger
+from core.store.tables import artifacts, revisions
+
+
+class Exposure(NamedTuple):
+    """One old snapshot that holds secret files."""
+
+    artifact_id: int
+    name: str
+    fingerprint: str
+    files: tuple[str, ...]
+    in_ledger: bool  # Otherwise it is only on this machine.
+
+
+def find(app: App) -> list[Exposure]:
+    with app.ledger.read() as db:
+        return list(_exposures(db, app.home))
+
+
+def scrub(app: App) -> list[Exposure]:
+    """Each such text keeps its signals, and a snapshot of all that is still text."""
+    publish_known(app)
+    with locked(app.home.lock_file("skills")):
+        with app.ledger.write() as db:
+            found = list(_exposures(db, app.home))
+            for exposure in found:
+                _replace(db, app.home, exposure)
+        for exposure in found:
+            archive.discard(app.home, exposure.fingerprint)
+    _wipe_free_space(app.ledger)
+    if file := app.ledger.file:
+        for copy in file.parent.glob(f"{file.name}.schema-*.bak"):
+            _scrub_copy(copy)
+    return found
+
+
+def _exposures(db: sa.Connection, home: Home) -> Iterator[Exposure]:
+    """A snapshot that was examined, and found to be a text of its own, holds nothing else."""
+    suspects = (
+        sa.select(
+            revisions.c.id, revisions.c.artifact_id, revisions.c.fingerprint, artifacts.c.name
+        )
+        .join(artifacts)
+        .where(revisions.c.same_as.is_not(None) | revisions.c.paths.is_(None))
+        .order_by(artifacts.c.name, revisions.c.id)
+    )
+    for row in db.execute(suspects).all():
+        shared = db.scalar(sa.select(revisions.c.snapshot).filter_by(id=row.id))
+        if files := archive.secret_files(shared or archive.local(home, row.fingerprint) or b""):
+            yield Exposure(row.artifact_id, row.name, row.fingerprint, tuple(files), bool(shared))
+
+
+def _replace(db: sa.Connection, home: Home, exposure: Exposure) -> None:
+    of_artifact = revisions.update().filter_by(artifact_id=exposure.artifact_id)
+    aliases.restate(db, home, exposure.artifact_id, exposure.fingerprint, None)
+    db.execute(of_artifact.filter_by(fingerprint=exposure.fingerprint).values(snapshot=None))
+    # The machine with the folder knows what git ignores there, so it is asked to look again.
+    db.execute(of_artifact.where(revisions.c.snapshot.is_not(None)).values(paths=None))
+
+
+def _wipe_free_space(ledger: Ledger) -> None:
+    """Both databases keep the bytes of an old row until its room is needed."""
+    sqlite = ("VACUUM", "PRAGMA wal_checkpoint(TRUNCATE)")
+    with ledger.reaching(), ledger.engine.connect() as db:
+        for statement in sqlite if ledger.file else ("VACUUM FULL revisions",):
+            db.exec_driver_sql(statement)
+
+
+def _scrub_copy(file: Path) -> None:
+    """The copy of the ledger that an upgrade made beside it."""
+    with closing(sqlite3.connect(file, isolation_level=None)) as db:
+        db.create_function("is_exposed", 1, lambda data: bool(archive.secret_files(data or b"")))
+        if db.execute("UPDATE revisions SET snapshot = NULL WHERE is_exposed(snapshot)").rowcount:
+            db.execute("VACUUM")

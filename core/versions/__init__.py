@@ -1,0 +1,1 @@
+"""A skill's versions, and whether an edit helped."""

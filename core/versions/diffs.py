@@ -1,0 +1,208 @@
+"""What changed between two versions of a skill."""
+
+import difflib
+import operator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import takewhile
+
+import sqlalchemy as sa
+
+from core.app import App
+from core.decisions.cases import SkillStatus
+from core.decisions.model import Action
+from core.errors import OutcomeError
+from core.secrets import mask
+from core.skills import catalog, texts
+from core.skills.model import Artifact, Kind
+from core.snapshots.fingerprint import SKILL_FILE
+from core.text import clean, clip, counted
+from core.versions import queries
+from core.versions.lineage import Lineage, Version
+
+MAX_BYTES = 2**20  # Of one file, all of which must be searched for secrets.
+
+_MOST_MATCHED_LINES = 5_000  # Matching lines can take the square of their number.
+_CONTEXT_LINES = 2
+_MOST_FILES = 8  # That a shortened excerpt names.
+_WIDEST_LINE = 400  # In an excerpt.
+_LAST_LINE = 30  # Room to say how much an excerpt leaves out.
+
+_Side = tuple[Version, str | None]  # And which of its texts to show, if it has that one.
+
+
+class NoSnapshotError(OutcomeError):
+    """The files of a version are not to be had on this machine."""
+
+
+@dataclass(frozen=True)
+class FileDiff:
+    path: str
+    change: str  # "added", "removed" or "changed".
+    lines: tuple[str, ...] = ()  # A unified diff's hunks, with secrets masked.
+    remark: str = ""  # Why there are no lines.
+
+    @property
+    def added(self) -> int:
+        return sum(line.startswith("+") for line in self.lines)
+
+    @property
+    def removed(self) -> int:
+        return sum(line.startswith("-") for line in self.lines)
+
+    @property
+    def summary(self) -> str:
+        return f"{self.path}: {self.change}, {self.remark or f'+{self.added:,} −{self.removed:,}'}"
+
+
+@dataclass(frozen=True)
+class Diff:
+    artifact: Artifact
+    old: Version
+    new: Version  # The same as `old`, for the minor edits within one version.
+    files: tuple[FileDiff, ...]  # SKILL.md first.
+
+    @property
+    def title(self) -> str:
+        if self.old.number == self.new.number:
+            return f"minor edits in {self.new.name}"
+        return f"{self.old.name} → {self.new.name}"
+
+    @property
+    def whole(self) -> str:
+        """A unified diff."""
+        return "".join(
+            f"{line}\n"
+            for file in self.files
+            for line in (
+                f"--- {self.old.name}/{file.path}",
+                f"+++ {self.new.name}/{file.path}",
+                *(file.lines or [file.summary]),
+            )
+        )
+
+    def excerpt(self, room: int) -> tuple[list[str], bool]:
+        """Lines of at most `room` characters in all, and whether they leave anything out.
+
+        If not all fits, it has a line on each file, and then only the lines that changed.
+        """
+        every = list(self._lines())
+        if sum(len(line) + 1 for line in every) <= room:
+            return every, False
+        changes = [file.summary for file in self.files[:_MOST_FILES]]
+        changes += [line for file in self.files for line in file.lines if line[0] in "+-"]
+        shown: list[str] = []
+        widest, room = min(_WIDEST_LINE, room // 3), room - _LAST_LINE
+        for line in (clip(line, widest) for line in changes):
+            if (room := room - len(line) - 1) < 0:
+                return [*shown, f"… and {counted(len(changes) - len(shown), 'more line')}"], True
+            shown.append(line)
+        return shown, True
+
+    def _lines(self) -> Iterator[str]:
+        for file in self.files:
+            yield file.summary
+            yield from ("…" if line.startswith("@@") else line for line in file.lines[1:])
+
+
+def diff(
+    app: App, artifact_id: int, old: str | int | None = None, new: str | int | None = None
+) -> Diff:
+    """Versions go by number. By default, from the version before to the current one."""
+    with app.ledger.read() as db:
+        artifact = catalog.get(db, artifact_id)
+        lineage = queries.load(db, app, artifact)
+        to = lineage.current if new is None else lineage.numbered(new)
+        if to is None:
+            raise OutcomeError(f"No text of {artifact.name} has been seen, so it has no versions.")
+        start = _origin(artifact, lineage, to) if old is None else lineage.numbered(old)
+        return between(db, app, artifact, start, to)
+
+
+def of_decision(app: App, verdict: SkillStatus) -> Diff | None:
+    """What going back would change, or else what the text to be promoted changed."""
+    current, restores = verdict.lineage.current, verdict.restores
+    baseline = current.baseline if current and verdict.decision.action is Action.INSTALL else None
+    old, new = (current, restores) if restores else (baseline, current)
+    if not (old and new):
+        return None
+    judged, restored = verdict.decision.fingerprint, verdict.decision.restored
+    with suppress(NoSnapshotError), app.ledger.read() as db:
+        return _compare(db, app, verdict.artifact, (old, judged), (new, restored or judged))
+    return None
+
+
+def between(db: sa.Connection, app: App, artifact: Artifact, old: Version, new: Version) -> Diff:
+    """A version stands for its text that is in use, or else its latest."""
+    start = old.texts[0].fingerprint if old.number == new.number else artifact.fingerprint
+    return _compare(db, app, artifact, (old, start), (new, artifact.fingerprint))
+
+
+def _compare(db: sa.Connection, app: App, artifact: Artifact, old: _Side, new: _Side) -> Diff:
+    before, after = (_files(db, app, artifact, *side) for side in (old, new))
+    paths = sorted(before.keys() | after.keys(), key=lambda path: (path != SKILL_FILE, path))
+    changed = [path for path in paths if before.get(path) != after.get(path)]
+    files = tuple(_file_diff(clean(path), before.get(path), after.get(path)) for path in changed)
+    return Diff(artifact, old[0], new[0], files)
+
+
+def _origin(artifact: Artifact, lineage: Lineage, version: Version) -> Version:
+    """The first version has none, but one that was gone back to came after the latest."""
+    if before := lineage.before(version):
+        return before
+    if version.texts[1:] or lineage.versions[1:]:
+        return lineage.versions[-1] if artifact.fingerprint in version.names else version
+    raise OutcomeError(f"{artifact.name} has only v1: it has not been edited yet.")
+
+
+def _files(
+    db: sa.Connection, app: App, artifact: Artifact, version: Version, preferred: str | None
+) -> Mapping[str, bytes]:
+    if artifact.kind is Kind.CARD:
+        raise NoSnapshotError(f"{artifact.name} is a card, and no snapshots are kept of cards.")
+    for text in sorted(version.texts, key=lambda text: (preferred not in text.names, -text.id)):
+        if bundle := texts.bundle_of(db, app.home, artifact.id, text.fingerprint):
+            return bundle.contents
+    raise NoSnapshotError(
+        f"This machine has no snapshot of {artifact.name} {version.name}."
+        " One that holds a secret stays on the machine that saw it."
+    )
+
+
+def _file_diff(path: str, before: bytes | None, after: bytes | None) -> FileDiff:
+    change = "added" if before is None else "removed" if after is None else "changed"
+    sizes = [len(data) for data in (before, after) if data is not None]
+    size = " → ".join(f"{number:,}" for number in sizes) + " bytes"
+    old, new = _text_lines(before or b""), _text_lines(after or b"")
+    if old is None or new is None:
+        return FileDiff(path, change, remark=f"binary, {size}")
+    if max(sizes) > MAX_BYTES:
+        return FileDiff(path, change, remark=f"too long to compare, {size}")
+    old, new = (mask("\n".join(lines)).split("\n") if lines else [] for lines in (old, new))
+    hunks = _hunks(old, new)
+    unseen = "only in line endings or in a secret" if change == "changed" else "empty"
+    return FileDiff(path, change, hunks, "" if hunks else unseen)
+
+
+def _hunks(old: list[str], new: list[str]) -> tuple[str, ...]:
+    """A very long file gets one hunk, from its first change to its last."""
+    if max(len(old), len(new)) <= _MOST_MATCHED_LINES or old == new:
+        return tuple(difflib.unified_diff(old, new, n=_CONTEXT_LINES, lineterm=""))[2:]
+    start = _lines_in_common(old, new)
+    end = _lines_in_common(old[start:][::-1], new[start:][::-1])
+    gone, come = (lines[start : len(lines) - end] for lines in (old, new))
+    places = (f"{start + bool(lines)},{len(lines)}" for lines in (gone, come))
+    changes = (sign + line for sign, lines in (("-", gone), ("+", come)) for line in lines)
+    return "@@ -{} +{} @@".format(*places), *changes
+
+
+def _lines_in_common(one: list[str], other: list[str]) -> int:
+    return sum(takewhile(bool, map(operator.eq, one, other)))
+
+
+def _text_lines(data: bytes) -> list[str] | None:
+    """None for a binary file. A stray byte from another encoding does not make one."""
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return data.decode("utf-16", errors="replace").splitlines()
+    return None if b"\0" in data else data.decode("utf-8-sig", errors="replace").splitlines()

@@ -1,0 +1,1 @@
+"""From a finished turn to the drafts that wait in the spool."""

@@ -1,0 +1,1 @@
+"""What an outside classifier and critic say about a turn."""

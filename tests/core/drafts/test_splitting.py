@@ -1,0 +1,252 @@
+"""The layouts in which agents hand over one message or several."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.drafts.find.labels import Wanted
+from core.drafts.find.splitting import split
+from tests.support.drafts import (
+    ASK,
+    ASK_ALL,
+    BRIEF,
+    HIRING,
+    LAUNCH,
+    MARTA,
+    NUDGE,
+    OMAR,
+    YUKI,
+    mail,
+    quoted,
+)
+
+THREE = {"Marta": MARTA, "Omar": OMAR, "Yuki": YUKI}
+LAYOUTS = {
+    "bare": "{text}",
+    "rules": "---\n\n{text}",
+    "bold numbers": "**Email {n}**\n\n{text}\n\n---",
+    "headings": "## {n}. {name} (operations)\n\n{text}",
+    "plain labels": "Email {n} – {name}\n\n{text}",
+    "lead-ins": "And this one goes to {name}, who is hiring:\n\n{text}",
+    "fences": "**{name}**\n```text\n{text}\n```",
+    "quotations": "### For {name}\n{quoted}",
+    "notes after each": "**{n}. {name}**\n\n{text}\n\n*Why this works: it opens with their news.*",
+    "versions for people": "**Version {n}: {name}**\n\n{text}",
+}
+
+
+def messages(reply, request=ASK):
+    return split(reply, Wanted(request))
+
+
+def recipients(reply, request=ASK):
+    return [message.recipient for message in messages(reply, request)]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_each_letter_is_kept_without_the_agents_talk(layout, newline):
+    parts = (
+        LAYOUTS[layout].format(n=n, name=name, text=text, quoted=quoted(text))
+        for n, (name, text) in enumerate(THREE.items(), 1)
+    )
+    reply = "\n\n".join(["Hi Robin, here are all three emails:", *parts, "Shall I send them?"])
+
+    found = messages(reply.replace("\n", newline), ASK_ALL)
+
+    assert {message.recipient: message.text for message in found} == THREE
+
+
+@pytest.mark.parametrize(
+    ("opening", "closing", "name"),
+    [
+        ("Estimada Sra. {}:", "Un saludo,", "Sra. {}"),
+        ("Olá, {}!", "Abraço,", "{}"),
+        ("Bonjour {},", "Cordialement,", "{}"),
+        ("Sehr geehrte Frau {},", "Mit freundlichen Grüßen", "Frau {}"),
+        ("Guten Tag {},", "Viele Grüße", "{}"),
+        ("Здравствуйте, {}!", "С уважением,", "{}"),
+        ("{}，您好：", "此致", "{}"),
+        ("{}様", "よろしくお願いいたします。", "{}様"),
+        ("Cześć {},", "Pozdrawiam,", "{}"),
+        ("{},", "Robin", "{}"),
+    ],
+)
+def test_a_greeting_in_any_language_names_the_recipient(opening, closing, name):
+    body = "Our scanners have halved picking errors at depots like yours."
+    letters = (f"{opening.format(one)}\n\n{body}\n\n{closing}\nRobin" for one in ("Ruiz", "Sato"))
+
+    assert recipients("\n\n".join(letters)) == [name.format("Ruiz"), name.format("Sato")]
+
+
+@pytest.mark.parametrize(
+    "greeting", ["Hi there,", "Hi [First Name],", "Dear Sir or Madam,", "Hi all,"]
+)
+def test_a_greeting_to_nobody_names_nobody(greeting):
+    assert recipients(MARTA.replace("Hi Marta,", greeting)) == [None]
+
+
+def test_a_letter_in_lower_case_names_its_recipient():
+    assert recipients(f"{MARTA}\n\n{OMAR}".lower()) == ["Marta", "Omar"]
+
+
+def test_a_signature_in_any_language_is_no_part_of_the_body():
+    [message] = messages("Hei Marta,\n\nSopiiko tiistai sinulle?\n\nParhain terveisin,\nRobin")
+    assert message.body == "Sopiiko tiistai sinulle?"
+
+
+def test_an_envelope_gives_the_address():
+    reply = f"**To:** Marta Ruiz <marta@coho.example>\n**From:** robin@us.example\n{MARTA}"
+    assert recipients(reply) == ["Marta Ruiz <marta@coho.example>"]
+
+
+ONE_MESSAGE = {
+    "options": f"**Option A**\n\n{MARTA}\n\n**Option B**\n\n{BRIEF}",
+    "manners": f"### Formal\n{MARTA}\n\n### Casual\n{BRIEF}".replace("Marta", "[Name]"),
+    "before and after": f"Before:\n\n{quoted(MARTA)}\n\nAfter:\n\n{quoted(BRIEF)}",
+    "subjects": f"Subject lines:\n1. A bigger depot\n2. Fewer errors\n3. Tuesday?\n\n{MARTA}",
+    "subjects in a row": f"Subject: A bigger depot\nSubject: Tuesday?\n{MARTA}",
+    "a thread": "**1/3** We rebuilt our scanner from nothing.\n\n**2/3** It now reads torn labels"
+    " in the dark.\n\n**3/3** Order a trial unit this week.",
+    "a thread by tweets": "**Tweet 1/2**\nWe rebuilt our scanner from nothing.\n\n---\n\n"
+    "**Tweet 2/2**\nIt now reads torn labels in the dark.",
+    "posts to pick from": f"**Version 1**\n\n{LAUNCH}\n\n---\n\n**Version 2**\n\n{HIRING}",
+    "a proposal": "# Proposal for Coho\n\n## Scope\nForty scanners, with help.\n\n## Option A"
+    "\nBuy them for $9,000 outright.\n\n## Option B\nRent them for $400 a month.",
+    "an article": "## Why LinkedIn matters\nBuyers read it every day.\n\n## Email is not dead"
+    "\nIt still closes most of our deals.",
+    "prices in a letter": mail(
+        "Marta", "**Quote 1**\nBuy for $9,000.\n\n**Quote 2**\nRent at $400."
+    ),
+    "what it answers": "She wrote:\n\n> Hi Robin,\n>\n> What would forty cost?\n>\n> Best,"
+    f"\n> Marta\n\nMy answer:\n\n{MARTA}",
+    "its history": f"{NUDGE}\n\nOn Monday, Robin wrote:\n{quoted(MARTA)}",
+    "notes": f"{MARTA}\n\nNotes:\n- **Marta:** I took her to run the depot.\n- **Coho:** The move"
+    " is from their own blog.",
+}
+
+
+@pytest.mark.parametrize("case", ONE_MESSAGE)
+def test_one_message_keeps_the_whole_reply(case):
+    assert [message.text for message in messages(ONE_MESSAGE[case])] == [ONE_MESSAGE[case]]
+
+
+def test_options_for_each_of_two_people_are_two_messages():
+    reply = "\n\n".join(
+        f"## {name}\n\n**Option A**\n\n{THREE[name]}\n\n"
+        f"**Option B**\n\n{BRIEF.replace('Marta', name)}"
+        for name in ("Marta", "Omar")
+    )
+    found = messages(reply, ASK_ALL)
+    assert [(one.recipient, one.text.count("Subject:")) for one in found] == [
+        ("Marta", 2),
+        ("Omar", 2),
+    ]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        f"{MARTA}\n\n---\n\n{NUDGE}",
+        f"**Email 1**\n\n{MARTA}\n\n**Email 2**\n\n{BRIEF}",
+        f"### Day 1\n{MARTA}\n\n### Day 4\n{BRIEF}",
+        f"**Email**\n\n{MARTA}\n\n**LinkedIn DM**\n\nHi Marta, I sent a note on picking errors.",
+        f"{MARTA}\n\n{MARTA.replace('Coho', 'Tailspin')}",
+    ],
+)
+def test_one_name_can_get_two_messages(reply):
+    assert recipients(reply, "Write emails to my leads.") == ["Marta", "Marta"]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        f"Here you are:\n\n**Post 1: the launch**\n\n{LAUNCH}\n\n**Post 2: hiring**\n\n{HIRING}",
+        f"### LinkedIn\n{LAUNCH}\n\n### X\n{HIRING}\n\n### Notes\nPost them in the morning.",
+        f"Here you are:\n\n---\n\n{LAUNCH}\n\n---\n\n{HIRING}\n\n---\n\nWant me to add images?",
+        f"The launch:\n```\n{LAUNCH}\n```\nThe vacancy:\n```\n{HIRING}\n```",
+        f"**Monday**\n{quoted(LAUNCH)}\n\n**Thursday**\n{quoted(HIRING)}",
+    ],
+)
+def test_posts_are_told_apart(reply):
+    assert [one.text for one in messages(reply, "Write this week's posts.")] == [LAUNCH, HIRING]
+
+
+def test_a_list_is_several_posts_only_if_that_many_were_asked_for():
+    reply = "1. Torn labels are no match for Beacon 3.\n2. Two shifts on a single charge."
+    assert len(messages(reply, "Write two tweets for next week.")) == 2
+    assert len(messages(reply, "Give me two options for the tweet.")) == 1
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "{n}. **{name}** — Hi {name}, I read about your new depot. Free on Tuesday?",
+        "**{name} (depot manager):** I read about your new depot. Free on Tuesday?",
+        "| {name} | I read about your new depot.<br>Are you free on Tuesday? |",
+    ],
+)
+def test_short_messages_may_stand_in_a_list_or_a_table(row):
+    head = "| Name | Message |\n|---|---|\n" if row.startswith("|") else ""
+    reply = head + "\n".join(row.format(n=n, name=name) for n, name in enumerate(THREE, 1))
+    assert recipients(reply, ASK_ALL) == list(THREE)
+
+
+@pytest.mark.parametrize(
+    ("line", "probability"),
+    [
+        ("Prediction: Marta replies in a week (20%)", 0.2),
+        ("**Prediction:** Marta replies in a week (12.5 %).", 0.125),
+        ("---\n\n*Prediction: Marta replies in a week (~100%)*", 1),
+    ],
+)
+def test_a_prediction_leaves_the_draft(line, probability):
+    [message] = messages(f"{MARTA}\n\n{line}\n\nShall I send it?")
+    assert (message.prediction, message.probability) == ("Marta replies in a week", probability)
+    assert message.text.startswith(MARTA)
+    assert "Prediction" not in message.text
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        f"{MARTA}\n\nPrediction: she replies",
+        f"{MARTA}\n\nPrediction: she replies (120%)",
+        f"{MARTA}\n\nPrediction: (20%)",
+        f"Prediction: scanners replace paper by 2030 (90%)\n\n{LAUNCH}",
+    ],
+)
+def test_what_is_malformed_or_part_of_the_text_is_no_prediction(reply):
+    assert [(one.text, one.prediction) for one in messages(reply)] == [(reply, None)]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        f"{MARTA}\n\nPrediction: a reply (10%)\n\n{OMAR}\n\n{YUKI}\n\nPrediction: a call (30%)",
+        f"{MARTA}\n\n{OMAR}\n\n{YUKI}\n\nPrediction: Yuki calls (30%)\nPrediction: Marta too (10%)",
+    ],
+)
+def test_each_message_of_a_batch_has_its_own_prediction(reply):
+    found = [(one.text, one.probability) for one in messages(reply, ASK_ALL)]
+    assert found == [(MARTA, 0.1), (OMAR, None), (YUKI, 0.3)]
+
+
+PIECES = [
+    *MARTA.splitlines(),
+    "Hi Omar,",
+    "```",
+    "---",
+    "> ",
+    "**Email 2**",
+    "## Option B",
+    "|a|b|",
+]
+PIECES += ["1. **Omar**", "To: x@y.example", "Prediction: yes (5%)", "#tag", "田中様", "**", "1/2"]
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=12), max_size=30))
+def test_no_layout_loses_the_turn(lines):
+    found = messages("\n".join([*lines, "We have halved picking errors."]), ASK_ALL)
+    assert found
+    assert all(message.text.strip() for message in found)

@@ -1,0 +1,69 @@
+"""Which entry a reply is taken to answer."""
+
+import pytest
+
+from core.review import inbox, replies
+from core.review.inbox import Received
+from tests.support.entries import add, add_many, add_merge
+from tests.support.marks import on_both
+
+
+def offered(app, text, sender=""):
+    offers = replies.match(app, Received(0, sender, text))
+    return [entry.id for entry in offers.entries], offers.is_clear
+
+
+@pytest.mark.parametrize(
+    ("text", "sender", "first", "is_clear"),
+    [
+        ("Thursday works.", "Lee Park", 2, True),
+        ("Hi Sam,\n\nNo, thank you.\n\nPriya", "", 3, True),
+        ("From: priya@initech.example\n\nHow much?", "", 3, True),
+        ("Yes.\n\n> Hi Dana,\n> I saw that Acme is growing", "", 1, True),
+        ("Come and see us at Globex.", "", 2, False),
+        ("Dana at Acme passed this on. Lee", "Lee", 2, False),
+        ("Subject: Re: A short pilot\n\nWhat does it cost?", "", 3, False),
+        ("Fine by me. Pryia", "", 3, False),
+    ],
+)
+def test_a_reply_is_placed_by_who_wrote_it_and_what_it_names(app, text, sender, first, is_clear):
+    add_merge(app)
+    ids, opens = offered(app, text, sender)
+    assert (first in ids[: 1 if is_clear else 2], opens) == (True, is_clear)
+
+
+@pytest.mark.parametrize("text", ["Hi Sam, lunch on Thursday?", "Thanks, sounds good!", "👍", "…"])
+def test_everyday_words_and_the_users_own_name_match_nothing(app, text):
+    add_merge(app, {"Dana": "Acme"})
+    assert offered(app, text) == ([], False)
+
+
+def test_a_namesake_is_offered_but_never_opened(app):
+    add_merge(app, {"Dana Whitfield": "Acme"})
+    assert offered(app, "Yes", "Dana Ortiz") == ([1], False)
+    assert offered(app, "Yes", "Dana Whitfield") == ([1], True)
+
+
+@on_both
+def test_only_open_entries_are_offered_and_at_most_three(app):
+    for outcome in (None, None, None, None, "positive"):
+        add(app, "Hi Dana", recipient="Dana", outcome=outcome)
+    assert offered(app, "Yes", "Dana") == ([4, 3, 2], False)
+
+
+@on_both
+def test_a_rare_word_reaches_past_the_latest_entries(app, monkeypatch):
+    monkeypatch.setattr(replies, "_LATEST", 3)
+    add_merge(app, days_ago=300)
+    add(app, "Hi Lee", recipient="Lee", outcome="neutral", days_ago=300)
+    add_many(app, 5)
+    assert offered(app, "Yes", "Lee") == ([2], True)
+
+
+@on_both
+def test_a_text_is_kept_once_and_not_for_ever(app, clock):
+    first = inbox.keep(app, "message 1", "Yes")
+    assert inbox.keep(app, "message 1", "Yes") == first
+    clock.advance(days=91)
+    inbox.keep(app, "message 2", "No")
+    assert inbox.look_up(app, first.id) is None

@@ -1,0 +1,117 @@
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from core.snapshots.bundle import read_bundle
+from tests.support.files import link, make_clone, put, write_skill
+
+
+@pytest.fixture
+def skill(project):
+    return write_skill(make_clone(project), "deploy").parent
+
+
+def files_of(skill):
+    return sorted(read_bundle(skill).files.keys() - {"SKILL.md"})
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        *(".git/HEAD", "vendor/tool/.git", ".hg/store", "node_modules/a/index.js", ".venv/bin/pip"),
+        *("py/pyvenv.cfg", "conda/conda-meta/history", "target/CACHEDIR.TAG", ".SKILL.md.swp"),
+        *(".env", "scripts/.env.local", "prod.env", "keys/server.PEM", "id_ed25519", ".npmrc"),
+        *("credentials.json", "client_secret_42.json", "secrets/crm.txt"),
+    ],
+)
+def test_machinery_and_secret_files_are_not_text(skill, path):
+    put(skill, path)
+    assert files_of(skill) == []
+
+
+@pytest.mark.parametrize("path", [".env.example", "secrets.md", "env/notes.md", "keys.md"])
+def test_a_file_that_only_sounds_like_one_is_text(skill, path):
+    put(skill, path)
+    assert files_of(skill) == [path]
+
+
+def test_a_folder_that_is_not_text_is_never_entered(skill, monkeypatch):
+    put(skill, ".gitignore", "out/\n")
+    for path in ("out/a/quote.md", "node_modules/a/index.js", "py/pyvenv.cfg", "ref/a.md"):
+        put(skill, path)
+    entered, scandir = [], os.scandir
+    monkeypatch.setattr(os, "scandir", lambda path: entered.append(path) or scandir(path))
+    read_bundle(skill)
+    assert entered == [skill, skill / "ref"]
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="git is the reference")
+@pytest.mark.parametrize(
+    ("outer", "inner"),
+    [
+        ("*.log\nout/\n", ""),
+        ("*.log\n", "!keep.log\n/notes.md\n"),
+        ("out/\n.claude/*\n!.claude/skills/\n", "ref/**/*.md\n"),
+        (".claude/skills/deploy/out\n", "\ufeff*.log\r\nnotes.md \r\n"),
+        ("**/skills/*/ref/\n", "out/*\n!out/keep.log\n[\n\\\n"),
+        ("deep/\n", "/*\n!/SKILL.md\n!/ref/\n"),
+        ("", "/*\n!/SKILL.md\n!/ref/\n*.log\n"),
+        ("", "out/**\n**/deep\n"),
+        ("", "deep/\n!ref/\n"),
+        ("", "*\n!SKILL.md\n!.gitignore\n!*/\n!*.md\n"),
+    ],
+)
+def test_what_git_ignores_is_not_text(project, outer, inner):
+    skill = write_skill(project, "deploy").parent
+    for folder in (".", "out", "ref", "ref/deep"):
+        for name in ("notes.md", "a.log", "keep.log"):
+            put(skill / folder, name)
+    put(project, ".gitignore", outer)
+    put(skill, ".gitignore", inner)
+    subprocess.run(["git", "init", "-q"], cwd=project, check=True)
+    listing = ["git", "ls-files", "--others", "--exclude-standard"]
+    addable = subprocess.check_output(listing, cwd=skill, text=True).split()
+    assert sorted(read_bundle(skill).files) == sorted(addable)
+
+
+@pytest.mark.parametrize("file", [".git/info/exclude", "~/.config/git/ignore", "~/everywhere"])
+def test_gits_other_lists_count_too(skill, project, home, monkeypatch, file):
+    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
+    if file == "~/everywhere":
+        put(home.user, ".gitconfig", "[core]\n\texcludesFile = ~/everywhere\n")
+    put(project, os.path.expanduser(file), "*.csv\n")
+    put(skill, "leads.csv")
+    assert files_of(skill) == []
+
+
+@pytest.mark.parametrize("pattern", [".claude", ".claude/", "/.claude/*", "skills/", "*", "*.md"])
+def test_a_project_that_ignores_the_whole_skill_does_not_take_its_text_away(
+    skill, project, pattern
+):
+    put(project, ".gitignore", f"{pattern}\nout/\n")
+    for path in ("ref/tone.md", "out/quote.txt"):
+        put(skill, path)
+    assert (files_of(skill), read_bundle(skill).is_hidden) == (["ref/tone.md"], True)
+
+
+def test_a_skill_that_is_a_repository_follows_its_own_rules(skill, project):
+    put(project, ".gitignore", "lib/\n")
+    put(make_clone(skill), ".git/info/exclude", "*.csv\n")
+    for path in ("lib/tool.py", "leads.csv"):
+        put(skill, path)
+    assert files_of(skill) == ["lib/tool.py"]
+
+
+def test_a_link_does_not_bring_a_secret_file_into_the_text(skill):
+    put(skill, ".env")
+    link(skill / "settings.txt", ".env")
+    assert files_of(skill) == []
+
+
+def test_links_that_lead_in_circles_are_harmless(skill):
+    link(skill / "deploy", skill)
+    link(skill / "loop", "loop")
+    link(skill / "ref/up", "..")
+    assert (files_of(skill), read_bundle(skill).warnings) == ([], ())
