@@ -11,8 +11,9 @@ from datetime import UTC, datetime, timedelta
 
 from benchmarks.measuring import scratch_machine
 from core.app import App
-from core.entries.model import NewEntry, Origin
+from core.entries.model import Origin
 from core.intake import storing
+from core.intake.model import NewEntry
 from core.search import index
 from core.surfaces import Surface
 from hook import delivery

@@ -51,6 +51,10 @@ class Settings(BaseSettings):
     webhook_secret: SecretStr | None = None
     webhook_host: str = "127.0.0.1"
     webhook_port: int = Field(default=8080, ge=1, le=65535)
+    mail_url: str | None = None
+    mail_password: SecretStr | None = None
+    mail_password_command: str | None = None
+    mail_token_command: str | None = None
     harness: str | None = None
     model: str | None = None
     cooldown_seconds: int = Field(default=_DEFAULT.cooldown_seconds, ge=0, le=10**9)

@@ -13,10 +13,11 @@ from core.app import App, utc_now
 from core.decisions import direct
 from core.decisions.reconcile import Query
 from core.entries.history import Act
-from core.entries.model import NewEntry, Origin
+from core.entries.model import Origin
 from core.files import locked
 from core.intake import storing
 from core.intake.composing import made_safe
+from core.intake.model import NewEntry
 from core.review import answers
 from core.skills.publish import Workplace, visit
 from hook import installer, spool

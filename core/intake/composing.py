@@ -8,8 +8,9 @@ from datetime import datetime
 from core.classifier.classify import classify
 from core.classifier.model import load_model
 from core.classifier.summary import summarise
-from core.entries.model import Json, NewEntry, Origin
+from core.entries.model import Json, Origin
 from core.home import Home
+from core.intake.model import NewEntry
 from core.redaction import redact, redact_json
 from core.surfaces import Surface, check_window
 

@@ -7,7 +7,8 @@ import sqlalchemy as sa
 
 from core.app import App
 from core.entries import loading
-from core.entries.model import Credit, Entry
+from core.entries.model import Entry
+from core.intake.model import Credit
 from core.review.signalling import Texts, credited, signal_texts
 from core.search import index
 from core.secrets import mask

@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from core.drafts.model import DraftId
 from core.entries import loading, queries
-from core.entries.model import NewDraft
+from core.intake.model import NewDraft
 from core.review import answers, critic
 from core.store.tables import drafts, entries
 

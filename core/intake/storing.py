@@ -10,10 +10,11 @@ import sqlalchemy as sa
 from core.app import App
 from core.drafts.model import DraftId
 from core.entries import loading
-from core.entries.model import Credit, Entry, NewDraft, NewEntry
+from core.entries.model import Entry
 from core.errors import OutcomeError
 from core.intake import crediting
 from core.intake import drafts as _drafts
+from core.intake.model import Credit, NewDraft, NewEntry
 from core.review import windows
 from core.review.critic import critic_columns
 from core.review.signalling import credited

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from alembic.config import Config
 
 # The newest migration. Naming it here spares every command the import of Alembic.
-HEAD = "0002"
+HEAD = "0009"
 
 
 class NewerSchemaError(OutcomeError):

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from core.entries.model import Credit
 from core.errors import OutcomeError
 from core.home import Home
+from core.intake.model import Credit
 from core.projects.identity import Project
 from core.secrets import mask
 from core.skills.given import is_given

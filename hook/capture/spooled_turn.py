@@ -10,9 +10,10 @@ from pydantic import TypeAdapter
 
 from core.classifier.classify import Assessment
 from core.drafts.model import Draft, DraftId, Message
-from core.entries.model import Credit, NewDraft, NewEntry, Origin
+from core.entries.model import Origin
 from core.home import Home
 from core.intake.composing import made_safe
+from core.intake.model import Credit, NewDraft, NewEntry
 from core.projects.identity import Project
 from core.scoring.context import turn_context
 from core.skills.usage import SkillUse

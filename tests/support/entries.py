@@ -6,9 +6,10 @@ from datetime import timedelta
 from core.drafts.model import DraftId
 from core.entries import queries
 from core.entries.history import Act
-from core.entries.model import NewDraft, NewEntry, Origin
+from core.entries.model import Origin
 from core.intake import drafts, storing
 from core.intake.composing import made_safe
+from core.intake.model import NewDraft, NewEntry
 from core.review import answers
 from core.skills.publish import visit
 from core.surfaces import Surface

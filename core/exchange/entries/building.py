@@ -10,13 +10,14 @@ from datetime import datetime, tzinfo
 from functools import partial
 from typing import TypeVar
 
-from core.entries.model import ImportedEntry, Json, NewEntry, Origin
+from core.entries.model import Json, Origin
 from core.exchange.entries import values
 from core.exchange.entries.columns import Chosen, fold, match_columns
 from core.exchange.entries.dates import parse_time
 from core.exchange.entries.layout import AS_NAMED, Layout
 from core.exchange.entries.rows import BadRow, BadValueError, Row
 from core.exchange.entries.zones import split_heading
+from core.intake.model import ImportedEntry, NewEntry
 from core.surfaces import Surface, infer_surface
 from core.text import clean, one_line
 

@@ -10,12 +10,13 @@ import sqlalchemy as sa
 from core.app import App
 from core.entries import loading
 from core.entries.history import Act, Review
-from core.entries.model import Entry, ImportedEntry, NewEntry, Origin
+from core.entries.model import Entry, Origin
 from core.exchange.entries import BadRow, plain
 from core.exchange.entries.rows import MAX_ROW_CHARS
 from core.exchange.report import ImportReport
 from core.intake import storing
 from core.intake.composing import MAX_REMARK, made_safe
+from core.intake.model import ImportedEntry, NewEntry
 from core.redaction import redact
 from core.review import answers
 from core.review.answers import Answer

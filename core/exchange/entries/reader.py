@@ -6,7 +6,6 @@ from datetime import UTC, tzinfo
 from pathlib import Path
 from stat import S_ISREG
 
-from core.entries.model import ImportedEntry
 from core.errors import OutcomeError
 from core.exchange.entries.building import EntryBuilder, date_cells
 from core.exchange.entries.columns import Chosen, check_chosen
@@ -16,6 +15,7 @@ from core.exchange.entries.json_rows import json_rows
 from core.exchange.entries.layout import AS_NAMED, Layout
 from core.exchange.entries.rows import MAX_FILE_BYTES, BadRow, Row
 from core.exchange.entries.sqlite_rows import SQLITE_SIGNATURE, sqlite_rows
+from core.intake.model import ImportedEntry
 
 MAX_MALFORMED_ROWS = 1000
 _CSV_SUFFIXES = (".csv", ".tsv", ".txt")

@@ -1,18 +1,11 @@
 """The ledger's tables. Any change here needs a migration in `alembic/versions/`."""
 
-from core.store.tables.chat_tables import chat_messages, digests, invitations, owners, state
-from core.store.tables.entry_tables import (
-    drafts,
-    entries,
-    entry_skills,
-    inbox,
-    reviews,
-    rounds,
-    search_terms,
-    search_words,
-)
+from core.store.tables.chat_tables import chat_messages, digests, state
+from core.store.tables.entry_tables import drafts, entries, entry_skills, reviews, rounds
 from core.store.tables.parts import metadata
+from core.store.tables.people_tables import invitations, owners
 from core.store.tables.score_tables import decisions, runs, signals, tallies
+from core.store.tables.search_tables import inbox, search_terms, search_words
 from core.store.tables.skill_tables import (
     artifacts,
     checkouts,

@@ -1,4 +1,4 @@
-"""The people of a ledger, what the bot has sent them, and their shared settings."""
+"""What the bot has sent, and the settings that all machines share."""
 
 import sqlalchemy as sa
 
@@ -21,25 +21,6 @@ digests = sa.Table(
     sa.Index(None, "at"),
 )
 
-# Whoever has joined, been removed or paused a digest of their own.
-owners = sa.Table(
-    "owners",
-    metadata,
-    sa.Column("user_id", sa.BigInteger, primary_key=True, autoincrement=False),
-    sa.Column("name", sa.Text),
-    sa.Column("joined_at", UtcTime),
-    sa.Column("removed_at", UtcTime),
-    sa.Column("paused_until", UtcTime),
-)
-
-# The links of `outcome join`, by the hash of their code.
-invitations = sa.Table(
-    "invitations",
-    metadata,
-    sa.Column("code_hash", sa.Text, primary_key=True),
-    not_null("expires_at", UtcTime),
-    sa.Column("used_by", sa.BigInteger),
-)
 
 # The bot's messages as they were last drawn. It holds none of their text.
 chat_messages = sa.Table(

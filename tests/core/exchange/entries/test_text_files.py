@@ -9,10 +9,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.entries.model import ImportedEntry, NewEntry, Origin, Outcome, Void
+from core.entries.model import Origin, Outcome, Void
 from core.errors import OutcomeError
 from core.exchange.entries import BadRow, read_entries
 from core.exchange.entries.rows import MAX_FILE_BYTES, MAX_ROW_CHARS
+from core.intake.model import ImportedEntry, NewEntry
 from core.surfaces import Surface
 
 HEADER = "timestamp,surface,summary\n"

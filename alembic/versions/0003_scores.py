@@ -1,0 +1,8 @@
+"""Count Neutral in every score."""
+
+revision = "0003"
+down_revision = "0002"
+
+
+def upgrade() -> None:
+    pass

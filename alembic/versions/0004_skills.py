@@ -1,0 +1,8 @@
+"""Keep what is known of skills."""
+
+revision = "0004"
+down_revision = "0003"
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,8 @@
+"""Let entries be private and be forgotten."""
+
+revision = "0006"
+down_revision = "0005"
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,8 @@
+"""Keep what has been said once."""
+
+revision = "0009"
+down_revision = "0008"
+
+
+def upgrade() -> None:
+    pass
