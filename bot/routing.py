@@ -7,13 +7,13 @@ from bot.dialogue import Reply, Request, say
 from bot.incoming import Incoming, Quoted
 from bot.overview import guidance, handlers
 from bot.review import round_handlers
-from bot.routes import COMMANDS, TAPS
+from bot.routes import ANSWERS, COMMANDS, TAPS
 from bot.screens import refusals
 from core.app import App, Viewer
 from core.digest import audience, chat_log
 from core.digest.audience import Access
 from core.digest.chat_log import Drawn
-from core.errors import LedgerUnavailableError
+from core.errors import LedgerUnavailableError, OutcomeError
 
 
 def respond(app: App, incoming: Incoming) -> Reply:
@@ -93,7 +93,18 @@ def _written(request: Request, incoming: Incoming, standing: Access) -> Reply:
     answering = buttons.decode(meaning) if meaning else None
     if not request.text:
         return say(refusals.no_words(answering))
+    if answering and type(answering) in ANSWERS and not request.forwarded:
+        return _answered(request, answering)
     return round_handlers.take_text(replace(request, answering=answering))
+
+
+def _answered(request: Request, asked: buttons.Button) -> Reply:
+    try:
+        return ANSWERS[type(asked)](request, asked)
+    except LedgerUnavailableError:
+        raise
+    except OutcomeError as refusal:
+        return say(refusals.ask_again(str(refusal), asked))
 
 
 def _as_drawn(request: Request, quoted: Quoted) -> Drawn | None:

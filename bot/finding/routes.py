@@ -23,3 +23,8 @@ TAPS: dict[type[Button], Callable[[Request, Any], Reply]] = {
     Track: handlers.track_received,
     Offer: handlers.offer_others,
 }
+
+ANSWERS: dict[type[Button], Callable[[Request, Any], Reply]] = {
+    Find: lambda request, asked: handlers.find(request, asked.reply),
+    Track: lambda request, _: handlers.track(request),
+}

@@ -24,6 +24,7 @@ MENU = {
     "export": "All entries as a CSV file",
     "pause": "Stop the digest until a date",
     "status": "Is everything working?",
+    "cancel": "Leave my question unanswered",
     "help": "What I can do",
 }
 

@@ -33,6 +33,10 @@ def show_help(_: Request) -> Reply:
     return say(guidance.help_text())
 
 
+def cancel(_: Request) -> Reply:
+    return say(screen("Left as it was. /help lists what I can do."))
+
+
 def unknown_command(_: Request) -> Reply:
     return say(screen(guidance.UNKNOWN_COMMAND))
 

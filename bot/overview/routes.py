@@ -15,6 +15,7 @@ COMMANDS: dict[str, Callable[[Request], Reply]] = {
     "windows": overview.show_windows,
     "pause": overview.pause,
     "status": overview.show_status,
+    "cancel": overview.cancel,
     "help": overview.show_help,
 }
 

@@ -5,7 +5,7 @@ import re
 from bot.buttons import Button
 from bot.overview.guidance import stranger
 from bot.review.buttons import StartReview
-from bot.screens.screen import Key, Screen, inline, screen
+from bot.screens.screen import Key, Screen, inline, question, screen
 from core.invitations import Flaw
 
 OUT_OF_DATE = "That card is out of date, so nothing changed."
@@ -22,6 +22,10 @@ _REVIEW = [[Key("Review what is due", StartReview())]]
 
 def refusal(why: str) -> Screen:
     return screen(inline(why, 1000), None if _NAMES_A_COMMAND.search(why) else _HELP)
+
+
+def ask_again(why: str, asked: Button) -> Screen:
+    return question(inline(why, 1000), answer=asked, hint="Your answer")
 
 
 def out_of_date() -> Screen:

@@ -3,19 +3,26 @@
 import html
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from bot.buttons import Button
 from core.text import ELLIPSIS, clean
 
 MAX_LENGTH = 4096
+MAX_COPY = 256
 _TAG = re.compile(r"<[^>]*>")
+
+
+class Copy(NamedTuple):
+    """What a key puts on the clipboard: plain text, cut at MAX_COPY. The bot hears of no tap."""
+
+    text: str
 
 
 class Key(NamedTuple):
     text: str
-    button: Button
+    button: Button | Copy
     style: Literal["success", "danger", "primary"] | None = None
 
 
@@ -26,8 +33,14 @@ Row = Sequence[Key | None]  # None is a key that does not apply.
 class Screen:
     html: str
     keys: tuple[tuple[Key, ...], ...] = ()
-    reply_hint: str | None = None  # Makes it a prompt, which the person's next text answers.
-    on_reply: Button | None = None  # What a reply to it means. It arrives as `Request.answering`.
+    reply_hint: str | None = None  # Makes it a question, which the person's next text answers.
+    on_reply: Button | None = None  # What a reply to it means: its kind is a key of `ANSWERS`.
+
+    @property
+    def buttons(self) -> list[str]:
+        """The data that a tap on it can bring."""
+        pressed = (key.button for row in self.keys for key in row)
+        return [button.encode() for button in pressed if isinstance(button, Button)]
 
 
 def screen(
@@ -44,6 +57,17 @@ def screen(
             kept.append(block)
     rows = (tuple(filter(None, row)) for row in keys)
     return Screen("\n\n".join(kept), tuple(filter(None, rows)), reply_hint, on_reply)
+
+
+def question(*blocks: str | None, answer: Button, hint: str, keys: Iterable[Row] = ()) -> Screen:
+    """The person's next text goes, with `answer`, to the handler that `ANSWERS` has for its kind.
+
+    If the handler refuses it, the question is put again. Without keys it opens the keyboard, with
+    `hint` in the empty field. Telegram allows that only for a new message, and not for an edit.
+    """
+    asked = screen(*blocks, keys=keys, on_reply=answer)
+    way_out = "" if asked.keys else "\n\n/cancel leaves it."
+    return replace(asked, html=asked.html + way_out, reply_hint=hint)
 
 
 def lines(*parts: str | None) -> str:

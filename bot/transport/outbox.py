@@ -7,7 +7,13 @@ from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import NamedTuple
 
-from telegram import CallbackQuery, ForceReply, InlineKeyboardButton, InlineKeyboardMarkup
+from telegram import (
+    CallbackQuery,
+    CopyTextButton,
+    ForceReply,
+    InlineKeyboardButton,
+    InlineKeyboardMarkup,
+)
 from telegram.constants import ChatAction
 from telegram.error import BadRequest, TelegramError
 from telegram.ext import ExtBot
@@ -15,7 +21,7 @@ from telegram.ext import ExtBot
 from bot.dialogue import Attachment
 from bot.overview import guidance
 from bot.screens import groups, refusals
-from bot.screens.screen import Key, Screen, label
+from bot.screens.screen import MAX_COPY, Copy, Key, Screen, cut, label
 from core.app import App
 from core.digest import chat_log
 from core.digest.audience import Chat
@@ -132,9 +138,10 @@ class Outbox:
     async def _record(
         self, chat: Chat, message_id: int, what: Screen, asked: Sender | None = None
     ) -> None:
-        buttons = [key.button.encode() for row in what.keys for key in row]
         on_reply = what.on_reply.encode() if what.on_reply else None
-        drawn = chat_log.Drawn(chat.id, message_id, buttons, on_reply, asked.id if asked else None)
+        drawn = chat_log.Drawn(
+            chat.id, message_id, what.buttons, on_reply, asked.id if asked else None
+        )
         try:
             async with self._recording:
                 await asyncio.to_thread(chat_log.record, self._app, drawn)
@@ -190,4 +197,7 @@ def _keyboard(what: Screen) -> InlineKeyboardMarkup | None:
 
 
 def _button(key: Key) -> InlineKeyboardButton:
+    if isinstance(key.button, Copy):
+        copied = CopyTextButton(cut(key.button.text, MAX_COPY))
+        return InlineKeyboardButton(key.text, copy_text=copied, style=key.style)
     return InlineKeyboardButton(key.text, callback_data=key.button.encode(), style=key.style)

@@ -14,6 +14,7 @@ MAX_CAPTION = 1024
 MAX_RAW_BYTES = 32768
 MAX_TOAST = 200
 MAX_BUTTON_DATA_BYTES = 64
+MAX_COPY = 256
 MAX_BUTTONS_IN_ROW = 12
 MAX_BUTTONS = 300
 MAX_COMMANDS = 100
@@ -155,6 +156,9 @@ def _button(fields: Json) -> ChatButton:
         raise BadRequestError("BUTTON_DATA_INVALID")
     if fields.get("style") not in (None, "success", "danger", "primary"):
         raise BadRequestError("can't parse inline keyboard button: invalid button style specified")
+    copies = fields.get("copy_text", {}).get("text")
+    if "copy_text" in fields and not 0 < length(copies or "") <= MAX_COPY:
+        raise BadRequestError("BUTTON_COPY_TEXT_INVALID")
     return ChatButton(
-        fields["text"], fields.get("callback_data"), fields.get("style"), fields.get("url")
+        fields["text"], fields.get("callback_data"), fields.get("style"), fields.get("url"), copies
     )

@@ -20,6 +20,7 @@ class ChatButton:
     data: str | None = None
     style: str | None = None
     url: str | None = None
+    copies: str | None = None  # What it puts on the clipboard.
 
 
 Keyboard = tuple[tuple[ChatButton, ...], ...]

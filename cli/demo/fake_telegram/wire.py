@@ -110,7 +110,13 @@ def _content(shown: ChatMessage) -> Json:
 
 
 def _button(button: ChatButton) -> Json:
-    return _present(text=button.text, callback_data=button.data, style=button.style, url=button.url)
+    return _present(
+        text=button.text,
+        callback_data=button.data,
+        style=button.style,
+        url=button.url,
+        copy_text=button.copies and {"text": button.copies},
+    )
 
 
 def _present(**fields: object) -> Json:
