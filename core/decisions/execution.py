@@ -105,8 +105,8 @@ def _prepare(app: App, debt: PendingChange, duty: Duty, steps: list[FolderPlan])
             raise OutcomeError("It was cancelled.")
         for step in steps:
             result = step.rewrite.result
-            if result and not texts.is_known(db, artifact_id, result.revision.fingerprint):
-                texts.insert(db, artifact_id, result.revision, same_as=step.meant, announced=True)
+            if result and not texts.is_known(db, artifact_id, result.fingerprint):
+                texts.insert(db, artifact_id, result.hashes, same_as=step.meant, announced=True)
         journal.note(db, debt.record, duty)
 
 

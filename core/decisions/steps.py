@@ -135,4 +135,4 @@ def _is_linked(folder: Path) -> bool:
 
 
 def _exact(bundle: Bundle | None) -> str | None:
-    return bundle.revision.fingerprint if bundle else None
+    return bundle.fingerprint if bundle else None

@@ -36,7 +36,9 @@ def choices(app: App, entry_id: int) -> list[SkillChoice]:
         own, scope_id = credited(db, entry.id), _scope_of(db, entry)
         uses = _uses_like(db, entry)
         skills = [
-            skill for skill in catalog.in_scopes(db, None) if skill.has_files or skill.id in own
+            skill
+            for skill in catalog.in_scopes(db, None, app.viewer)
+            if skill.has_files or skill.id in own
         ]
     skills.sort(key=lambda s: (s.id not in own, s.scope_id != scope_id, -uses.get(s.id, 0)))
     return [SkillChoice(skill.id, skill.name, skill.id in own) for skill in skills]
@@ -47,7 +49,7 @@ def assign(app: App, entry_id: int, artifact_ids: Collection[int]) -> Entry:
     with app.ledger.write() as db:
         entry = loading.get(db, entry_id, app.viewer)
         own = credited(db, entry.id)
-        added = [catalog.get(db, one) for one in artifact_ids if one not in own]
+        added = [catalog.get(db, one, app.viewer) for one in artifact_ids if one not in own]
         kept = {one: own[one] for one in artifact_ids if one in own}
         return _replace(db, app, entry, kept, added)
 
@@ -69,12 +71,12 @@ def texts_given(db: sa.Connection, app: App, place: Workplace, loaded: Sequence[
     texts = {}
     for credit in loaded:
         artifact = publish.note_use(db, app, place, credit.skill)
-        revision: Fingerprint | None = credit.skill.revision
+        hashes: Fingerprint | None = credit.skill.revision
         if credit.given is not None:
             known = skill_files(db, app.home, artifact.id)
             fitting = (one for one, file in known if is_given(mask(clean(file)), credit.given))
-            revision = next(fitting, None)
-        texts[artifact.id] = revision.fingerprint if revision else UNKNOWN_TEXT
+            hashes = next(fitting, None)
+        texts[artifact.id] = hashes.fingerprint if hashes else UNKNOWN_TEXT
     return texts
 
 

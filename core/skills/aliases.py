@@ -47,7 +47,7 @@ def restate(
         stored = texts.snapshot_of(db, home, artifact_id, fingerprint)
     text = stored and stored.text_in(folder and real_path(folder))
     _note_paths(db, artifact_id, fingerprint, text)
-    if not text or text.revision.fingerprint == fingerprint:
+    if not text or text.fingerprint == fingerprint:
         return
     row = db.execute(
         sa.select(*revisions.c[(*_INHERITED, "same_as")]).filter_by(
@@ -55,14 +55,14 @@ def restate(
         )
     ).one()
     archive.keep(home, text)
-    name = text.revision.fingerprint
+    name = text.fingerprint
     if not texts.is_known(db, artifact_id, name):
-        texts.insert(db, artifact_id, text.revision, **row._asdict())
+        texts.insert(db, artifact_id, text.hashes, **row._asdict())
         _note_paths(db, artifact_id, name, text)
     texts.share(db, home, artifact_id, name)
     known = texts.by_name(texts.of_artifact(db, artifact_id))
     if row.same_as is None and known[name] != known[fingerprint]:
-        texts.equate(db, artifact_id, fingerprint, known[name].revision)
+        texts.equate(db, artifact_id, fingerprint, known[name].hashes)
 
 
 def recognise_imported(db: sa.Connection, checkout: Checkout) -> None:
@@ -79,7 +79,7 @@ def recognise_imported(db: sa.Connection, checkout: Checkout) -> None:
         for folder, text in artifact.placement.copies.items():
             with suppress(OutcomeError, OSError):
                 path, in_registry = Path(checkout.root, folder), folder.startswith(REGISTRY)
-                whole = read_bundle(path, in_registry=in_registry, whole=True).revision
+                whole = read_bundle(path, in_registry=in_registry, whole=True).hashes
                 if strangers & set(whole.names):
                     texts.insert(db, artifact.id, whole, same_as=text, announced=True, paths=[])
                     strangers -= set(whole.names)

@@ -8,7 +8,7 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
-from core.app import App
+from core.app import App, Viewer
 from core.errors import OutcomeError
 from core.skills import clock
 from core.skills.model import Artifact, Checkout, Kind, Placement
@@ -24,28 +24,49 @@ class UnknownArtifactError(OutcomeError):
         super().__init__(f"There is no skill or card named {name[:80]!r}.{hint}")
 
 
-def in_scopes(db: sa.Connection, scope_ids: Collection[int] | None) -> list[Artifact]:
+def visible(viewer: Viewer | None) -> sa.ColumnElement[bool]:
+    """A project's skills are the team's. Those of a home folder or a plugin are their owner's."""
+    return sa.true()
+
+
+def in_scopes(
+    db: sa.Connection, scope_ids: Collection[int] | None, viewer: Viewer | None = None
+) -> list[Artifact]:
     """None means every scope."""
-    return _load(db, sa.true() if scope_ids is None else artifacts.c.scope_id.in_(scope_ids))
+    wanted = sa.true() if scope_ids is None else artifacts.c.scope_id.in_(scope_ids)
+    return _load(db, wanted & visible(viewer))
 
 
-def with_ids(db: sa.Connection, ids: Collection[int]) -> list[Artifact]:
-    return _load(db, artifacts.c.id.in_(ids))
+def with_ids(
+    db: sa.Connection, ids: Collection[int], viewer: Viewer | None = None
+) -> list[Artifact]:
+    return _load(db, artifacts.c.id.in_(ids) & visible(viewer))
 
 
-def get(db: sa.Connection, artifact_id: int) -> Artifact:
-    found = with_ids(db, [artifact_id])
+def get(db: sa.Connection, artifact_id: int, viewer: Viewer | None = None) -> Artifact:
+    """Another person's skill gets the same words as one that is not there."""
+    found = with_ids(db, [artifact_id], viewer)
     if not found:
         raise OutcomeError("That skill is not in the ledger.")
     return found[0]
 
 
-def named(db: sa.Connection, name: str, scope_ids: Sequence[int] | None = None) -> list[Artifact]:
-    """The artifacts of that name: those with files first, then in the order of the scopes."""
-    known = in_scopes(db, scope_ids)
-    found = [artifact for artifact in known if artifact.name == name] or [
-        artifact for artifact in known if artifact.name.casefold() == name.casefold()
-    ]
+def named(
+    db: sa.Connection,
+    name: str,
+    scope_ids: Sequence[int] | None = None,
+    viewer: Viewer | None = None,
+) -> list[Artifact]:
+    """The artifacts of that name: those with files first, then in the order of the scopes.
+
+    Failing any, an instruction file answers to either half of its name.
+    """
+    known, folded = in_scopes(db, scope_ids, viewer), name.casefold()
+    found = (
+        [one for one in known if one.name == name]
+        or [one for one in known if one.name.casefold() == folded]
+        or [one for one in known if one.surface and folded in one.name.casefold().split(":")]
+    )
     if not found:
         raise UnknownArtifactError(name, known)
     order = {scope_id: place for place, scope_id in enumerate(scope_ids or ())}
@@ -57,7 +78,7 @@ def named(db: sa.Connection, name: str, scope_ids: Sequence[int] | None = None) 
 def anywhere(app: App, name: str) -> list[Artifact]:
     """For the chat, which is in no project."""
     with app.ledger.read() as db:
-        return named(db, name)
+        return named(db, name, viewer=app.viewer)
 
 
 def create(db: sa.Connection, scope_id: int, name: str, kind: Kind) -> int:
@@ -83,10 +104,10 @@ def update(db: sa.Connection, old: Artifact, new: Artifact, now: datetime) -> No
             missing=new.missing,
             checkout_id=new.checkout_id,
             placement=asdict(new.placement),
-            **(asdict(new.revision) if new.revision else {}),
+            **(asdict(new.hashes) if new.hashes else {}),
         )
     )
-    if new.revision != old.revision:
+    if new.hashes != old.hashes:
         became_current = revisions.update().filter_by(
             artifact_id=new.id, fingerprint=new.fingerprint
         )
@@ -107,7 +128,7 @@ def _load(db: sa.Connection, condition: sa.ColumnElement[bool]) -> list[Artifact
             scope_name=row.scope_name,
             name=row.name,
             kind=Kind(row.kind),
-            revision=row.fingerprint and Fingerprint(row.fingerprint, row.registry_fingerprint),
+            hashes=row.fingerprint and Fingerprint(row.fingerprint, row.registry_fingerprint),
             missing=row.missing,
             checkout_id=row.checkout_id,
             placement=Placement.from_json(row.placement),

@@ -57,8 +57,8 @@ def as_held(artifact: Artifact, holding: Holding | None, known: Sequence[Text]) 
     checkout_id, placement, _ = holding or (artifact.checkout_id, Placement(), 0)
     held = replace(artifact, missing=True, checkout_id=checkout_id, placement=placement)
     if text := texts.by_name(known).get(placement.text or ""):
-        other_names = text.names - set(text.revision.names)
-        return replace(held, missing=False, revision=text.revision, other_names=other_names)
+        other_names = text.names - set(text.hashes.names)
+        return replace(held, missing=False, hashes=text.hashes, other_names=other_names)
     return held
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from core.errors import OutcomeError
 from core.snapshots.fingerprint import UNKNOWN_TEXT, Fingerprint
+from core.surfaces import Surface
 
 REGISTRY = ".brigade/skills/registry"
 MAX_NAME = 255
@@ -16,6 +17,8 @@ class Kind(StrEnum):
     SKILL = "skill"
     CARD = "card"
     PLUGIN = "plugin"  # Loaded from outside the harness folders: ranked, and never written.
+    # An instruction file on one surface, such as CLAUDE.md:post. It is never written either.
+    INSTRUCTIONS = "instructions"
 
 
 class ScopeKind(StrEnum):
@@ -67,20 +70,29 @@ class Artifact:
     scope_name: str
     name: str
     kind: Kind
-    revision: Fingerprint | None  # None if its files were never seen.
+    hashes: Fingerprint | None  # None if its files were never seen.
     missing: bool
     checkout_id: int | None
     placement: Placement
-    other_names: frozenset[str] = frozenset()  # Fingerprints that count as `revision` does.
+    other_names: frozenset[str] = frozenset()  # Fingerprints that count as `hashes` does.
 
     @property
     def fingerprint(self) -> str | None:
-        return self.revision.fingerprint if self.revision else None
+        return self.hashes.fingerprint if self.hashes else None
+
+    @property
+    def revision(self) -> Fingerprint | None:
+        return self.hashes
+
+    @property
+    def surface(self) -> Surface | None:
+        """The one on which an instruction file gets this credit."""
+        return Surface(self.name.rpartition(":")[2]) if self.kind is Kind.INSTRUCTIONS else None
 
     @property
     def names(self) -> frozenset[str]:
         """Every fingerprint under which a signal counts for the current text."""
-        return self.other_names.union(self.revision.names if self.revision else ())
+        return self.other_names.union(self.hashes.names if self.hashes else ())
 
     @property
     def unranked(self) -> str | None:
@@ -97,15 +109,15 @@ class Artifact:
         """The fingerprint as Brigade would take it from the current copy."""
         if self.unranked:
             return UNKNOWN_TEXT
-        if self.revision and (self.placement.current or "").startswith(REGISTRY):
-            return self.revision.registry_fingerprint
+        if self.hashes and (self.placement.current or "").startswith(REGISTRY):
+            return self.hashes.registry_fingerprint
         return self.fingerprint
 
     def is_current(self, fingerprint: str | None) -> bool:
         """Signals from before fingerprints count for whichever text is current."""
-        if not fingerprint or not self.revision:
+        if not fingerprint or not self.hashes:
             return fingerprint != UNKNOWN_TEXT
-        return fingerprint in self.revision.names or fingerprint in self.other_names
+        return fingerprint in self.hashes.names or fingerprint in self.other_names
 
 
 def check_name(name: str) -> str:

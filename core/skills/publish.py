@@ -102,23 +102,23 @@ def note_use(db: sa.Connection, app: App, place: Workplace, use: SkillUse) -> Ar
     }[use.scope]
     artifact = catalog.find_or_create(db, scope_id, use.name, use.kind)
     if use.revision:
-        add_revision(db, app.home, artifact.id, use.revision, app.now())
+        add_text(db, app.home, artifact.id, use.revision, app.now())
     if artifact.kind is Kind.PLUGIN:  # No survey finds it: its text is the one last loaded.
         aliases.examine(db, app.home, {artifact.id: None})
         update(db, artifact, _as_loaded(db, artifact, use.revision), app.now())
     return catalog.get(db, artifact.id)
 
 
-def add_revision(
+def add_text(
     db: sa.Connection,
     home: Home,
     artifact_id: int,
-    revision: Fingerprint,
+    hashes: Fingerprint,
     now: datetime | None = None,
 ) -> None:
     """Make a text known, as an edit of the current one."""
     current = db.scalar(sa.select(artifacts.c.fingerprint).filter_by(id=artifact_id))
-    texts.add(db, home, artifact_id, revision, now, current)
+    texts.add(db, home, artifact_id, hashes, now, current)
 
 
 def _vanished(db: sa.Connection, beside: Checkout) -> list[Checkout]:
@@ -132,12 +132,12 @@ def _vanished(db: sa.Connection, beside: Checkout) -> list[Checkout]:
     ]
 
 
-def _as_loaded(db: sa.Connection, plugin: Artifact, revision: Fingerprint | None) -> Artifact:
-    if revision is None:
+def _as_loaded(db: sa.Connection, plugin: Artifact, hashes: Fingerprint | None) -> Artifact:
+    if hashes is None:
         why = f"{plugin.name} has no fingerprint: {TooLargeError()}"
         return replace(plugin, missing=True, placement=Placement(warnings=(why,), unranked=why))
-    text = texts.by_name(texts.of_artifact(db, plugin.id))[revision.fingerprint]
-    return replace(plugin, revision=text.revision, missing=False, placement=Placement())
+    text = texts.by_name(texts.of_artifact(db, plugin.id))[hashes.fingerprint]
+    return replace(plugin, hashes=text.hashes, missing=False, placement=Placement())
 
 
 def _with_own_texts(

@@ -12,7 +12,7 @@ from core.home import Home
 from core.skills.folders import OTHER_AGENTS, SkillFolders
 from core.skills.model import REGISTRY, Kind, Placement
 from core.snapshots.bundle import MAX_BYTES, Bundle, line_ending_warnings, read_bundle
-from core.snapshots.fingerprint import SKILL_FILE, Fingerprint, card_revisions
+from core.snapshots.fingerprint import SKILL_FILE, Fingerprint, card_hashes
 from core.snapshots.modes import no_wider
 
 CARDS = "memory/cards"
@@ -40,7 +40,7 @@ class Sighting:
         """
         if self.unranked:  # The copy that could not be read may be the one at work.
             return Placement(warnings=tuple(self.warnings), unranked=self.unranked)
-        copies = {folder: revision.fingerprint for folder, revision in self.copies.items()}
+        copies = {folder: hashes.fingerprint for folder, hashes in self.copies.items()}
         contenders = [
             folder
             for folder, text in copies.items()
@@ -90,7 +90,7 @@ def _skills(shelves: SkillFolders, keep: Callable[[Bundle], None]) -> dict[str, 
             sighting.warnings.append(sighting.unranked)
             continue
         keep(bundle)
-        sighting.copies[copy.folder] = bundle.revision
+        sighting.copies[copy.folder] = bundle.hashes
         sighting.modified[copy.folder] = bundle.modified
         sighting.warnings += [f"{copy.folder}: {warning}" for warning in bundle.warnings]
         if not shelves.contains(copy.file):
@@ -112,9 +112,9 @@ def _cards(root: Path) -> dict[str, Sighting]:
     return {
         name: Sighting(
             Kind.CARD,
-            copies={f"{CARDS}/{name}.md": revision},
+            copies={f"{CARDS}/{name}.md": hashes},
             warnings=[f"{name}.md: {warning}" for warning in line_ending_warnings(cards[name])],
             modified={f"{CARDS}/{name}.md": files[name].stat().st_mtime},
         )
-        for name, revision in card_revisions(cards).items()
+        for name, hashes in card_hashes(cards).items()
     }

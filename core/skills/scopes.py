@@ -41,7 +41,7 @@ def machine_scope(db: sa.Connection, home: Home, kind: ScopeKind) -> int:
     identity = f"{kind}:{home.machine_id}"
     scope_id = _scope_named(db, identity)
     if not scope_id:
-        scope_id = _create(db, kind, f"{kind} on {_machine_name()}")
+        scope_id = _create(db, kind, f"{kind} on {_machine_name()}", home.machine_id)
         _name(db, scope_id, identity)
     return scope_id
 
@@ -63,9 +63,9 @@ def _is_same_project(db: sa.Connection, scope_id: int, project: Project) -> bool
     return not remotes or any(_REMOTE + remote in remotes for remote in project.other_remotes)
 
 
-def _create(db: sa.Connection, kind: ScopeKind, name: str) -> int:
-    insert = scopes.insert().values(kind=kind, name=name).returning(scopes.c.id)
-    return int(db.execute(insert).scalar_one())
+def _create(db: sa.Connection, kind: ScopeKind, name: str, machine_id: str | None = None) -> int:
+    insert = scopes.insert().values(kind=kind, name=name, machine_id=machine_id)
+    return int(db.execute(insert.returning(scopes.c.id)).scalar_one())
 
 
 def _name(db: sa.Connection, scope_id: int, identity: str) -> None:

@@ -96,17 +96,17 @@ def _add_copies(
 ) -> None:
     by_name, is_card = texts.by_name(known), sighting.kind is Kind.CARD
     for folder in sorted(sighting.copies, key=lambda folder: sighting.modified.get(folder, 0)):
-        revision, earlier = sighting.copies[folder], before.copies.get(folder)
-        if text := by_name.get(revision.fingerprint):
+        hashes, earlier = sighting.copies[folder], before.copies.get(folder)
+        if text := by_name.get(hashes.fingerprint):
             if not is_card and app.home.machine_id not in text.kept_by:
-                texts.add(db, app.home, artifact.id, revision, app.now(), None)
+                texts.add(db, app.home, artifact.id, hashes, app.now(), None)
             continue
         if earlier and not is_card:  # The only change may be in what git ignores.
             for name in dict.fromkeys((earlier, before.exact.get(folder, earlier))):
                 aliases.restate(db, app.home, artifact.id, name, root / folder)
         parent = earlier or artifact.fingerprint
         parent = texts.aliases(db, [artifact.id])[artifact.id].get(parent or "", parent)
-        texts.add(db, app.home, artifact.id, revision, app.now(), parent)
+        texts.add(db, app.home, artifact.id, hashes, app.now(), parent)
 
 
 def _first_folder(root: Path, sighting: Sighting | None) -> Path | None:
@@ -119,7 +119,7 @@ def _holding(
     if sighting is None:
         return Holding(checkout.id, Placement())
     by_name = texts.by_name(known)
-    copies = {f: by_name[found.fingerprint].revision for f, found in sighting.copies.items()}
+    copies = {f: by_name[found.fingerprint].hashes for f, found in sighting.copies.items()}
     exact = {f: found.fingerprint for f, found in sighting.copies.items() if found != copies[f]}
     written = its_standing.written.get(checkout.id, {})
     placement = replace(sighting, copies=copies).placement(its_standing.promoted, written)

@@ -54,7 +54,7 @@ def _without_white_space(data: bytes) -> str | bytes:
 @dataclass(frozen=True, kw_only=True)
 class Text:
     id: int  # Of its row in `revisions`.
-    revision: Fingerprint
+    hashes: Fingerprint
     names: frozenset[str]  # Every fingerprint that means this text.
     first_seen: datetime | None
     seen: int  # The artifact's clock when it last became current, or 0.
@@ -65,8 +65,12 @@ class Text:
     kept_by: frozenset[str]  # The machines that have one.
 
     @property
+    def revision(self) -> Fingerprint:
+        return self.hashes
+
+    @property
     def fingerprint(self) -> str:
-        return self.revision.fingerprint
+        return self.hashes.fingerprint
 
 
 def of_artifacts(db: sa.Connection, ids: Collection[int] | None) -> dict[int, list[Text]]:
@@ -140,23 +144,23 @@ def skill_files(
     for text in reversed(of_artifact(db, artifact_id)):
         bundle = bundle_of(db, home, artifact_id, text.fingerprint)
         if bundle and SKILL_FILE in bundle.files:
-            yield text.revision, bundle.files[SKILL_FILE].data.decode(errors="replace")
+            yield text.hashes, bundle.files[SKILL_FILE].data.decode(errors="replace")
 
 
 def add(
     db: sa.Connection,
     home: Home,
     artifact_id: int,
-    revision: Fingerprint,
+    hashes: Fingerprint,
     now: datetime | None,
     edited_from: str | None,
 ) -> None:
     """Make a text known, with its snapshot if this machine has one that may leave it."""
-    if not is_known(db, artifact_id, revision.fingerprint):
-        joined = _joined(db, home, artifact_id, revision, edited_from) if edited_from else None
+    if not is_known(db, artifact_id, hashes.fingerprint):
+        joined = _joined(db, home, artifact_id, hashes, edited_from) if edited_from else None
         kinship = {"parent": joined or edited_from, "minor": joined is not None}
-        insert(db, artifact_id, revision, first_seen=now, **kinship)
-    share(db, home, artifact_id, revision.fingerprint)
+        insert(db, artifact_id, hashes, first_seen=now, **kinship)
+    share(db, home, artifact_id, hashes.fingerprint)
 
 
 def is_known(db: sa.Connection, artifact_id: int, fingerprint: str) -> bool:
@@ -164,9 +168,9 @@ def is_known(db: sa.Connection, artifact_id: int, fingerprint: str) -> bool:
     return db.scalar(query) is not None
 
 
-def insert(db: sa.Connection, artifact_id: int, revision: Fingerprint, **facts: object) -> None:
+def insert(db: sa.Connection, artifact_id: int, hashes: Fingerprint, **facts: object) -> None:
     blank: dict[str, object] = {"artifact_id": artifact_id, "seen": 0, "kept_by": []}
-    db.execute(revisions.insert().values(blank | asdict(revision) | facts))
+    db.execute(revisions.insert().values(blank | asdict(hashes) | facts))
 
 
 def share(db: sa.Connection, home: Home, artifact_id: int, fingerprint: str) -> None:
@@ -207,7 +211,7 @@ def _texts(rows: Sequence[Row]) -> list[Text]:
             parent = None
         text = Text(
             id=row.id,
-            revision=Fingerprint(fingerprint, row.registry_fingerprint),
+            hashes=Fingerprint(fingerprint, row.registry_fingerprint),
             names=frozenset(n for r in group for n in (r.fingerprint, r.registry_fingerprint)),
             first_seen=group[0].first_seen,
             seen=max(r.seen for r in group),
@@ -222,10 +226,10 @@ def _texts(rows: Sequence[Row]) -> list[Text]:
 
 
 def _joined(
-    db: sa.Connection, home: Home, artifact_id: int, revision: Fingerprint, edited_from: str
+    db: sa.Connection, home: Home, artifact_id: int, hashes: Fingerprint, edited_from: str
 ) -> str | None:
     """The earlier text of which this one is certainly a minor edit."""
-    new, before = (bundle_of(db, home, artifact_id, f) for f in (revision.fingerprint, edited_from))
+    new, before = (bundle_of(db, home, artifact_id, f) for f in (hashes.fingerprint, edited_from))
     if not (new and before):
         return None
     newest_first = [text.fingerprint for text in reversed(of_artifact(db, artifact_id))]

@@ -36,7 +36,7 @@ def record_use(home: Home, project: Project, name: str, folder: Path) -> SkillUs
     except TooLargeError:
         return SkillUse(scope, check_name(name), kind, None)
     archive.keep(home, bundle)
-    return SkillUse(scope, check_name(name), kind, bundle.revision)
+    return SkillUse(scope, check_name(name), kind, bundle.hashes)
 
 
 def _on_a_shelf(home: Home, project: Project, folder: Path) -> tuple[Path, Copy] | None:

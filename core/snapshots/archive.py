@@ -20,7 +20,7 @@ _DAMAGE = (ValueError, KeyError, TypeError, AttributeError)
 
 def keep(home: Home, bundle: Bundle) -> None:
     """Store the bundle on this machine. One that holds a secret is marked never to leave it."""
-    fingerprint = bundle.revision.fingerprint
+    fingerprint = bundle.fingerprint
     if not is_kept(home, fingerprint):
         shared, private = _files(home, fingerprint)
         write_atomically(private if _must_stay(bundle) else shared, pack(bundle))
@@ -94,7 +94,7 @@ def unpack(snapshot: bytes, fingerprint: str) -> Bundle:
         raise OutcomeError(f"{refusal}: it is damaged.") from error
     if is_astray:
         raise OutcomeError(f"{refusal}: a path in it leaves the skill's folder.")
-    if bundle.revision.fingerprint != fingerprint:
+    if bundle.fingerprint != fingerprint:
         raise OutcomeError(f"{refusal}: it does not match its fingerprint.")
     return bundle
 

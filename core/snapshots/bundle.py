@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from core.errors import OutcomeError
 from core.files import real_path
-from core.snapshots.fingerprint import SKILL_FILE, Fingerprint, sha256, skill_revision
+from core.snapshots.fingerprint import SKILL_FILE, Fingerprint, sha256, skill_hashes
 from core.snapshots.ignore import IgnoreRules, WholeFolder
 
 MAX_FILES = 2_000
@@ -47,8 +47,12 @@ class Bundle:
     modified: float = field(default=0, compare=False)  # When its newest file was written.
 
     @cached_property
-    def revision(self) -> Fingerprint:
-        return skill_revision({path: sha256(file.data) for path, file in self.files.items()})
+    def hashes(self) -> Fingerprint:
+        return skill_hashes({path: sha256(file.data) for path, file in self.files.items()})
+
+    @property
+    def fingerprint(self) -> str:
+        return self.hashes.fingerprint
 
     @property
     def contents(self) -> dict[str, bytes]:

@@ -41,7 +41,7 @@ def short(fingerprint: str | None) -> str:
     return fingerprint[:7] if fingerprint else UNKNOWN_TEXT
 
 
-def skill_revision(hashes: Mapping[str, str]) -> Fingerprint:
+def skill_hashes(hashes: Mapping[str, str]) -> Fingerprint:
     """`hashes` maps each file's relative path to the SHA-256 of its bytes."""
     if hashes.keys() == {SKILL_FILE}:
         return Fingerprint(hashes[SKILL_FILE], hashes[SKILL_FILE])
@@ -51,20 +51,20 @@ def skill_revision(hashes: Mapping[str, str]) -> Fingerprint:
     )
 
 
-def card_revisions(cards: Mapping[str, bytes]) -> dict[str, Fingerprint]:
-    """Each card's revision, which takes in every card that it reaches through [[links]]."""
+def card_hashes(cards: Mapping[str, bytes]) -> dict[str, Fingerprint]:
+    """Each card's fingerprint, which takes in every card that it reaches through [[links]]."""
     hashes = {name: sha256(content) for name, content in cards.items()}
     by_target = {name.lower(): name for name in sorted(cards, reverse=True)}
     links = {
         name: {by_target[target] for target in link_targets(content) if target in by_target}
         for name, content in cards.items()
     }
-    revisions = {}
+    found = {}
     for name, own in hashes.items():
         linked = sorted(_reachable(name, links) - {name})
         fingerprint = sha256(f"{own}\0{_listing(linked, hashes)}") if linked else own
-        revisions[name] = Fingerprint(fingerprint, fingerprint)
-    return revisions
+        found[name] = Fingerprint(fingerprint, fingerprint)
+    return found
 
 
 def link_targets(card: bytes) -> list[str]:

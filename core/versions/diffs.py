@@ -111,7 +111,7 @@ def diff(
 ) -> Diff:
     """Versions go by number. By default, from the version before to the current one."""
     with app.ledger.read() as db:
-        artifact = catalog.get(db, artifact_id)
+        artifact = catalog.get(db, artifact_id, app.viewer)
         lineage = queries.load(db, app, artifact)
         to = lineage.current if new is None else lineage.numbered(new)
         if to is None:

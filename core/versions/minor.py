@@ -22,6 +22,7 @@ class NewEdit:
     version: Version
     before: Version
     diff: diffs.Diff | None  # None if this machine lacks a snapshot.
+    owner: int | None = None  # Of a home skill, who alone may be shown it.
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ def note_announced(app: App, edit: NewEdit) -> None:
 def mark(app: App, artifact_id: int, edit_id: int, *, minor: bool = True) -> Marked:
     """Join the version that `edit_id` started to the one before, or part them again."""
     with app.ledger.write() as db:
-        artifact = catalog.get(db, artifact_id)
+        artifact = catalog.get(db, artifact_id, app.viewer)
         return _mark(db, app, artifact, queries.load(db, app, artifact), edit_id, minor)
 
 

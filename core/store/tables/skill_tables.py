@@ -6,7 +6,14 @@ from core.store.columns import Json, UtcTime
 from core.store.tables.parts import link, metadata, not_null, row_id
 
 # A project, one machine's home folder, or one machine's plugins.
-scopes = sa.Table("scopes", metadata, row_id(), not_null("kind"), not_null("name"))
+scopes = sa.Table(
+    "scopes",
+    metadata,
+    row_id(),
+    not_null("kind"),
+    not_null("name"),
+    sa.Column("machine_id", sa.Text),  # Absent for a project, which a team shares.
+)
 
 scope_identities = sa.Table(
     "scope_identities",

@@ -23,21 +23,21 @@ KEY = "CRM=0a1b2c3d4e5f60718293a4b5c6d7e8f9"
 
 def as_released(me, artifact, files):
     """A snapshot of a whole folder, and a check that it passed."""
-    revision = Bundle({path: File(text.encode()) for path, text in files.items()}).revision
+    hashes = Bundle({path: File(text.encode()) for path, text in files.items()}).hashes
     packed = {
         path: {"data": base64.b64encode(text.encode()).decode(), "executable": False}
         for path, text in files.items()
     }
     snapshot = json.dumps({"version": 1, "files": packed}).encode()
-    (me.app.home.snapshots / f"{revision.fingerprint}.json").write_bytes(snapshot)
+    (me.app.home.snapshots / f"{hashes.fingerprint}.json").write_bytes(snapshot)
     with me.app.ledger.write() as db:
-        texts.insert(db, artifact.id, revision, snapshot=snapshot, announced=True)
-        passed(me, db, artifact, revision)
+        texts.insert(db, artifact.id, hashes, snapshot=snapshot, announced=True)
+        passed(me, db, artifact, hashes)
 
 
-def passed(me, db, artifact, revision):
+def passed(me, db, artifact, hashes):
     check = {"kind": SignalKind.CHECK, "value": 1, "source": "verify", "ts": ""}
-    signal = Signal(artifact_id=artifact.id, fingerprint=revision.fingerprint, **check)
+    signal = Signal(artifact_id=artifact.id, fingerprint=hashes.fingerprint, **check)
     signals.append(db, [signal], me.app.now())
 
 
@@ -126,7 +126,7 @@ def test_an_adopted_lineage_puts_the_folders_text_after_the_older_ones(me, tmp_p
 @on_both
 def test_a_linked_skill_that_had_a_second_score_as_a_plugin_has_one(me):
     me.write("deploy")
-    text = me.artifact("deploy").revision
+    text = me.artifact("deploy").hashes
     plugin_scope = me.place.plugin_scope
     with me.app.ledger.write() as db:
         plugin = catalog.find_or_create(db, plugin_scope, "deploy", Kind.PLUGIN)
@@ -140,6 +140,6 @@ def test_imported_signals_that_name_the_whole_folder_count_for_its_text(me):
     folder = put(me.write("deploy").parent, ".env", KEY).parent
     artifact, checkout = me.artifact("deploy"), me.place.checkout
     with me.app.ledger.write() as db:
-        passed(me, db, artifact, read_bundle(folder, whole=True).revision)
+        passed(me, db, artifact, read_bundle(folder, whole=True).hashes)
         aliases.recognise_imported(db, checkout)
     assert (me.score("deploy").current.helped, scrubbing.find(me.app)) == (1, [])

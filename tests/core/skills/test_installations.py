@@ -20,7 +20,7 @@ def used(me, folder):
 def listed(me, name):
     artifact = me.artifact(name)
     scope = "home" if artifact.scope_id == me.place.home_scope else "project"
-    return scope, name, "skill", artifact.revision
+    return scope, name, "skill", artifact.hashes
 
 
 def earn(me, name):
