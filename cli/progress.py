@@ -3,15 +3,29 @@
 import sys
 from collections.abc import Iterable, Iterator
 from time import monotonic
-from typing import Self, TypeVar
+from typing import Never, Self, TypeVar
 
 import click
+from tqdm import tqdm
 
 T = TypeVar("T")
 
 _SECONDS_BETWEEN_LINES = 2
 _SECONDS_BETWEEN_REDRAWS = 0.5
 _CLEAR_LINE = "\r\033[K"
+
+
+def bar(doing: str, total: int | None = None, unit: str = "rows") -> "tqdm[Never]":
+    """Use it in a `with` block, and give `update` each amount done. A log gets fewer redraws."""
+    return tqdm(
+        desc=doing,
+        total=total,
+        unit=f" {unit}",
+        unit_scale=True,
+        leave=False,
+        delay=1,
+        mininterval=0.2 if sys.stderr.isatty() else 5,
+    )
 
 
 class Progress:

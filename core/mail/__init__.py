@@ -1,0 +1,1 @@
+"""What became of entries, as the mailbox, an agent or the person tells it."""
