@@ -1,21 +1,16 @@
-"""The charts. They are drawn in a process of their own, so the bot never holds matplotlib."""
+"""The charts of /stats and /explain, with their captions."""
 
-import logging
-import subprocess
-import sys
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from bot.chart.model import Chart, Picture, Rate, Tone
+from bot.chart.drawing import Rate, Tone, draw
 from bot.dialogue import Attachment
-from bot.overview import guidance
 from bot.screens import words
-from bot.screens.screen import Key, dotted, inline, label, lines, screen
+from bot.screens.screen import Key, dotted, label, lines, screen
 from bot.skills import standing
 from bot.skills.buttons import Changes
 from core.app import App
 from core.decisions.cases import SkillStatus
-from core.errors import OutcomeError
 from core.review.statistics import Statistics
 from core.scoring.comparison import Verdict, WinRate
 from core.scoring.score import Score
@@ -27,29 +22,24 @@ from core.versions.lineage import BASELINE_RESULTS, Lineage, Version
 VERSIONS_CHART = "versions.png"
 
 _MOST_ROWS = 10
-_TIME_LIMIT_SECONDS = 120  # The first chart also builds matplotlib's font cache.
 _HOW_TO_READ = "Each dot is a win rate so far. The true rate is very likely (95%) within its bar."
 _TONES: Mapping[Verdict | None, Tone] = {
     Verdict.BETTER: "good",
     Verdict.WORSE: "bad",
 }
 
-log = logging.getLogger(__name__)
-
 
 def chart_of(app: App, figures: Statistics, scores: Sequence[Score]) -> Attachment:
     """For /stats. `scores` come best first."""
     rates = _skills(app, scores[:_MOST_ROWS])
-    outcomes = {"by_surface": figures.by_surface, "by_month": figures.by_month}
-    picture = _draw(Chart(**outcomes, rates_title="Win rate by skill", rates=rates))
+    png = draw("Win rate by skill", rates, figures.by_surface, figures.by_month)
     left_out = f"It shows {len(rates)} of {counted(len(scores), 'skill')}. /rank has them all."
     caption = screen(
-        lines(*(f"({n}) {inline(rates[n - 1].name, 75)}" for n in picture.numbered)),
         _HOW_TO_READ if rates else "How the drafts went.",
         left_out if len(rates) < len(scores) else None,
         keys=[[standing.RANKING]],
     )
-    return Attachment("stats.png", picture.png, caption)
+    return Attachment("stats.png", png, caption)
 
 
 def is_worth_drawing(lineage: Lineage) -> bool:
@@ -64,7 +54,7 @@ def chart_of_versions(verdict: SkillStatus) -> Attachment:
     rated = [version for version in lineage.versions if version.rate.results]
     shown = _most_telling(rated, lineage)
     rates = [_version(version, lineage) for version in shown]
-    picture = _draw(Chart(rates_title="Win rate by version", rates=rates))
+    png = draw("Win rate by version", rates)
     left_out = f"These are {len(shown)} of its {len(rated):,} versions with results."
     diff = Key("What changed?", Changes(artifact=artifact.id))
     caption = screen(
@@ -72,7 +62,7 @@ def chart_of_versions(verdict: SkillStatus) -> Attachment:
         f"<i>{lines(_HOW_TO_READ, left_out if rated != shown else None)}</i>",
         keys=[*standing.ways_on(verdict), [diff if lineage.texts[1:] else standing.RANKING]],
     )
-    return Attachment(VERSIONS_CHART, picture.png, caption)
+    return Attachment(VERSIONS_CHART, png, caption)
 
 
 def _most_telling(versions: Sequence[Version], lineage: Lineage) -> list[Version]:
@@ -109,18 +99,4 @@ def _skills(app: App, scores: Sequence[Score]) -> list[Rate]:
 def _rate(name: str, wins: WinRate, remark: str | None, tone: Tone) -> Rate:
     low, high = wins.interval
     figures = dotted(str(wins), remark)
-    return Rate(name=name, figures=figures, low=low, share=wins.share, high=high, tone=tone)
-
-
-def _draw(chart: Chart) -> Picture:
-    drawn = subprocess.run(
-        [sys.executable, "-I", "-m", "bot.chart.drawing"],
-        input=chart.model_dump_json().encode(),
-        capture_output=True,
-        timeout=_TIME_LIMIT_SECONDS,
-        check=False,
-    )
-    if drawn.returncode:
-        log.error("The chart failed: %s", drawn.stderr.decode(errors="replace")[-2000:])
-        raise OutcomeError(guidance.CHART_FAILED)
-    return Picture.model_validate_json(drawn.stdout)
+    return Rate(name, figures, low, wins.share, high, tone)

@@ -1,41 +1,55 @@
 """The charts, which must not mislead about which skill is which."""
 
-import warnings
+import struct
 
-from bot.chart import drawing, lettering
-from bot.chart.model import Chart, Rate
+import pytest
+
+from bot.chart.drawing import Rate, draw, wrapped
 from tests.support.entries import add
 from tests.support.files import write_skill
 from tests.support.phone import keys
 
-HEBREW = "הצעת-מחיר"  # Never drawn, whatever fonts this machine has.
+
+def height(png):
+    assert png.startswith(b"\x89PNG")
+    return struct.unpack(">I", png[20:24])[0]
+
+
+def rate(name, high=0.3):
+    return Rate(name, "0 of 9", low=0, share=0, high=high)
 
 
 def test_a_long_name_is_wrapped_and_never_cut():
-    assert lettering.wrapped("cold-email-for-enterprise-emea", 20) == [
+    assert wrapped("cold-email-for-enterprise-emea", 20) == [
         "cold-email-for-enter",
         "prise-emea",
     ]
-    assert lettering.wrapped("営業メール", 6) == ["営業メ", "ール"]
+    assert wrapped("営業メール", 6) == ["営業メ", "ール"]
 
 
-def test_no_letter_is_drawn_as_a_box():
-    names = ["café $5", "営業メール", "报价", HEBREW, "\U00013000"]
-    rates = [Rate(name=name, figures="0 of 9", low=0, share=0, high=0.3) for name in names]
-    with warnings.catch_warnings():
-        warnings.filterwarnings("error", "Glyph")
-        picture = drawing.draw(Chart(rates=rates))
-    assert picture.png.startswith(b"\x89PNG")
-    assert {4, 5} <= set(picture.numbered) <= {2, 3, 4, 5}
+@pytest.mark.parametrize("name", ["café $5", "הצעת-מחיר", "письмо", "</text><a&", "{{ title }}"])
+def test_any_name_is_drawn_as_text(name):
+    assert draw("Rates", [rate(name)]) != draw("Rates", [rate("")])
 
 
-def test_the_caption_has_what_the_picture_could_not_show(app, phone, project):
-    for number, name in enumerate([HEBREW, *(f"skill-{n}" for n in range(11))]):
+@pytest.mark.parametrize("high", [0, 0.004, 0.5, 1])
+def test_the_picture_grows_with_its_rows_at_any_scale(high):
+    one, two = (draw("Rates", [rate("mail", high)] * count) for count in (1, 2))
+    assert height(one) < height(two)
+
+
+def test_a_panel_without_data_is_left_out():
+    counts = {"positive": 1, "neutral": 3}
+    whole = draw("Rates", [rate("mail")], {"post": counts}, {"2026-01": counts, "2026-12": counts})
+    assert height(draw("Rates", [], {"post": counts})) < height(whole) / 2
+
+
+def test_the_caption_says_what_the_picture_leaves_out(app, phone, project):
+    for number, name in enumerate(f"skill-{n}" for n in range(12)):
         write_skill(project, name)
         add(app, project=project, skills=[name], outcome="neutral" if number else "positive")
     phone.start_bot().ask("/stats")
     caption = phone.file().text
-    assert f"(1) {HEBREW}" in caption
     assert "It shows 10 of 12 skills." in caption
 
 
