@@ -2,6 +2,8 @@
 
 from core.store.tables.chat_tables import chat_messages, digests, state
 from core.store.tables.entry_tables import drafts, entries, entry_skills, reviews, rounds
+from core.store.tables.mail_tables import evidence, mailboxes
+from core.store.tables.notice_tables import notices
 from core.store.tables.parts import metadata
 from core.store.tables.people_tables import invitations, owners
 from core.store.tables.score_tables import decisions, runs, signals, tallies
@@ -24,10 +26,13 @@ __all__ = [
     "drafts",
     "entries",
     "entry_skills",
+    "evidence",
     "holdings",
     "inbox",
     "invitations",
+    "mailboxes",
     "metadata",
+    "notices",
     "owners",
     "reviews",
     "revisions",
