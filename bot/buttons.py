@@ -19,6 +19,7 @@ Days = Annotated[int, Field(ge=0, le=MAX_WINDOW_DAYS)]
 class Button(BaseModel):
     model_config = ConfigDict(frozen=True)
     tag: ClassVar[str]
+    former_tags: ClassVar[tuple[str, ...]] = ()
 
     def encode(self) -> str:
         values = ("" if value is None else str(value) for value in vars(self).values())
@@ -28,7 +29,7 @@ class Button(BaseModel):
 def decode(data: str) -> Button | None:
     """None for data that no button of ours carries."""
     tag, *values = data.split(":")
-    kind = next((kind for kind in Button.__subclasses__() if kind.tag == tag), None)
+    kind = next((k for k in Button.__subclasses__() if tag == k.tag or tag in k.former_tags), None)
     if kind is None or len(values) > len(kind.model_fields):
         return None
     try:

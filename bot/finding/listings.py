@@ -8,8 +8,19 @@ from bot.finding.buttons import Batch, Find, Pending, Track, Voided
 from bot.review.buttons import Note, Open, StartReview
 from bot.review.summary import mark_old_key
 from bot.screens import words
-from bot.screens.screen import Key, Row, Screen, dotted, in_rows, inline, lines, screen, section
-from bot.skills.standing import page_count, pager
+from bot.screens.screen import (
+    Key,
+    Row,
+    Screen,
+    dotted,
+    in_rows,
+    inline,
+    lines,
+    page_count,
+    pager,
+    screen,
+    section,
+)
 from core.entries import history, queries
 from core.entries.history import Act
 from core.entries.model import Entry, Origin

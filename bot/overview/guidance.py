@@ -40,7 +40,6 @@ FAILED = "Something went wrong. Try again, or send /status. The bot’s log has 
 EXPORT_TOO_LARGE = (
     "The file is over Telegram’s 50 MB. /report has the newest entries, and /find the rest."
 )
-CHART_FAILED = "The chart could not be drawn. /report has the same figures."
 
 
 def help_text() -> Screen:

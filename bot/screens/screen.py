@@ -86,6 +86,19 @@ def in_rows(keys: Sequence[Key], width: int) -> list[Row]:
     return [keys[start : start + width] for start in range(0, len(keys), width)]
 
 
+def pager(here: Button, page: int, pages: int, back: str, forth: str) -> Row:
+    turns = {f"‹ {back}": page - 1, f"{forth} ›": page + 1}
+    return [
+        Key(text, here.model_copy(update={"page": other}))
+        for text, other in turns.items()
+        if 0 <= other < pages
+    ]
+
+
+def page_count(total: int, length: int) -> int:
+    return max(1, -(-total // length))
+
+
 def length(text: str) -> int:
     """In UTF-16 units, the stricter of the two ways in which Telegram is said to count."""
     return len(text.encode("utf-16-le")) // 2

@@ -9,7 +9,7 @@ from core.entries.queries import IS_VOID, Selection, ids_named, names_an_entry
 from core.entries.visibility import visible
 from core.search import lookup
 from core.search.index import catch_up
-from core.search.words import words
+from core.search.terms import words
 from core.store.tables import entries
 from core.text import clean
 

@@ -14,7 +14,7 @@ import sqlalchemy as sa
 from core.app import App
 from core.entries.loading import load
 from core.entries.model import Entry
-from core.search.words import spellings, words
+from core.search.terms import spellings, words
 from core.store.tables import drafts, entries, search_terms, search_words
 
 _AT_ONCE = 2_000  # Entries in one transaction, which other writers wait for.

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from core.search.index import Mark, subject_of
-from core.search.words import is_unspaced, spellings, words
+from core.search.terms import spellings, words
+from core.words import is_unspaced
 
 _SHORTEST = 4  # Letters, for a word that is no name.
 _LONGEST_SIGNATURE = 16  # Words.

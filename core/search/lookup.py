@@ -8,11 +8,12 @@ from core.app import Viewer
 from core.entries.loading import IS_OPEN
 from core.entries.visibility import visible
 from core.search.index import Mark, ends_of, owner_term
-from core.search.words import LONGEST, is_unspaced
+from core.search.terms import LONGEST
 from core.store import fulltext
 from core.store.columns import Row
 from core.store.fulltext import PREFIX, Query
 from core.store.tables import entries, search_terms, search_words
+from core.words import is_unspaced
 
 _SHORTEST_PREFIX = 3
 _SHORTEST_MISSPELT = 4

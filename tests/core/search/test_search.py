@@ -13,7 +13,7 @@ from core.entries import queries
 from core.entries.history import Act
 from core.review import answers, windows
 from core.search import finding, index
-from core.search.words import spellings, words
+from core.search.terms import spellings, words
 from core.store.tables import search_terms, search_words
 from core.surfaces import Surface
 from tests.support.entries import add, add_many, reword
