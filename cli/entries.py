@@ -23,6 +23,7 @@ from core.text import counted, one_line
 
 _SURFACE = click.Choice(Surface, case_sensitive=False)
 _ANSWERS = {answer.replace("_", "-"): answer for answer in (*Outcome, *Void)}
+_GIVEN = [name for name, answer in _ANSWERS.items() if answer is not Void.FORGOTTEN]
 _YEARS = range(1970, 2200)
 
 
@@ -97,13 +98,13 @@ def list_entries(
 
 @click.command()
 @click.argument("name", metavar="ID")
-@click.argument("answer", type=click.Choice([*_ANSWERS, "undo"], False), metavar="OUTCOME")
+@click.argument("answer", type=click.Choice([*_GIVEN, "undo"], False), metavar="OUTCOME")
 @json_option
 def label(name: str, answer: str, as_json: bool) -> None:
     """Say how an entry turned out, or undo what was said last.
 
     ID is the entry's number or its ref. OUTCOME is positive, negative, neutral, unknown,
-    never-sent, not-high-stakes or undo. An agent's shell is refused.
+    never-sent, not-high-stakes, bounced or undo. An agent's shell is refused.
     """
     _refuse_agent("label")
     app = shell.open_app()

@@ -16,6 +16,7 @@ class Choice(StrEnum):
     UNKNOWN = "unknown"
     NEVER_SENT = "never_sent"
     NOT_HIGH_STAKES = "not_high_stakes"
+    BOUNCED = "bounced"
     WEEK = "week"
     FORTNIGHT = "fortnight"
     MONTH = "month"

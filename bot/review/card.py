@@ -96,7 +96,7 @@ def card(shown: Card, view: View = View.CARD) -> Screen:
 
 
 def keys(shown: Card, view: View = View.CARD) -> list[Row]:
-    undo_here = Key("Undo", shown.judge(Choice.UNDO)) if shown.entry.can_undo else None
+    undo_here = Key("Undo", shown.judge(Choice.UNDO)) if shown.entry.revision else None
     undo = undo_key(shown.at) if shown.at else undo_here
     back = [shown.key_to(View.CARD, "‹ Back"), undo]
     if view is View.LATER:
@@ -119,7 +119,9 @@ def later_keys(button: Callable[[Choice], Button]) -> Row:
 
 
 def void_keys(button: Callable[[Void], Button]) -> Row:
-    return [Key(words.answer_name(void), button(void)) for void in Void]
+    return [
+        Key(words.answer_name(void), button(void)) for void in Void if void is not Void.FORGOTTEN
+    ]
 
 
 def skip_key(button: Callable[[Choice], Button]) -> Key:

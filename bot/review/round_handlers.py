@@ -75,12 +75,11 @@ def mark_old(request: Request, button: MarkOld) -> Reply:
 
 def _judge_alone(request: Request, button: Judge) -> str:
     app, given = request.app, _answer(request, button)
-    if given.action is Act.UNDO:
-        undone = answers.undo(app, button.entry, button.revision, request.user)
-        if undone is Act.UNNOTE:
-            return toasts.NOTE_REMOVED
-        changed = undone is not None
-    elif button.reply and (reply := inbox.look_up(app, button.reply)):
+    if (
+        given.action is not Act.UNDO
+        and button.reply
+        and (reply := inbox.look_up(app, button.reply))
+    ):
         changed = replies.answer(app, given, reply, request.user)
     else:
         changed = answers.answer(app, given, request.user)
@@ -121,7 +120,7 @@ def _meaning(request: Request, button: Judge | JudgeBatch) -> tuple[Act, str]:
                 due = queries.look_up(request.app, button.entry).due_at
                 since = max(since, due.astimezone(since.tzinfo))
             return Act.LATER, day_after(since, _DELAY_DAYS[choice]).isoformat()
-        case Choice.NEVER_SENT | Choice.NOT_HIGH_STAKES:
+        case Choice.NEVER_SENT | Choice.NOT_HIGH_STAKES | Choice.BOUNCED:
             return Act.VOID, choice
         case Choice.SKIP | Choice.UNDO:
             return Act(choice), ""

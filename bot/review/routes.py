@@ -24,6 +24,10 @@ COMMANDS: dict[str, Callable[[Request], Reply]] = {
     "review": round_handlers.start_round,
 }
 
+ANSWERS: dict[type[Button], Callable[[Request, Any], Reply]] = {
+    Note: card_handlers.take_note,
+}
+
 TAPS: dict[type[Button], Callable[[Request, Any], Reply]] = {
     Judge: round_handlers.judge,
     JudgeBatch: round_handlers.judge_batch,

@@ -19,6 +19,8 @@ SIGNS: dict[str, str] = {
     Outcome.UNKNOWN: "🤷",
     Void.NEVER_SENT: "🚫",
     Void.NOT_HIGH_STAKES: "🗑",
+    Void.BOUNCED: "📭",
+    Void.FORGOTTEN: "🧽",
 }
 LABEL_SIGNS = {value: SIGNS[outcome] for outcome, value in SIGNAL_VALUES.items()}
 CHECK_SIGNS = {1: "✓", -1: "✗", 0: "○"}

@@ -9,18 +9,24 @@ from typing import Any
 import sqlalchemy as sa
 
 from core.app import Viewer
-from core.entries.history import Act, Review, standing, standing_notes
-from core.entries.model import Entry, Origin, Outcome, Void
+from core.entries.evidence import Mail, mail_of
+from core.entries.history import REMARKS, Act, Review, Thread, standing_notes
+from core.entries.model import Entry, Origin, Outcome, Void, Worth
 from core.entries.visibility import visible
 from core.errors import OutcomeError
+from core.skills.model import Kind
 from core.store.columns import Row
 from core.store.tables import artifacts, drafts, entries, entry_skills, reviews, scopes
+from core.store.tables.mail_tables import evidence
 from core.surfaces import Surface
 
 IS_OPEN = entries.c.outcome.is_(None) & entries.c.void.is_(None)
+IS_FIRST = entries.c.thread_id.is_(None)  # Count these to count threads, and so people.
+THREAD = sa.func.coalesce(entries.c.thread_id, entries.c.id)
 IDS: sa.BindParameter[list[int]] = sa.bindparam("ids", expanding=True)
 # Postgres reads the index on `due_at` in order only if the columns before it are named too.
 LAST_DUE_FIRST = [column.desc() for column in entries.c["outcome", "void", "due_at", "id"]]
+THREAD_ORDER = (entries.c.thread_id.is_not(None), entries.c.timestamp, entries.c.id)
 
 _FIELDS = [field.name for field in fields(Entry)]
 _REVIEWS = (
@@ -46,13 +52,7 @@ class NoSuchEntryError(OutcomeError):
 
 def load(db: sa.Connection, ids: Sequence[int], viewer: Viewer | None = None) -> list[Entry]:
     """In the order of `ids`, less those that the viewer may not see."""
-    rows, skills = {}, defaultdict(list)
-    for row in db.execute(_entries(viewer), {"ids": ids}):
-        rows[row.id] = row
-        if row.skill:
-            skills[row.id].append(row.skill)
-    history = reviews_of(db, [row.id for row in rows.values() if row.is_reviewed])
-    return [_entry(rows[i], skills[i], history[i]) for i in ids if i in rows]
+    return _load(db, ids, viewer)[0]
 
 
 def get(db: sa.Connection, entry_id: int, viewer: Viewer | None = None) -> Entry:
@@ -62,12 +62,40 @@ def get(db: sa.Connection, entry_id: int, viewer: Viewer | None = None) -> Entry
     return found[0]
 
 
+def in_thread(first: int | sa.ColumnElement[int]) -> sa.ColumnElement[bool]:
+    return (entries.c.id == first) | (entries.c.thread_id == first)
+
+
+def thread(db: sa.Connection, entry_id: int, viewer: Viewer | None = None) -> Thread:
+    """Of any of its entries."""
+    found, history = _load(db, [entry_id], viewer)
+    if not found:
+        raise NoSuchEntryError(entry_id)
+    if found[0].messages > 1:
+        members = sa.select(entries.c.id).where(in_thread(found[0].thread)).order_by(*THREAD_ORDER)
+        found, history = _load(db, db.scalars(members).all(), None)
+    first, *later = (history[entry.id] for entry in found)
+    remarks = [review for reviews in later for review in reviews if review.action in REMARKS]
+    return Thread(found, sorted([*first, *remarks], key=lambda review: review.id))
+
+
 def reviews_of(db: sa.Connection, ids: Collection[int]) -> dict[int, list[Review]]:
     found = defaultdict(list)
     rows = db.execute(_REVIEWS, {"ids": list(ids)}) if ids else ()
     for entry_id, review_id, action, *rest in rows:
-        found[entry_id].append(Review(review_id, Act(action), *rest))
+        found[entry_id].append(Review(entry_id, review_id, Act(action), *rest))
     return found
+
+
+def _load(
+    db: sa.Connection, ids: Sequence[int], viewer: Viewer | None
+) -> tuple[list[Entry], dict[int, list[Review]]]:
+    rows = defaultdict(list)
+    for row in db.execute(_entries(viewer), {"ids": ids}):
+        rows[row.id].append(row)
+    history = reviews_of(db, [row.id for row, *_ in rows.values() if row.is_reviewed])
+    mail = mail_of(db, [row.id for row, *_ in rows.values() if row.has_mail])
+    return [_entry(rows[i], history[i], mail[i]) for i in ids if i in rows], history
 
 
 @cache
@@ -78,9 +106,12 @@ def _entries(viewer: Viewer | None) -> sa.Select[*tuple[Any, ...]]:
             entries,
             entries.c.expected_outcome_window_days.label("window_days"),
             scopes.c.name.label("project"),
+            THREAD.label("thread"),
             artifacts.c.name.label("skill"),
+            (artifacts.c.kind == Kind.INSTRUCTIONS).label("is_instructions"),
             sa.select(sa.func.count()).where(drafts.c.entry_id == entries.c.id).label("drafts"),
             sa.exists().where(reviews.c.entry_id == entries.c.id).label("is_reviewed"),
+            sa.exists().where(evidence.c.entry_id == entries.c.id).label("has_mail"),
         )
         .outerjoin(scopes, scopes.c.id == entries.c.scope_id)
         .outerjoin(entry_skills, entry_skills.c.entry_id == entries.c.id)
@@ -90,7 +121,8 @@ def _entries(viewer: Viewer | None) -> sa.Select[*tuple[Any, ...]]:
     )
 
 
-def _entry(row: Row, skills: list[str], history: list[Review]) -> Entry:
+def _entry(rows: list[Row], history: list[Review], mail: Mail) -> Entry:
+    row, skills = rows[0], [one.skill for one in rows if one.skill and not one.is_instructions]
     stored: dict[str, Any] = row._asdict() | {
         "origin": Origin(row.origin),
         "surface": Surface(row.surface),
@@ -99,6 +131,8 @@ def _entry(row: Row, skills: list[str], history: list[Review]) -> Entry:
         "stake_signals": tuple(row.stake_signals),
         "skills": (*skills, *(name for name in row.extra.get("skills", ()) if name not in skills)),
         "notes": tuple(note.value for note in standing_notes(history)),
-        "can_undo": bool(standing(history)),
+        "instructions": next((one.skill for one in rows if one.is_instructions), None),
+        "mail": mail,
+        "worth": row.worth and Worth.from_stored(row.worth),
     }
     return Entry(**{name: stored[name] for name in _FIELDS})

@@ -3,12 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from decimal import Decimal
 from enum import StrEnum
 from typing import Any
 
+from core.entries.evidence import Mail
 from core.surfaces import Surface
 
 Json = Mapping[str, Any]
+
+CURRENCY_SIGNS = {"EUR": "€", "USD": "$", "GBP": "£", "INR": "₹", "KRW": "₩"}
 
 
 class Outcome(StrEnum):
@@ -23,6 +27,8 @@ class Void(StrEnum):
 
     NEVER_SENT = "never_sent"
     NOT_HIGH_STAKES = "not_high_stakes"
+    BOUNCED = "bounced"
+    FORGOTTEN = "forgotten"  # Its words were erased before it had an answer.
 
 
 class Origin(StrEnum):
@@ -31,8 +37,35 @@ class Origin(StrEnum):
     IMPORT = "import"
 
 
+@dataclass(frozen=True)
+class Worth:
+    """What a win was worth."""
+
+    amount: Decimal
+    currency: str  # Its ISO 4217 code.
+
+    @classmethod
+    def from_stored(cls, text: str) -> "Worth":
+        amount, currency = text.split()
+        return cls(Decimal(amount), currency)
+
+    @property
+    def stored(self) -> str:
+        return f"{self.amount.normalize():f} {self.currency}"
+
+    def as_json(self) -> Json:
+        amount = float(self.amount) if self.amount % 1 else int(self.amount)
+        return {"amount": amount, "currency": self.currency}
+
+    def __str__(self) -> str:
+        figure = f"{self.amount:,.2f}".removesuffix(".00")
+        return f"{CURRENCY_SIGNS.get(self.currency, f'{self.currency} ')}{figure}"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Entry:
+    """One message. Its answer, its due date and the fields from `thread` on are its thread's."""
+
     id: int
     ref: str
     key: str
@@ -53,19 +86,31 @@ class Entry:
     void: Void | None
     skills: tuple[str, ...]
     notes: tuple[str, ...]
-    can_undo: bool
     session_id: str | None
     stake_signals: tuple[str, ...]
     classifier_metadata: Json | None
     critic_verdict: Json | None
     context: Json | None
     extra: Json
-    recipient: str | None = None
-    batch: str | None = None
-    probability: float | None = None
-    owner: int | None = None
-    drafts: int = 1
+    recipient: str | None
+    batch: str | None
+    probability: float | None
+    owner: int | None
+    machine_id: str | None
+    forgotten_at: datetime | None
+    drafts: int
+    instructions: str | None  # What it credits in place of a skill, such as CLAUDE.md:post.
+    mail: Mail
+    thread: int  # The id of the first entry.
+    messages: int  # With the follow-ups that only the mailbox knows.
+    started_at: datetime  # When the first was sent, or else written.
+    last_message_at: datetime
+    worth: Worth | None
 
     @property
     def is_open(self) -> bool:
-        return self.outcome is None and self.void is None
+        return self.answer is None
+
+    @property
+    def answer(self) -> Outcome | Void | None:
+        return self.outcome or self.void

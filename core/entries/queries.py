@@ -9,8 +9,8 @@ from typing import Any
 import sqlalchemy as sa
 
 from core.app import App, Viewer
-from core.entries.history import Review
-from core.entries.loading import IS_OPEN, NoSuchEntryError, get, load, reviews_of
+from core.entries.history import Review, Thread
+from core.entries.loading import IS_FIRST, IS_OPEN, NoSuchEntryError, get, load, reviews_of, thread
 from core.entries.model import Entry, Origin, Void
 from core.entries.visibility import visible
 from core.store.tables import drafts, entries
@@ -46,7 +46,12 @@ class OpenEntries:
 
 
 def is_due(now: datetime | sa.BindParameter[datetime]) -> sa.ColumnElement[bool]:
-    return IS_OPEN & (entries.c.due_at <= now)
+    """Holds for one entry of each thread that is due."""
+    return IS_OPEN & IS_FIRST & (entries.c.due_at <= now)
+
+
+def is_waiting(now: datetime) -> sa.ColumnElement[bool]:
+    return IS_OPEN & IS_FIRST & (entries.c.due_at > now)
 
 
 def is_old(now: datetime) -> sa.ColumnElement[bool]:
@@ -82,6 +87,11 @@ def look_up(app: App, name: str | int) -> Entry:
         raise NoSuchEntryError(str(name))
 
 
+def thread_of(app: App, entry_id: int) -> Thread:
+    with app.ledger.read() as db:
+        return thread(db, entry_id, app.viewer)
+
+
 def history_of(app: App, entry: Entry) -> list[Review]:
     with app.ledger.read() as db:
         return reviews_of(db, [entry.id])[entry.id]
@@ -91,9 +101,8 @@ def earlier_drafts(app: App, entry: Entry) -> list[EarlierDraft]:
     """Oldest first, without the one that the entry shows."""
     query = sa.select(*drafts.c["at", "request", "output"]).filter_by(entry_id=entry.id)
     with app.ledger.read() as db:
-        return [EarlierDraft(*row) for row in db.execute(query.order_by(drafts.c.at, drafts.c.id))][
-            :-1
-        ]
+        rows = db.execute(query.order_by(drafts.c.at, drafts.c.id)).all()
+    return [EarlierDraft(*row) for row in rows[:-1]]
 
 
 def every(
@@ -102,8 +111,9 @@ def every(
     """Oldest first, a page at a time."""
     query = sa.select(entries.c.id).where(visible(app.viewer)).order_by(*OLDEST_FIRST)
     query = query if where is None else query.where(where)
+    query = query.where(IS_OPEN, entries.c.due_at <= app.now()) if due_only else query
     with app.ledger.read() as db:
-        ids = db.scalars(query.where(is_due(app.now())) if due_only else query).all()
+        ids = db.scalars(query).all()
     for start in range(0, len(ids), _PAGE):
         with app.ledger.read() as db:
             page = load(db, ids[start : start + _PAGE])
@@ -120,13 +130,13 @@ def batch_of(app: App, entry: Entry, limit: int, skip: int = 0) -> Selection:
 def pending(app: App, limit: int, skip: int = 0) -> OpenEntries:
     """`skip` passes over that many of the due, and as many of the waiting."""
     now, seen = app.now(), visible(app.viewer)
-    waits = IS_OPEN & (entries.c.due_at > now)
+    waits = is_waiting(now)
     with app.ledger.read() as db:
         return OpenEntries(
             due=_select(db, seen & is_due(now), OLDEST_FIRST, limit, skip),
             waiting=_select(db, seen & waits, (entries.c.due_at, entries.c.id), limit, skip),
             old=count(db, seen & is_old(now)),
-            voided=count(db, seen & IS_VOID),
+            voided=count(db, seen & IS_VOID & IS_FIRST),
         )
 
 

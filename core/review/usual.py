@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from core.app import App, Viewer
 from core.entries.history import SIGNAL_VALUES
-from core.entries.loading import LAST_DUE_FIRST
+from core.entries.loading import IS_FIRST, LAST_DUE_FIRST
 from core.entries.model import Entry, Outcome
 from core.entries.visibility import visible
 from core.scoring.comparison import WinRate
@@ -29,7 +29,7 @@ def of_surface(
 ) -> WinRate | None:
     """Of its latest results. None if they are too few to go by."""
     results = sa.select(entries.c.due_at, entries.c.id, entries.c.outcome).where(
-        entries.c.void.is_(None), entries.c.due_at <= now, visible(viewer)
+        entries.c.void.is_(None), entries.c.due_at <= now, IS_FIRST, visible(viewer)
     )
     latest = results.filter_by(surface=surface).order_by(*LAST_DUE_FIRST).limit(_RECENT)
     # The index keeps each outcome in order of time, but not the three together.

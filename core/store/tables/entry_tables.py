@@ -1,10 +1,26 @@
 """Entries, their drafts, and what people say about them."""
 
+from typing import Any
+
 import sqlalchemy as sa
 
-from core.store.columns import Json, UtcTime
+from core.store.columns import Id, Json, UtcTime
 from core.store.tables.parts import link, metadata, not_null, row_id
 
+_STATE = ("outcome", "void", "due_at")
+_FOLLOWS = sa.text("thread_id IS NOT NULL")
+
+
+def _flag(name: str) -> sa.Column[bool]:
+    return sa.Column(name, sa.Boolean, nullable=False, server_default=sa.false())
+
+
+def _when_written(insert: Any) -> Any:
+    return insert.get_current_parameters()["timestamp"]
+
+
+# A thread's answers are the reviews of its first entry. What follows from them, and from the
+# thread's messages, is copied to each of its entries: see core.threads.derived.
 entries = sa.Table(
     "entries",
     metadata,
@@ -35,20 +51,30 @@ entries = sa.Table(
     not_null("request"),
     not_null("output"),  # Of its latest draft.
     sa.Column("recipient", sa.Text),
-    sa.Column(
-        "batch", sa.Text
-    ),  # Shared by the entries that one turn started, if it started several.
+    sa.Column("batch", sa.Text),  # Shared by the entries of a turn that started several.
     sa.Column("probability", sa.Double),  # Of a win, as predicted.
     sa.Column("owner", sa.BigInteger),  # A Telegram user id.
+    sa.Column("machine_id", sa.Text),  # The id of the one that wrote it.
+    sa.Column("forgotten_at", UtcTime),  # When its words were erased.
+    sa.Column("thread_id", Id),  # The first entry of its thread, unless it is that itself.
+    sa.Column("messages", sa.Integer, nullable=False, server_default="1"),
+    sa.Column("started_at", UtcTime, default=_when_written),
+    sa.Column("last_message_at", UtcTime, default=_when_written),
+    _flag("replied"),  # Or bounced: either way there is nobody to chase.
+    _flag("stays_alone"),  # It was answered before there were threads.
+    sa.Column("worth", sa.Text),  # Such as "2900.50 USD".
     sa.UniqueConstraint("key"),
     sa.UniqueConstraint("ref"),
     sa.Index(None, "ref_day", "ref_number"),
     sa.Index(None, "outcome", "timestamp"),
     sa.Index(None, "surface"),
     sa.Index(None, "origin", "timestamp"),
-    sa.Index(None, "outcome", "void", "due_at", "owner", "surface"),
     sa.Index(None, "batch"),
-    sa.Index(None, "owner", "outcome", "void", "due_at"),
+    sa.Index("ix_entries_state", *_STATE, "owner", "surface", "thread_id", "machine_id"),
+    sa.Index("ix_entries_owner_state", "owner", *_STATE, "thread_id", "machine_id"),
+    sa.Index("ix_entries_last_message", "outcome", "void", "last_message_at"),
+    # Partial, so that no planner takes "is a first entry" for a way to find a few.
+    sa.Index(None, "thread_id", sqlite_where=_FOLLOWS, postgresql_where=_FOLLOWS),
 )
 
 # Append-only: what the agent wrote in one turn for one message.
@@ -75,6 +101,8 @@ entry_skills = sa.Table(
     link("entry_id", "entries"),
     link("artifact_id", "artifacts"),
     sa.Column("fingerprint", sa.Text),
+    # On for a skill's first message in a thread, which alone carries the thread's result.
+    sa.Column("counts", sa.Boolean, nullable=False, server_default=sa.true()),
     sa.UniqueConstraint("entry_id", "artifact_id"),
     sa.Index(None, "artifact_id"),
 )

@@ -1,0 +1,31 @@
+"""What follows from a thread's messages and reviews, and is copied to each of its entries."""
+
+import sqlalchemy as sa
+
+from core.entries import loading
+from core.entries.evidence import MailState
+from core.entries.history import first_due, state_after
+from core.store.tables import entries
+
+
+def refresh(db: sa.Connection, entry_id: int) -> int:
+    """Call it when a message, a time or a reply has changed. Returns the entry's thread.
+
+    The revision stays, so that the card's buttons keep working.
+    """
+    thread = loading.thread(db, entry_id)
+    first, mail = thread.first, thread.mail
+    times = [entry.mail.sent_at or entry.timestamp for entry in thread.entries]
+    times += [follow_up.at for follow_up in mail.follow_ups]
+
+    was_heard = mail.state in {MailState.REPLIED, MailState.BOUNCED}
+    values = {
+        "messages": len(times),
+        "started_at": times[0],
+        "last_message_at": max(times),
+        "replied": was_heard or any(note.is_reply for note in thread.notes),
+        "expected_outcome_window_days": first.window_days,
+        **vars(state_after(thread.history, first_due(times[0], max(times), first.window_days))),
+    }
+    db.execute(entries.update().where(loading.in_thread(first.id)).values(values))
+    return first.id
