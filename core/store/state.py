@@ -17,6 +17,7 @@ class Name(StrEnum):
     AWAITED_BATCHES = "awaited_batches"
     RESTORED_AT = "restored_at"
     BOT_NAME = "bot_name"
+    UNWIPED = "unwiped"  # The tables whose erased rows may still lie in the database's files.
 
 
 def get(db: sa.Connection, name: Name, default: Any = None) -> Any:
