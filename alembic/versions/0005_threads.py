@@ -32,8 +32,9 @@ def _columns() -> None:
         sa.Column("worth", sa.Text()),
     ):
         op.add_column("entries", column)
-    counts = sa.Column("counts", sa.Boolean(), nullable=False, server_default=sa.true())
-    op.add_column("entry_skills", counts)
+    op.add_column(
+        "entry_skills", sa.Column("counts", sa.Boolean(), nullable=False, server_default=sa.true())
+    )
 
 
 def _indexes() -> None:
