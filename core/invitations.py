@@ -8,6 +8,7 @@ from enum import Enum, auto
 
 import sqlalchemy as sa
 
+from core import team
 from core.files import write_atomically
 from core.home import Home
 from core.settings import save_setting
@@ -30,7 +31,8 @@ def issue(home: Home, ledger: Ledger, now: datetime) -> str:
     code = secrets.token_urlsafe(18)
     with ledger.write() as db:
         db.execute(invitations.delete().filter_by(code_hash=_awaited(home), used_by=None))
-        db.execute(invitations.insert().values(code_hash=_hash(code), expires_at=now + LIFE))
+        terms = {"expires_at": now + LIFE, "machine_id": home.machine_id}
+        db.execute(invitations.insert().values(code_hash=_hash(code), **terms))
         write_atomically(home.invitation, _hash(code).encode())
     return code
 
@@ -44,6 +46,8 @@ def use(db: sa.Connection, code: str, user_id: int, now: datetime) -> Flaw | Non
     if row.expires_at <= now:
         return Flaw.EXPIRED
     db.execute(invitations.update().filter_by(code_hash=row.code_hash).values(used_by=user_id))
+    if row.machine_id:
+        team.hand_over(db, row.machine_id, user_id)
     return None
 
 

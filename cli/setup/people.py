@@ -41,10 +41,10 @@ def join(wait: bool | None) -> None:
     if sys.stdout.isatty() if wait is None else wait:
         _wait_for_owner(app, code)
     else:
-        say("From then on, this machine's new drafts are yours alone in the chat.")
-    if unowned := people.count_unowned(app):
+        say("From then on, this machine's drafts are yours alone.")
+    if unclaimed := people.count_unclaimed(app):
         say(
-            f"Everyone who is admitted can see the {_entries(unowned)} without an owner."
+            f"Everyone who is admitted can see {_entries(unclaimed)} of no known machine."
             " To make them yours, run: outcome owners claim"
         )
 
@@ -82,9 +82,9 @@ def remove(who: str) -> None:
 
 @owners.command()
 def claim() -> None:
-    """Make all entries without an owner yours, such as those from before you had a team."""
+    """Make the entries of no known machine yours. Those of another machine stay its own."""
     app = shell.open_app()
-    say(f"Claimed {_entries(people.claim_unowned(app))}.")
+    say(f"Claimed {_entries(people.claim(app))}.")
 
 
 def _entries(number: int) -> str:
@@ -110,7 +110,7 @@ def _wait_for_owner(app: App, code: str) -> None:
             raise OutcomeError("The link has expired. For a new one, run: outcome join")
         time.sleep(_LOOK_SECONDS)
     invitations.adopt_owner(app.home, app.ledger, app.now())
-    say(f"Joined as {_person(app, owner).title}. New drafts from this machine are yours alone.")
+    say(f"Joined as {_person(app, owner).title}. This machine's drafts are yours alone.")
 
 
 def _person(app: App, user_id: int) -> Person:

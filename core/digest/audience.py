@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from core import invitations
-from core.app import App, Viewer
+from core import invitations, team
+from core.app import App
 from core.invitations import Flaw
 from core.store import state, tables
 from core.store.engines import upsert
 from core.store.state import Name
 from core.store.tables import entries, owners
+from core.team import Viewer
 
 
 class Chat(NamedTuple):
@@ -72,7 +73,7 @@ def allowed_users(app: App) -> tuple[int, ...]:
 
 def admitted(db: sa.Connection, app: App) -> tuple[int, ...]:
     """The setting replaces the pairing, so that it can also take access away. Owners come after."""
-    first = app.settings.allowed_users or (state.get(db, Name.PAIRED_USER),)
+    first = _first_users(db, app)
     known = db.execute(owners.select().order_by(owners.c.joined_at, owners.c.user_id)).all()
     joined = (row.user_id for row in known if row.joined_at)
     removed = {row.user_id for row in known if row.removed_at}
@@ -118,9 +119,10 @@ def follow_chat(app: App, old: int, new: int) -> None:
 
 
 def introduce_bot(app: App, name: str) -> None:
-    """So that a machine with no token can print a link to the bot."""
+    """So that other machines know where it runs, and can print a link to it without a token."""
     with app.ledger.write() as db:
         state.put(db, Name.BOT_NAME, name)
+        team.place_bot(db, app.home.machine_id, _first_users(db, app)[0])
 
 
 def bot_name(app: App) -> str | None:
@@ -157,6 +159,7 @@ def open_link(app: App, user_id: int, code: str, name: str | None = None) -> Fla
         if _pairs(db, app, code):
             state.put(db, Name.PAIRING_CODE, None)
             state.put(db, Name.PAIRED_USER, user_id)
+            team.place_bot(db, app.home.machine_id, user_id)
         elif flaw := invitations.use(db, code, user_id, app.now()):
             return flaw
         else:
@@ -164,6 +167,10 @@ def open_link(app: App, user_id: int, code: str, name: str | None = None) -> Fla
             person["joined_at"] = joined_at or app.now()
         upsert(db, owners, person)
     return None
+
+
+def _first_users(db: sa.Connection, app: App) -> tuple[int | None, ...]:
+    return app.settings.allowed_users or (state.get(db, Name.PAIRED_USER),)
 
 
 def _is_owner(db: sa.Connection, user_id: int) -> bool:

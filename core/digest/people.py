@@ -12,6 +12,9 @@ from core.errors import OutcomeError
 from core.store.engines import upsert
 from core.store.tables import entries, owners
 
+# An entry has no machine if a group tracked it, or if it is older than that record.
+_IS_UNCLAIMED = entries.c.owner.is_(None) & entries.c.machine_id.is_(None)
+
 
 class Obstacle(StrEnum):
     """Why a person gets no digest. Their entries wait, and go to nobody else."""
@@ -65,18 +68,18 @@ def remove(app: App, who: str) -> Person:
     return person
 
 
-def count_unowned(app: App) -> int:
+def count_unclaimed(app: App) -> int:
     with app.ledger.read() as db:
-        return queries.count(db, entries.c.owner.is_(None))
+        return queries.count(db, _IS_UNCLAIMED)
 
 
-def claim_unowned(app: App) -> int:
-    """Make every entry that has no owner this machine's owner's. Returns how many there were."""
+def claim(app: App) -> int:
+    """Give this machine's owner the entries that are nobody's. Returns how many there were."""
     if app.settings.owner is None:
         raise OutcomeError("This machine has no owner yet. First run: outcome join")
     with app.ledger.write() as db:
-        claim = entries.update().filter_by(owner=None).values(owner=app.settings.owner)
-        return db.execute(claim).rowcount
+        claiming = entries.update().where(_IS_UNCLAIMED).values(owner=app.settings.owner)
+        return db.execute(claiming).rowcount
 
 
 def _everyone(db: sa.Connection, app: App) -> list[Person]:

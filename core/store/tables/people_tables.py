@@ -16,6 +16,16 @@ owners = sa.Table(
     sa.Column("paused_until", UtcTime),
 )
 
+# The machines that have an owner, or have run the bot. See core.team.
+machines = sa.Table(
+    "machines",
+    metadata,
+    sa.Column("machine_id", sa.Text, primary_key=True),
+    sa.Column("owner", sa.BigInteger),
+    sa.Column("runs_bot", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("first_user", sa.BigInteger),  # Of the bot that it runs.
+)
+
 # The links of `outcome join`, by the hash of their code.
 invitations = sa.Table(
     "invitations",
@@ -23,4 +33,5 @@ invitations = sa.Table(
     sa.Column("code_hash", sa.Text, primary_key=True),
     not_null("expires_at", UtcTime),
     sa.Column("used_by", sa.BigInteger),
+    sa.Column("machine_id", sa.Text),  # Which printed it.
 )
