@@ -1,6 +1,7 @@
 """What SQLite and Postgres each need in order to be safe."""
 
 import math
+import re
 import sqlite3
 import time
 from collections.abc import Mapping
@@ -9,12 +10,19 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import sqlalchemy as sa
 from sqlalchemy.exc import DBAPIError, DisconnectionError, OperationalError
 from sqlalchemy.pool import ConnectionPoolEntry
 
+from core.errors import OutcomeError
+
 LOCK_WAIT_SECONDS = 30
+OLDEST_SQLITE = (3, 35)  # It brought RETURNING.
+# The first two releases write on after a migration. Triggers refuse whoever lacks this mark: a
+# function on SQLite, whose name is all that their log will show, and a setting on Postgres.
+WRITER_MARK = "restart_after_upgrading"
 _STILL_ALIVE_SECONDS = 0.05
 
 _TEMPORARY_IN_SQLITE = {
@@ -29,6 +37,34 @@ _TEMPORARY_IN_SQLITE = {
 _TEMPORARY_IN_POSTGRES = ("08", "25006", "25P03", "40", "53", "55P03", "57", "58")
 # Hosts add these to the addresses that they show, and libpq refuses them.
 _FOR_OTHER_CLIENTS = ("pgbouncer", "supa", "connection_limit", "pool_timeout")
+_POSTGRES_ADDRESS = re.compile(
+    r"postgres(?:ql)?(?:\+\w+)?://(?:(?P<user>[^:/@?]*)(?::(?P<password>[^@]*))?@)?"
+    r"(?P<place>[^?]*)\??(?P<options>.*)"
+)
+
+
+class OldSqliteError(OutcomeError):
+    """Python was built against a SQLite that lacks what the ledger's statements need."""
+
+
+def postgres_url(address: str) -> sa.URL:
+    """As libpq reads it, except that a password may hold any character but an @ unescaped."""
+    from psycopg import ProgrammingError
+    from psycopg.conninfo import conninfo_to_dict
+
+    if not (parts := _POSTGRES_ADDRESS.fullmatch(address)):
+        raise ValueError("not an address")
+    if "@" in parts["place"]:
+        raise OutcomeError("OUTCOME_DATABASE_URL: write an @ in the password as %40.")
+    options = [o for o in parts["options"].split("&") if o.split("=")[0] not in _FOR_OTHER_CLIENTS]
+    try:
+        read = conninfo_to_dict(f"postgresql://{parts['place']}?{'&'.join(options)}")
+    except ProgrammingError:  # Its message may quote a password.
+        raise OutcomeError("OUTCOME_DATABASE_URL: a host or an option after ? is wrong.") from None
+    query = {name: str(value) for name, value in read.items()}
+    user, password = (part and unquote(part) for part in parts.group("user", "password"))
+    database = query.pop("dbname", None)
+    return sa.URL.create("postgresql+psycopg", user, password, database=database, query=query)
 
 
 def create_engine(url: sa.URL) -> sa.Engine:
@@ -74,6 +110,12 @@ def _upsert(dialect: str, table: sa.Table, names: tuple[str, ...]) -> sa.Insert:
 
 
 def _sqlite(url: sa.URL) -> sa.Engine:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise OldSqliteError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and the ledger needs"
+            f" {'.'.join(map(str, OLDEST_SQLITE))} or newer. Install with another Python, as"
+            " `uv tool install --managed-python` does."
+        )
     file = Path(url.database or "")
     with suppress(OSError):  # If it cannot be made, connecting says why.
         file.touch(mode=0o600, exist_ok=False)
@@ -92,6 +134,7 @@ def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
     # Not every build has `power`, and the built-in `lower` knows only ASCII.
     connection.create_function("power", 2, math.pow, deterministic=True)
     connection.create_function("lower", 1, lambda text: text and text.lower(), deterministic=True)
+    connection.create_function(WRITER_MARK, 0, int, deterministic=True)
 
 
 def _switch_to_wal(connection: sqlite3.Connection) -> None:
@@ -116,7 +159,10 @@ def _postgres(url: sa.URL) -> sa.Engine:
         "tcp_user_timeout": "30000",
         "client_encoding": "utf8",
     }
-    url = url.set(query=defaults | dict(url.query)).difference_update_query(_FOR_OTHER_CLIENTS)
+    given = dict(url.query)
+    if given.get("sslrootcert") == "system":
+        given = {"sslmode": "verify-full"} | given | {"sslrootcert": _trusted_certificates()}
+    url = url.set(query=defaults | given)
     # As with SQLite, `Ledger` opens the transactions, and so spends no round trip on a bare BEGIN.
     options = {"autocommit": True}
     engine = sa.create_engine(url, hide_parameters=True, connect_args=options)
@@ -124,6 +170,15 @@ def _postgres(url: sa.URL) -> sa.Engine:
     sa.event.listen(engine, "checkin", _note_use)
     sa.event.listen(engine, "checkout", _ping_if_rested)
     return engine
+
+
+def _trusted_certificates() -> str:
+    """The OpenSSL inside psycopg looks for the system's in a folder that only its builder had."""
+    import ssl
+
+    import certifi
+
+    return ssl.get_default_verify_paths().cafile or certifi.where()
 
 
 def _note_use(_: object, record: ConnectionPoolEntry) -> None:

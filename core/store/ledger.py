@@ -1,7 +1,7 @@
 """Transactions on the ledger, the same on SQLite and Postgres."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -9,7 +9,15 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from core.errors import LedgerUnavailableError, OutcomeError
 from core.store import exposure, schema
-from core.store.engines import LOCK_WAIT_SECONDS, create_engine, is_corruption, is_temporary, upsert
+from core.store.engines import (
+    LOCK_WAIT_SECONDS,
+    WRITER_MARK,
+    create_engine,
+    is_corruption,
+    is_temporary,
+    postgres_url,
+    upsert,
+)
 
 WRITE_LOCK = 0x6F7574636F6D6501  # Postgres advisory locks: "outcome", then a number.
 BOT_LOCK = WRITE_LOCK + 1
@@ -19,6 +27,7 @@ BOT_LOCK = WRITE_LOCK + 1
 _TAKE_TURN = (
     f"BEGIN; SET LOCAL idle_in_transaction_session_timeout = '{LOCK_WAIT_SECONDS}s';"
     f" SET LOCAL lock_timeout = '{2 * LOCK_WAIT_SECONDS}s';"
+    f" SET LOCAL outcome.{WRITER_MARK} = 'yes';"
     f" SELECT pg_advisory_xact_lock({WRITE_LOCK})"
 )
 
@@ -30,17 +39,13 @@ class LedgerDamagedError(OutcomeError):
 def database_url(configured: str | None, default: Path) -> sa.URL:
     if not configured:
         return sa.URL.create("sqlite", database=str(default))
-    try:
+    with suppress(ArgumentError, ValueError):  # Their messages may quote the password.
+        if configured.startswith("postgres"):
+            return postgres_url(configured)
         url = sa.make_url(configured)
-    except (ArgumentError, ValueError):
-        url = sa.URL.create("invalid")
-    if url.get_backend_name() in {"postgres", "postgresql"}:
-        if "@" in (url.host or ""):
-            raise OutcomeError("OUTCOME_DATABASE_URL: write an @ in the password as %40.")
-        return url.set(drivername="postgresql+psycopg")
-    file = Path(url.database or "").expanduser()
-    if url.get_backend_name() == "sqlite" and file.is_absolute():
-        return database_url(None, file)
+        file = Path(url.database or "").expanduser()
+        if url.get_backend_name() == "sqlite" and file.is_absolute():
+            return database_url(None, file)
     raise OutcomeError(
         "OUTCOME_DATABASE_URL: give postgres://user:password@host/database"
         " or sqlite:////absolute/path."
@@ -54,7 +59,7 @@ class Ledger:
         try:
             self.engine = create_engine(url)
         except ArgumentError:  # Its message may quote part of the URL.
-            raise OutcomeError("OUTCOME_DATABASE_URL: a host or port after ? is wrong.") from None
+            raise OutcomeError("OUTCOME_DATABASE_URL: a host or port is wrong.") from None
         self.file = Path(url.database or "") if url.drivername == "sqlite" else None
 
     @classmethod
@@ -84,15 +89,27 @@ class Ledger:
 
     @contextmanager
     def write(self) -> Iterator[sa.Connection]:
-        """Commits if the block ends normally."""
-        with self.reaching(), self.engine.begin() as db:
-            db.exec_driver_sql("BEGIN IMMEDIATE" if self.file else _TAKE_TURN)
+        """Commits if the block ends normally. Refused once a later release has migrated."""
+        with self._turn() as db:
+            schema.check_unchanged(db)
             yield db
 
     def put(self, table: sa.Table, row: Mapping[str, object]) -> None:
         """Write one row that depends on no other, and so need not take its turn."""
         with self.reaching(), self.engine.connect() as db:
             upsert(db, table, row)
+
+    def wipe(self, tables: Collection[str]) -> bool:
+        """Rewrite the files, which keep an old row's bytes until its room is needed.
+
+        False if a long read has held some of them, so that it must be done again.
+        """
+        with self.reaching(), self.engine.connect() as db:
+            if not self.file:
+                db.exec_driver_sql(f"VACUUM (FULL, ANALYZE) {', '.join(tables)}")
+                return True
+            db.exec_driver_sql("VACUUM")
+            return not db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one().busy
 
     @contextmanager
     def reaching(self) -> Iterator[None]:
@@ -116,13 +133,19 @@ class Ledger:
     def close(self) -> None:
         self.engine.dispose()
 
+    @contextmanager
+    def _turn(self) -> Iterator[sa.Connection]:
+        with self.reaching(), self.engine.begin() as db:
+            db.exec_driver_sql("BEGIN IMMEDIATE" if self.file else _TAKE_TURN)
+            yield db
+
     def _migrate(self) -> None:
         try:
             with self.read() as db:
                 is_ready = schema.version(db) == schema.HEAD
                 is_ready = is_ready and not exposure.open_tables(db, only_ours=True)
             if not is_ready:
-                with self.write() as db:
+                with self._turn() as db:
                     schema.upgrade(db, self.file)
                     exposure.close_tables(db)
         except DBAPIError as error:

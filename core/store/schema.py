@@ -1,11 +1,12 @@
 """Bringing a ledger to this release's schema."""
 
+import glob
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
 
-from core.errors import OutcomeError
+from core.errors import LedgerUnavailableError
 from core.store.engines import copy_sqlite
 
 if TYPE_CHECKING:
@@ -15,8 +16,8 @@ if TYPE_CHECKING:
 HEAD = "0009"
 
 
-class NewerSchemaError(OutcomeError):
-    """A later release has migrated the ledger, and this one could damage it."""
+class NewerSchemaError(LedgerUnavailableError):
+    """A later release has migrated the ledger. This one could damage it, so its work waits."""
 
 
 def version(db: sa.Connection) -> str | None:
@@ -24,6 +25,20 @@ def version(db: sa.Connection) -> str | None:
         return None
     found: str | None = db.scalar(sa.text("SELECT version_num FROM alembic_version"))
     return found
+
+
+def check_unchanged(db: sa.Connection) -> None:
+    """A process may outlive an upgrade, as the bot does."""
+    if db.exec_driver_sql("SELECT version_num FROM alembic_version").scalar() != HEAD:
+        raise NewerSchemaError(
+            "A newer Outcome Review has upgraded the ledger, so this one has stopped writing."
+            " Restart it, after upgrading this machine if need be."
+        )
+
+
+def copies(file: Path) -> list[Path]:
+    """What a SQLite ledger was before each migration."""
+    return sorted(file.parent.glob(f"{glob.escape(file.name)}.schema-*.bak"))
 
 
 def upgrade(db: sa.Connection, file: Path | None) -> None:

@@ -1,13 +1,15 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta, timezone
+from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
+from pydantic import SecretStr
 from sqlalchemy.exc import DBAPIError
 
 from core.errors import LedgerUnavailableError, OutcomeError
 from core.store import state
-from core.store.ledger import database_url
+from core.store.ledger import Ledger, database_url
 from core.store.state import Name
 from core.store.tables import rounds
 from tests.support.marks import on_both, on_postgres
@@ -117,6 +119,47 @@ def test_every_spelling_of_postgres_gets_the_installed_driver(scheme):
     assert (url.drivername, url.password) == ("postgresql+psycopg", "50%@off")
 
 
+@pytest.mark.parametrize(
+    ("address", "read"),
+    [
+        ("me:a/b#c?@db/l?ssl=true", {"password": "a/b#c?", "sslmode": "require", "dbname": "l"}),
+        ("me@one:5432,two:5433/l", {"host": "one,two", "port": "5432,5433", "user": "me"}),
+        ("me@[::1]/l?pgbouncer=true", {"host": "::1"}),
+        ("/l?host=/run/postgresql", {"host": "/run/postgresql"}),
+        ("db/l?options=endpoint%3Dcalm-sea", {"options": "endpoint=calm-sea"}),
+    ],
+)
+def test_a_hosts_address_is_read_as_libpq_reads_it(address, read):
+    assert read.items() <= handed_to_the_driver(f"postgres://{address}").items()
+
+
+def test_the_systems_certificates_are_a_file_that_exists():
+    handed = handed_to_the_driver("postgres://me@db/ledger?sslrootcert=system")
+
+    assert handed["sslmode"] == "verify-full"
+    assert "BEGIN CERTIFICATE" in Path(handed["sslrootcert"]).read_text()
+
+
+def handed_to_the_driver(address):
+    engine = Ledger(database_url(address, None)).engine
+    return engine.dialect.create_connect_args(engine.url)[1]
+
+
+def test_a_postgres_address_may_name_several_servers(postgres, open_app):
+    here = f"127.0.0.1:{postgres.port}"
+    url = postgres.create_database().replace(here, f"{here},{here}")
+
+    with open_app(database_url=SecretStr(url)).ledger.read() as db:
+        assert db.scalar(sa.select(1)) == 1
+
+
+def test_a_sqlite_that_is_too_old_is_named(outcome, monkeypatch):
+    monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 34, 1))
+    monkeypatch.setattr("sqlite3.sqlite_version", "3.34.1")
+
+    assert "has SQLite 3.34.1, and the ledger needs 3.35" in outcome("list").err
+
+
 def test_a_sqlite_path_may_start_with_a_tilde(home):
     assert database_url("sqlite:///~/a.sqlite", None).database.endswith(
         f"{home.user.name}/a.sqlite"
@@ -130,12 +173,13 @@ def test_a_sqlite_path_may_start_with_a_tilde(home):
         "mysql://me:hunter2@db/ledger",
         "postgres://me:x@hunter2@db/ledger",
         "postgres://me:hunter2@db:port/ledger",
+        "postgres://me@db/ledger?password=hunter2&nonsense=1",
         "sqlite:///relative.sqlite",
         "sqlite://",
     ],
 )
 def test_an_unusable_url_is_refused_without_being_shown(url):
     with pytest.raises(OutcomeError, match="OUTCOME_DATABASE_URL") as raised:
-        database_url(url, None)
+        Ledger(database_url(url, None))
 
     assert "hunter2" not in str(raised.value)

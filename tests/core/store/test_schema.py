@@ -9,9 +9,12 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
+from sqlalchemy.exc import DBAPIError
 
 from core.app import App
+from core.entries import queries
 from core.store import fulltext, schema, tables
+from tests.support.entries import add
 from tests.support.marks import on_both
 
 NEXT_MIGRATION = """
@@ -92,6 +95,26 @@ def test_a_newer_ledger_is_refused_and_left_alone(app, outcome):
     assert "Upgrade the program" in refused.err
     with app.ledger.read() as db:
         assert schema.version(db) == "9999"
+
+
+@on_both
+def test_a_process_that_outlives_an_upgrade_stops_writing(app):
+    with app.ledger.write() as db:
+        db.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
+
+    with pytest.raises(schema.NewerSchemaError, match="Restart it"):
+        add(app)
+
+    assert list(queries.every(app)) == []
+
+
+@pytest.mark.parametrize("table", ["entries", "reviews", "signals", "decisions", "digests"])
+@on_both
+def test_a_release_that_never_checks_the_schema_cannot_add_history(app, table):
+    plain = sa.create_engine(app.ledger.engine.url, poolclass=sa.NullPool)
+
+    with pytest.raises(DBAPIError, match=r"(?i)restart"), plain.begin() as db:
+        db.exec_driver_sql(f"INSERT INTO {table} (id) VALUES (1)")
 
 
 def test_sqlite_is_backed_up_before_a_migration(outcome, home, release):
