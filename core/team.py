@@ -9,6 +9,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from core.errors import OutcomeError
 from core.store.engines import upsert
 from core.store.ledger import Ledger
 from core.store.tables import entries, owners
@@ -55,8 +56,24 @@ def keeper_of(db: sa.Connection, machine_id: str) -> int | None:
     return keeper
 
 
-def runs_bot(db: sa.Connection, machine_id: str) -> bool:
-    return bool(db.scalar(sa.select(machines.c.runs_bot).filter_by(machine_id=machine_id)))
+def check_keeps_ledger(db: sa.Connection, ledger: Ledger, viewer: Viewer | None) -> None:
+    """A backup holds everyone's drafts, and a restore changes them.
+
+    So a team leaves both to the machine that has the ledger's file, or runs the bot.
+    """
+    if viewer is None or ledger.file:
+        return
+    is_anothers = (entries.c.owner != (viewer.owner or NOBODY)) | (
+        entries.c.owner.is_(None) & ~may_see_machine(viewer, entries.c.machine_id)
+    )
+    has_others = sa.exists().where(is_anothers) | (
+        _OWNING.where(_OWNED.c.owner != (viewer.owner or NOBODY)).exists()
+    )
+    if db.scalar(sa.select(has_others & ~is_bots_own(sa.literal(viewer.machine_id)))):
+        raise OutcomeError(
+            "This ledger holds other people's drafts, so back it up and restore it on the machine"
+            " that runs the bot. To keep your own, run: outcome export --csv FILE"
+        )
 
 
 def settle_owner(ledger: Ledger, machine_id: str, named: int | None) -> int | None:

@@ -45,6 +45,12 @@ def last_matches(
     return sa.select(hits.c.entry_id).order_by(hits.c.entry_id.desc()).limit(limit)
 
 
+def compact(db: sa.Connection) -> None:
+    """FTS5 only marks a term as deleted, until its index is merged. GIN's goes with its table."""
+    if db.dialect.name == "sqlite" and sa.inspect(db).has_table(_FTS.name):
+        db.execute(_FTS.insert().values(fulltext="optimize"))
+
+
 def _in_sqlite(query: Query) -> sa.Select[Any]:
     wanted = _spell(query, " AND ", " OR ", '"{}"', "*")
     return sa.select(_FTS.c.rowid.label("entry_id")).where(_FTS.c.fulltext.match(wanted))

@@ -90,8 +90,15 @@ class Ledger:
     @contextmanager
     def write(self) -> Iterator[sa.Connection]:
         """Commits if the block ends normally. Refused once a later release has migrated."""
-        with self._turn() as db:
+        with self.turn() as db:
             schema.check_unchanged(db)
+            yield db
+
+    @contextmanager
+    def turn(self) -> Iterator[sa.Connection]:
+        """A write that asks nothing of the schema."""
+        with self.reaching(), self.engine.begin() as db:
+            db.exec_driver_sql("BEGIN IMMEDIATE" if self.file else _TAKE_TURN)
             yield db
 
     def put(self, table: sa.Table, row: Mapping[str, object]) -> None:
@@ -133,19 +140,13 @@ class Ledger:
     def close(self) -> None:
         self.engine.dispose()
 
-    @contextmanager
-    def _turn(self) -> Iterator[sa.Connection]:
-        with self.reaching(), self.engine.begin() as db:
-            db.exec_driver_sql("BEGIN IMMEDIATE" if self.file else _TAKE_TURN)
-            yield db
-
     def _migrate(self) -> None:
         try:
             with self.read() as db:
                 is_ready = schema.version(db) == schema.HEAD
                 is_ready = is_ready and not exposure.open_tables(db, only_ours=True)
             if not is_ready:
-                with self._turn() as db:
+                with self.turn() as db:
                     schema.upgrade(db, self.file)
                     exposure.close_tables(db)
         except DBAPIError as error:
