@@ -14,6 +14,7 @@ from core.errors import OutcomeError
 from core.exchange.entries import formula_guard, values
 from core.files import real_path
 
+_INTERNAL = {"key", "revision", "machine_id", "started_at", "last_message_at"}
 _COLUMNS = (
     *("ref", "timestamp", "project", "surface", "summary", "request", "output", "prediction"),
     *("window_days", "outcome", "outcome_marked_at", "void", "note", "skills"),
@@ -22,11 +23,14 @@ _COLUMNS = (
 
 
 def as_json(entry: Entry) -> dict[str, Any]:
-    internal = {"key", "revision", "can_undo"}
+    fields = vars(entry) | {
+        "mail": entry.mail.as_json(),
+        "worth": entry.worth and entry.worth.as_json(),
+    }
     return {
         name: value.isoformat() if isinstance(value, datetime) else value
-        for name, value in vars(entry).items()
-        if name not in internal
+        for name, value in fields.items()
+        if name not in _INTERNAL
     }
 
 

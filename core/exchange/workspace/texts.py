@@ -79,4 +79,4 @@ def _adopt_aliases(db: sa.Connection, artifact_id: int, lineage: Sequence[TextPl
         known = texts.by_name(texts.of_artifact(db, artifact_id))
         own, meant = known[alias.fingerprint], known.get(alias.same_as or "")
         if meant and meant != own and own.fingerprint == alias.fingerprint:
-            texts.equate(db, artifact_id, alias.fingerprint, meant.revision)
+            texts.equate(db, artifact_id, alias.fingerprint, meant.hashes)
