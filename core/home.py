@@ -60,9 +60,10 @@ class Home:
     @cached_property
     def machine_id(self) -> str:
         file = self.path / "machine-id"
-        with locked(self.lock_file("machine-id")):
-            if not file.exists():
-                write_atomically(file, os.urandom(12).hex().encode())
+        if not file.exists():  # Asked first without the lock, which a sandbox could not take.
+            with locked(self.lock_file("machine-id")):
+                if not file.exists():
+                    write_atomically(file, os.urandom(12).hex().encode())
         return file.read_text().strip()
 
     @property

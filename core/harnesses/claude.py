@@ -1,5 +1,6 @@
 """Claude Code. Its transcript has one row for each message block, tool result or note to itself."""
 
+import math
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -8,11 +9,12 @@ from pathlib import Path
 
 from core.harnesses.model import Harness, Plugin, Setup, read_object
 from core.transcripts.jsonl import Row, first_rows, rows_backwards, unix_time
-from core.transcripts.shell import changes_by
+from core.transcripts.shell import deeds_of
 from core.transcripts.steps import (
     Added,
     Ended,
     Event,
+    Instructions,
     Interrupted,
     Invoked,
     Launched,
@@ -20,6 +22,7 @@ from core.transcripts.steps import (
     Prompt,
     Replaced,
     Reported,
+    Rewound,
     Said,
     Step,
     ToolCall,
@@ -35,6 +38,7 @@ from core.transcripts.steps import (
 from core.transcripts.stop import Completeness, Stop
 
 _SKILL_HEADER = "Base directory for this skill:"
+_ALREADY_LOADED = r"Skill /?(?:(\S+):)?(\S+) is already loaded"
 _FILLER_MODEL = "<synthetic>"
 _COMMAND_TAGS = ("<command-message>", "<command-name>")
 _CONTEXT_TAGS = ("system-reminder", "ide_opened_file", "ide_selection", "user-prompt-submit-hook")
@@ -48,28 +52,100 @@ _NOT_A_REQUEST = (
     "This session is being continued from a previous conversation",
 )
 
+_CommandTexts = dict[str, str | None]  # By the call that asked for each, or under "".
+
 
 def events_backwards(transcript: Path, stop: Stop) -> Iterator[list[Event]]:
-    outcomes: dict[str, bool] = {}  # Read backwards, a tool's result comes before its call.
+    # Read backwards, a tool's result and a command's text come before the call.
+    outcomes: dict[str, bool] = {}
+    commands: _CommandTexts = {}
     skill_follows = False
-    for row in rows_backwards(transcript, abridge=True):
+    for row, is_rewound in _rows(transcript, stop):
         steps: list[Step] = []
         match row.get("type"):
             case "assistant":
-                steps += _agent_steps(row, outcomes)
+                steps += _agent_steps(row, outcomes, commands)
                 skill_follows = False
             case "user" if results := _blocks(row, "tool_result"):
                 outcomes |= {text_in(r, "tool_use_id"): not r.get("is_error") for r in results}
                 steps += _refusals(results)
             case "user":
-                steps += _skills(row, transcript) or _user_steps(row, skill_follows)
+                steps += _skills(row, transcript) or _user_steps(row, skill_follows, commands)
                 skill_follows = any(isinstance(step, LoadedSkill) for step in steps)
             case "attachment":
                 steps += _queued(object_in(row, "attachment"))
             case "system" if row.get("subtype") == "turn_duration":
                 steps.append(Ended())
-        at = unix_time(row.get("timestamp"))
-        yield [Event(at, step, by_subagent=bool(row.get("isSidechain"))) for step in steps]
+        if is_rewound:
+            steps = [Rewound(step.id) for step in steps if isinstance(step, Prompt)]
+        at = unix_time(row.get("timestamp")) if steps else None
+        yield [Event(at, step, bool(row.get("isSidechain"))) for step in steps]
+
+
+def _rows(transcript: Path, stop: Stop) -> Iterator[tuple[Row, bool]]:
+    """Each row, newest first, and whether the user has gone back over it.
+
+    The rows form a tree. Tools that run side by side branch it too, so only the parent of what the
+    user typed tells of a rewind. One that is no earlier row tells of nothing.
+    """
+    seen: set[str] = set()
+    typed: Row | None = None  # The row that was read last, if the user typed it.
+    back_to: str | None = None  # The rows after this one are rewound. "" stands before the first.
+    for row in rows_backwards(transcript, abridge=True):
+        if (key := text_in(row, "uuid")) and not row.get("isSidechain"):
+            if typed and (parent := text_in(typed, "parentUuid")) != key and parent not in seen:
+                is_there = _holds(transcript, parent) if parent else bool(row.get("parentUuid"))
+                back_to = parent if is_there else None
+            back_to = None if back_to == key else back_to
+            typed = row if back_to is None and _may_follow_a_rewind(row, stop) else None
+            seen.add(key)
+        yield row, back_to is not None
+
+
+def _may_follow_a_rewind(row: Row, stop: Stop) -> bool:
+    if row.get("type") != "user" or "parentUuid" not in row or _blocks(row, "tool_result"):
+        return False
+    text = text_in(object_in(row, "message"), "content")
+    is_typed = not row.get("isMeta") or text.startswith("<local-command-")
+    return is_typed and not (
+        row.get("isCompactSummary") or stop.is_late(unix_time(row.get("timestamp")))
+    )
+
+
+def _holds(transcript: Path, key: str) -> bool:
+    rows = rows_backwards(transcript, abridge=True, holding=key.encode(errors="replace"))
+    return any(row.get("uuid") == key for row in rows)
+
+
+def _forked_from(transcript: Path) -> str | None:
+    """A fork begins with a copy of its parent's rows, and seldom names the parent."""
+    first = next((row for row in first_rows(transcript) if text_in(row, "uuid")), {})
+    if named := text_in(object_in(first, "forkedFrom"), "sessionId"):
+        return named
+    began = unix_time(first.get("timestamp")) or math.inf
+    others = {file: file.stat().st_mtime for file in transcript.parent.glob("*.jsonl")}
+    for file in sorted(others, key=others.__getitem__, reverse=True):
+        if file != transcript and others[file] >= began and _holds(file, first["uuid"]):
+            return file.stem
+    return None
+
+
+def _instructions(transcript: Path, stop: Stop) -> tuple[Instructions, ...]:
+    """A session that is resumed is given only the files that have changed."""
+    attachments = []
+    for row in rows_backwards(transcript, holding=b'"instructions"'):
+        given = object_in(row, "attachment")
+        is_ours = not row.get("isSidechain") and not stop.is_late(unix_time(row.get("timestamp")))
+        if is_ours and given.get("type") == "instructions":
+            attachments.append(given)
+            if not given.get("changed"):
+                break
+    texts: dict[str, str] = {}
+    for given in reversed(attachments):
+        removed = given["removed"] if isinstance(given.get("removed"), list) else []
+        texts = {path: text for path, text in texts.items() if path not in removed}
+        texts |= {text_in(f, "path"): text_in(f, "content") for f in objects_in(given, "files")}
+    return tuple(Instructions(path, text) for path, text in texts.items())
 
 
 def subagent_transcripts(transcript: Path, stop: Stop) -> Iterable[Path]:
@@ -99,7 +175,7 @@ def _progress(transcript: Path, stop: Stop) -> Completeness:
     return Completeness.MISSING if has_ended and not has_reply else Completeness.UNSURE
 
 
-def _project_folder(transcript: Path, stop: Stop) -> str:
+def _project_folder(transcript: Path, stop: Stop, asked_in: str) -> str:
     """The payload's folder follows the shell's `cd`. The transcript is filed under the project."""
     for folder in map(str, (Path(stop.cwd), *Path(stop.cwd).parents)):
         if re.sub(r"[^A-Za-z0-9]", "-", folder) == transcript.parent.name:
@@ -107,7 +183,7 @@ def _project_folder(transcript: Path, stop: Stop) -> str:
     return next(filter(None, (text_in(row, "cwd") for row in first_rows(transcript))), "")
 
 
-def _agent_steps(row: Row, outcomes: dict[str, bool]) -> Iterator[Step]:
+def _agent_steps(row: Row, outcomes: dict[str, bool], commands: _CommandTexts) -> Iterator[Step]:
     message = object_in(row, "message")
     if (model := text_in(message, "model")) != _FILLER_MODEL:
         yield Said("\n\n".join(texts_in(message, "content")), model)
@@ -116,10 +192,13 @@ def _agent_steps(row: Row, outcomes: dict[str, bool]) -> Iterator[Step]:
         succeeded = outcomes.get(text_in(call, "id"), False)
         yield Launched(text_in(call, "id"))
         if tool == "Skill":
-            yield Invoked(text_in(arguments, "skill").removeprefix("/"))
+            name = text_in(arguments, "skill").removeprefix("/")
+            yield Invoked(name)
+            if succeeded:
+                yield from _command(name, text_in(call, "id"), row, commands)
         elif tool == "Bash":
             script = text_in(arguments, "command")
-            yield from changes_by(script, text_in(row, "cwd"), succeeded=succeeded)
+            yield from deeds_of(script, text_in(row, "cwd"), succeeded=succeeded)
         elif succeeded:
             yield from _call_steps(tool, arguments)
 
@@ -136,23 +215,46 @@ def _call_steps(tool: str, arguments: Row) -> Iterator[Step]:
         yield ToolCall(tool, arguments)
 
 
-def _user_steps(row: Row, skill_follows: bool) -> list[Step]:
+def _user_steps(row: Row, skill_follows: bool, commands: _CommandTexts) -> list[Step]:
     texts = _typed(object_in(row, "message"), "content")
     request = "\n\n".join(text for text in texts if not text.startswith(_NOT_A_REQUEST))
     key, cwd = text_in(row, "uuid") or text_in(row, "timestamp"), text_in(row, "cwd")
     # A scheduled task and a message from a chat channel are meta rows that begin a turn.
     is_note = row.get("isMeta") and "turnOrigin" not in row and not request.startswith("<channel ")
     if is_note or row.get("isCompactSummary") or not (request or _blocks(row, "image")):
+        if is_note and request:
+            text = None if re.match(_ALREADY_LOADED, request) else request
+            commands[text_in(row, "sourceToolUseID")] = text
         return _notice_steps(key, "\n".join(texts))
     if not request.startswith(_COMMAND_TAGS):
+        commands.clear()
         return [Prompt(key, re.sub(r"\A<channel [^>]*>|</channel>\Z", "", request).strip(), cwd)]
 
     # A built-in such as /exit leads with its name, and is not sent to the model.
     name = tagged(request, "command-name")
-    if not name.startswith("/") or not (request.startswith("<command-message>") or skill_follows):
+    loaded = [] if skill_follows else [*_command(name.removeprefix("/"), "", row, commands)]
+    commands.clear()
+    is_sent = request.startswith("<command-message>") or skill_follows or loaded
+    if not name.startswith("/") or not is_sent:
         return []
     command = f"{name} {tagged(request, 'command-args')}".strip()
-    return [Prompt(key, command, cwd), Invoked(name.removeprefix("/"))]
+    return [Prompt(key, command, cwd), Invoked(name.removeprefix("/")), *loaded]
+
+
+def _command(name: str, call: str, row: Row, commands: _CommandTexts) -> Iterator[LoadedSkill]:
+    """A command's text comes with no word of its file. One that has no file is built in."""
+    if (key := call if call in commands else "") not in commands:
+        return
+    text, path = commands.pop(key), name.replace(":", "/") + ".md"
+    config, cwd = HARNESS.config_folder(Path.home()), Path(text_in(row, "cwd") or "/")
+    files = [config / "commands" / path]
+    files += (folder / ".claude/commands" / path for folder in (cwd, *cwd.parents))
+    if ":" in name:
+        owner, _, rest = path.partition("/")
+        roots = (p.hooks_file.parents[1] for p in _plugins(config) if p.name.split("@")[0] == owner)
+        files += (root / "commands" / rest for root in roots)
+    if file := next(filter(os.path.isfile, files), None):
+        yield LoadedSkill(name, str(file), text)
 
 
 def _notice_steps(key: str, text: str) -> list[Step]:
@@ -178,7 +280,7 @@ def _refusals(results: list[Row]) -> Iterator[Added]:
 def _skills(row: Row, transcript: Path) -> list[Step]:
     """A skill that is asked for again is not sent again, so its text is the one sent before."""
     notice = "".join(texts_in(object_in(row, "message"), "content")) if row.get("isMeta") else ""
-    if not (again := re.match(r"Skill /?(?:(\S+):)?(\S+) is already loaded", notice)):
+    if not (again := re.match(_ALREADY_LOADED, notice)):
         return [*_skills_sent(row)]
     noticed_at = unix_time(row.get("timestamp")) or float("inf")
     for earlier in rows_backwards(transcript, abridge=True, holding=_SKILL_HEADER.encode()):
@@ -233,6 +335,9 @@ HARNESS = Harness(
     transcripts="projects/*/{}.jsonl",
     events_backwards=events_backwards,
     subagent_transcripts=subagent_transcripts,
+    session_of=lambda transcript: "" if transcript.name.startswith("agent-") else transcript.stem,
     project_folder=_project_folder,
+    instructions=_instructions,
+    forked_from=_forked_from,
     progress=_progress,
 )

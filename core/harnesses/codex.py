@@ -10,6 +10,7 @@ import os
 import re
 import time
 from collections.abc import Iterator
+from itertools import islice, tee
 from pathlib import Path
 
 from core.harnesses.model import (
@@ -23,11 +24,12 @@ from core.harnesses.model import (
 )
 from core.transcripts.jsonl import Row, first_rows, parse_object, rows_backwards, unix_time
 from core.transcripts.patches import changes_in_diff, changes_in_patch
-from core.transcripts.shell import changes_by, skills_read_by
+from core.transcripts.shell import deeds_of, skills_read_by
 from core.transcripts.steps import (
     Change,
     Ended,
     Event,
+    Instructions,
     Interrupted,
     Invoked,
     LoadedSkill,
@@ -35,6 +37,7 @@ from core.transcripts.steps import (
     Prompt,
     Removed,
     Reported,
+    Rewound,
     Said,
     Step,
     ToolCall,
@@ -59,21 +62,42 @@ _NOT_A_REQUEST = r"<(?:environment_context|user_instructions|hook_prompt)\b"  # 
 _REQUEST_HEADING = r"(?m)^## My request(?: for Codex)?:"
 _BRIEF = "Message Type: NEW_TASK"
 _IN_PLUGIN = r"/plugins/cache/[^/]+/([^/]+)/"
+_PROJECT_DOC = "--- project-doc ---"
+_PREAMBLE_ROWS = 20
 _DAY_SECONDS = 86_400
 _DEFAULT_HOOK = {"async": False, "timeout": 600}
 
 
 def events_backwards(transcript: Path, stop: Stop) -> Iterator[list[Event]]:
+    """A rollback says how many turns the user went back over."""
+    rewound = 0
+    for row, steps in _steps_backwards(transcript):
+        at, payload = unix_time(row.get("timestamp")), object_in(row, "payload")
+        if rewound:
+            steps = [Rewound(step.id) for step in steps if isinstance(step, Prompt)]
+            rewound -= len(steps)
+        if payload.get("type") == "thread_rolled_back" and not stop.is_late(at):
+            rewound += max(turns, 0) if isinstance(turns := payload.get("num_turns"), int) else 0
+        yield [Event(at, step) for step in steps]
+
+
+def _steps_backwards(transcript: Path) -> Iterator[tuple[Row, list[Step]]]:
     outputs: dict[str, str] = {}  # Read backwards, a tool's result comes before its call.
     asked_in, asked_during = None, None  # The kind of row and the turn of the prompt just read.
-    is_briefed = False
-    for row in rows_backwards(transcript, abridge=True):
+    turn, folder, is_briefed = "", "", False
+    rows = _rows(transcript)
+    while (row := next(rows, None)) is not None:
         kind, payload = row.get("type"), object_in(row, "payload")
         steps, text = list(_row_steps(row, outputs)), _request(payload)
+        turn = text_in(payload, "turn_id") or turn
+        folder = text_in(payload, "cwd") if kind == "turn_context" else folder
         if text and is_briefed:
             return  # A subagent's rollout may begin with a copy of its parent's.
         if text and asked_in in (None, kind):
-            steps, asked_in = [Prompt(text_in(row, "timestamp"), text)], kind
+            rows, earlier = tee(rows)
+            key = turn or text_in(row, "timestamp")
+            steps, asked_in, turn = [Prompt(key, text, _folder_in(earlier) or folder)], kind, ""
+            del earlier  # Or it would hold every row that is read from here on.
         elif text or (steps and kind != "turn_context"):
             asked_in = None  # If there is a text, it is that prompt again, logged the other way.
         elif "".join(texts_in(payload, "content")).startswith(_BRIEF):
@@ -81,8 +105,40 @@ def events_backwards(transcript: Path, stop: Stop) -> Iterator[list[Event]]:
         if steps and kind == "event_msg" and asked_during == payload.get("turn_id", ""):
             steps.append(Interrupted())  # That prompt was typed into a running turn.
         asked_during = payload.get("turn_id", asked_during) if text else asked_during
-        at = unix_time(row.get("timestamp"))
-        yield [Event(at, step) for step in steps]
+        yield row, steps
+
+
+def _folder_in(earlier: Iterator[Row]) -> str:
+    """A turn names its own, just before its prompt. Older versions do so just after it."""
+    for row in islice(earlier, _PREAMBLE_ROWS):
+        payload = object_in(row, "payload")
+        if row.get("type") == "turn_context":
+            return text_in(payload, "cwd")
+        if payload.get("type") == "task_started" or payload.get("role") == "assistant":
+            break
+    return ""
+
+
+def _rows(transcript: Path, holding: bytes = b"") -> Iterator[Row]:
+    return rows_backwards(transcript, abridge=True, holding=holding)
+
+
+def _instructions(transcript: Path, stop: Stop) -> tuple[Instructions, ...]:
+    """The user's own and the project's come as one text."""
+    states = (
+        object_in(object_in(object_in(row, "payload"), "state"), "agents_md")
+        for row in _rows(transcript, holding=b'"agents_md"')
+        if row.get("type") == "world_state" and not stop.is_late(unix_time(row.get("timestamp")))
+    )
+    text = next((text_in(state, "text") for state in states if "text" in state), "")
+    file = HARNESS.config_folder(Path.home()) / "AGENTS.md"
+    users, is_joined, projects = text.partition(_PROJECT_DOC)
+    if not is_joined and not (
+        file.is_file() and file.read_text(errors="replace").strip() == text.strip()
+    ):
+        users, projects = "", text
+    given = (Instructions(str(file), users.strip()), Instructions("", projects.strip()))
+    return tuple(one for one in given if one.text)
 
 
 def subagent_transcripts(transcript: Path, stop: Stop) -> Iterator[Path]:
@@ -100,12 +156,14 @@ def subagent_transcripts(transcript: Path, stop: Stop) -> Iterator[Path]:
                 yield file
 
 
-def _project_folder(transcript: Path, stop: Stop) -> str:
-    """A session can be resumed in another folder, so each turn names its own."""
-    for row in rows_backwards(transcript, holding=b'"turn_context"'):
-        if row.get("type") == "turn_context" and not stop.is_late(unix_time(row.get("timestamp"))):
-            return text_in(object_in(row, "payload"), "cwd")
-    return text_in(_session_meta(transcript), "cwd")
+def _project_folder(transcript: Path, stop: Stop, asked_in: str) -> str:
+    """A session can be resumed in another folder."""
+    return asked_in or text_in(_session_meta(transcript), "cwd")
+
+
+def _session_of(transcript: Path) -> str:
+    meta = _session_meta(transcript)
+    return "" if "subagent" in object_in(meta, "source") else text_in(meta, "id")
 
 
 def _session_meta(transcript: Path) -> Row:
@@ -201,7 +259,7 @@ def _command_steps(command: Row, output: str, succeeded: bool) -> Iterator[Step]
         from urllib.parse import unquote
 
         folder = unquote(folder.removeprefix("file://"))
-    yield from changes_by(_script(command), folder, succeeded=succeeded)
+    yield from deeds_of(_script(command), folder, succeeded=succeeded)
     for step in skills_read_by(_script(command), folder, output) if succeeded else ():
         yield step
         if isinstance(step, Opened) and (plugin := re.search(_IN_PLUGIN, step.skill.folder)):
@@ -293,6 +351,9 @@ HARNESS = Harness(
     transcripts="sessions/*/*/*/rollout-*-{}.jsonl",
     events_backwards=events_backwards,
     subagent_transcripts=subagent_transcripts,
+    session_of=_session_of,
     project_folder=_project_folder,
+    instructions=_instructions,
+    forked_from=lambda transcript: text_in(_session_meta(transcript), "forked_from_id") or None,
     sandbox=Sandbox("CODEX_THREAD_ID", _calls_before),
 )

@@ -1,6 +1,7 @@
 """Gemini CLI. Its chat file has a row for each message, written again when the message grows."""
 
 import errno
+import math
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -9,14 +10,23 @@ from itertools import chain, pairwise
 from pathlib import Path
 
 from core.harnesses.model import SHARED_SHELF, Harness, Plugin, Setup
-from core.transcripts.jsonl import Row, open_regular, parse_object, rows_backwards, unix_time
-from core.transcripts.shell import changes_by
+from core.transcripts.jsonl import (
+    Row,
+    first_rows,
+    open_regular,
+    parse_object,
+    rows_backwards,
+    unix_time,
+)
+from core.transcripts.shell import deeds_of
 from core.transcripts.steps import (
     Event,
+    Instructions,
     Interrupted,
     LoadedSkill,
     Prompt,
     Replaced,
+    Rewound,
     Said,
     Step,
     ToolCall,
@@ -32,6 +42,7 @@ from core.transcripts.stop import Stop
 MAX_DOCUMENT_BYTES = 4 << 20
 _SKILL_TOOL = "activate_skill"
 _CONTEXT_TAGS = ("session_context", "hook_context", "state_snapshot")
+_CONTEXT_FILE = r"(?s)--- Context from: ([^\n]+) ---\n(.*?)\n--- End of Context from: \1 ---"
 _NUDGE = "Please continue."  # What Gemini CLI says to a model that stopped halfway.
 # It puts this in the model's mouth where two messages of the user would otherwise meet.
 _FILLER = "[The previous response was interrupted before it completed.]"
@@ -41,21 +52,26 @@ _CANCELLED = "Request cancelled."
 def events_backwards(transcript: Path, stop: Stop) -> Iterator[list[Event]]:
     # Another hook's objection is logged as if the user had typed it; the payload has the real one.
     awaited = stop.prompt.strip() if stop.continued else ""
-    rewound = False  # The model has forgotten a cancelled turn that the chat was wound back over.
-    for message, older in pairwise(chain(_messages_backwards(transcript), [{}])):
+    back_to: str | None = None  # The model has forgotten this message, and all after it.
+    for message, older in pairwise(chain(_messages_backwards(transcript, stop), [{}])):
         at = unix_time(message.get("timestamp"))
         steps: list[Step] = []
-        if message.get("type") == "gemini":
+        if back_to is not None:
+            prompt = _prompt(message, stop) if message.get("type") == "user" else None
+            steps += [Rewound(prompt.id)] if prompt else []
+            back_to = None if message.get("id") == back_to else back_to
+        elif "$rewindTo" in message:
+            back_to = text_in(message, "$rewindTo")
+        elif message.get("type") == "gemini":
             yield list(_agent_events(message, at))
-        elif message.get("type") != "user":
-            steps += [Interrupted()] if _is_cancel(message) and not rewound else []
+        elif _is_cancel(message):
+            steps.append(Interrupted())
         elif not (prompt := _prompt(message, stop)):
             steps += _skills_in(objects_in(message, "content"))
         elif stop.is_late(at) or _full_text(message).startswith(awaited):
             awaited = awaited if stop.is_late(at) else ""
             # `/name` activates its skill first, and only then sends the prompt.
             steps += [prompt, *_skills_in(objects_in(older, "content"))]
-        rewound = "$rewindTo" in message
         yield [Event(at, step) for step in steps]
 
 
@@ -63,22 +79,33 @@ def subagent_transcripts(transcript: Path, stop: Stop) -> Iterable[Path]:
     return (transcript.parent / re.sub(r"[^\w-]", "_", stop.session_id)).glob("*.jsonl")
 
 
-def _project_folder(transcript: Path, stop: Stop) -> str:
+def _project_folder(transcript: Path, stop: Stop, asked_in: str) -> str:
     with suppress(OSError), open_regular(transcript.parent.parent / ".project_root") as marker:
         return os.fsdecode(marker.readline().strip())
     return ""
 
 
-def _messages_backwards(transcript: Path) -> Iterator[Row]:
-    """The latest form of each message of the user or the model, and the marks of a cancel."""
-    if transcript.suffix == ".json":
-        rows: Iterable[Row] = reversed(_document_messages(transcript))
-    else:
-        rows = rows_backwards(transcript, abridge=True)
+def _session_of(transcript: Path) -> str:
+    is_document = transcript.suffix == ".json"
+    first = _document(transcript) if is_document else next(first_rows(transcript), {})
+    return "" if first.get("kind") == "subagent" else text_in(first, "sessionId")
+
+
+def _instructions(transcript: Path, stop: Stop) -> tuple[Instructions, ...]:
+    """They are in the first message, which is patched when the session is resumed."""
+    for row, is_late in _rows(transcript, stop):
+        for message in objects_in(object_in(row, "$patch"), "updates") or [row]:
+            if not is_late and (text := _full_text(message)).startswith("<session_context>"):
+                return tuple(Instructions(*found) for found in re.findall(_CONTEXT_FILE, text))
+    return ()
+
+
+def _messages_backwards(transcript: Path, stop: Stop) -> Iterator[Row]:
+    """The latest form of each message of the user or the model, each cancel and each rewind."""
     seen: set[str] = set()
-    for row in rows:
+    for row, is_late in _rows(transcript, stop):
         key = text_in(row, "id")
-        if "$rewindTo" in row or _is_cancel(row):
+        if _is_cancel(row) or ("$rewindTo" in row and not is_late):
             yield row
         elif row.get("type") in ("user", "gemini") and not (key and key in seen):
             seen.add(key)
@@ -86,13 +113,25 @@ def _messages_backwards(transcript: Path) -> Iterator[Row]:
                 yield row
 
 
-def _document_messages(transcript: Path) -> list[Row]:
+def _rows(transcript: Path, stop: Stop) -> Iterator[tuple[Row, bool]]:
+    """Each row, and whether it came after the hook. One with no time goes by the next that has."""
+    if transcript.suffix == ".json":
+        rows: Iterable[Row] = reversed(objects_in(_document(transcript), "messages"))
+    else:
+        rows = rows_backwards(transcript, abridge=True)
+    at = math.inf
+    for row in rows:
+        at = unix_time(row.get("timestamp") or object_in(row, "$set").get("lastUpdated")) or at
+        yield row, stop.is_late(at)
+
+
+def _document(transcript: Path) -> Row:
     """Older versions keep the session as one JSON document, which cannot be read from its end."""
     with open_regular(transcript) as file:
         data = file.read(MAX_DOCUMENT_BYTES + 1)
     if len(data) > MAX_DOCUMENT_BYTES:
         raise OSError(errno.EFBIG, f"One JSON document of over {MAX_DOCUMENT_BYTES >> 20} MiB")
-    return objects_in(parse_object(data) or {}, "messages")
+    return parse_object(data) or {}
 
 
 def _is_cancel(row: Row) -> bool:
@@ -137,7 +176,7 @@ def _call_steps(call: Row) -> Iterator[Step]:
     elif tool == "run_shell_command":
         failed = re.search(r"(?m)^Exit Code: [1-9]", "".join(_outputs(objects_in(call, "result"))))
         script, folder = text_in(arguments, "command"), text_in(arguments, "dir_path")
-        yield from changes_by(script, folder, succeeded=not failed)
+        yield from deeds_of(script, folder, succeeded=not failed)
     elif tool == _SKILL_TOOL:
         shown = re.findall(r"loaded from `(/[^`\n]+)`", text_in(call, "resultDisplay"))
         yield from (LoadedSkill(text_in(arguments, "name"), folder) for folder in shown[:1])
@@ -190,5 +229,7 @@ HARNESS = Harness(
     transcripts="tmp/*/chats/session-*-{:.8}.json*",
     events_backwards=events_backwards,
     subagent_transcripts=subagent_transcripts,
+    session_of=_session_of,
     project_folder=_project_folder,
+    instructions=_instructions,
 )

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from core.transcripts.jsonl import Row, open_regular, parse_object
-from core.transcripts.steps import Event
+from core.transcripts.steps import Event, Instructions
 from core.transcripts.stop import Completeness, Stop
 
 SHARED_SHELF = ".agents/skills"  # The one that several harnesses have agreed on.
@@ -62,7 +62,11 @@ class Harness(NamedTuple):
     transcripts: str  # A pattern for one session's, from the user's `folder`.
     events_backwards: Callable[[Path, Stop], Iterator[list[Event]]]
     subagent_transcripts: Callable[[Path, Stop], Iterable[Path]]
-    project_folder: Callable[[Path, Stop], str]  # As the transcript has it, or "".
+    session_of: Callable[[Path], str]  # The id of a transcript's session. "" for a subagent's.
+    # As the transcript has it, or "". It is also given the folder that the turn's prompt names.
+    project_folder: Callable[[Path, Stop, str], str]
+    instructions: Callable[[Path, Stop], tuple[Instructions, ...]]
+    forked_from: Callable[[Path], str | None] = lambda transcript: None
     progress: Callable[[Path, Stop], Completeness] = lambda transcript, stop: Completeness.WRITTEN
     moves_home: bool = False  # `moved_by` stands for the whole home folder, not just `folder`.
     sandbox: Sandbox | None = None

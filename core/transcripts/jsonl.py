@@ -6,6 +6,7 @@ import math
 import os
 import re
 import stat
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
@@ -20,7 +21,9 @@ _FIRST_LINES = 20
 _MILLISECONDS_FROM = 1e11  # As seconds, this would be the year 5138.
 
 
-def rows_backwards(path: Path, *, abridge: bool = False, holding: bytes = b"") -> Iterator[Row]:
+def rows_backwards(
+    path: Path, *, abridge: bool = False, holding: bytes = b"", end: int | None = None
+) -> Iterator[Row]:
     """The file's JSON objects, newest first. Other lines, and those not `holding`, are skipped.
 
     So is a row over MAX_ROW_BYTES, unless `abridge` is set and its bulk is one string, such as a
@@ -28,13 +31,11 @@ def rows_backwards(path: Path, *, abridge: bool = False, holding: bytes = b"") -
     path is not a readable, regular file.
     """
     with open_regular(path) as file:
-        for start, end in _lines_backwards(file):
-            if end - start <= MAX_ROW_BYTES:
-                line = _read(file, start, end)
-            else:
-                line = _ends_of(file, start, end) if abridge else b""
-            if holding in line and (row := parse_object(line)) is not None:
-                yield row
+        size = file.seek(0, os.SEEK_END)
+        for lines in _lines_backwards(file, size if end is None else min(end, size), abridge):
+            for line in reversed(lines):
+                if holding in line and (row := parse_object(line)) is not None:
+                    yield row
 
 
 def first_rows(path: Path) -> Iterator[Row]:
@@ -47,7 +48,7 @@ def first_rows(path: Path) -> Iterator[Row]:
 
 def parse_object(data: bytes) -> Row | None:
     try:
-        value = json.loads(data.decode("utf-8-sig", "replace"))
+        value = json.loads(data.removeprefix(BOM_UTF8).decode(errors="replace"))
     except (ValueError, RecursionError):
         return None
     return value if isinstance(value, dict) else None
@@ -72,21 +73,24 @@ def unix_time(value: object) -> float | None:
     return None
 
 
-def _lines_backwards(file: BinaryIO) -> Iterator[tuple[int, int]]:
-    """Where each non-empty line starts and ends. Only one block is held at a time."""
-    line_end = block_end = file.seek(0, os.SEEK_END)
-    while block_end:
-        block_start = max(0, block_end - _BLOCK_BYTES)
-        block = _read(file, block_start, block_end)
-        newline = len(block)
-        while (newline := block.rfind(b"\n", 0, newline)) >= 0:
-            line_start = block_start + newline + 1
-            if line_start < line_end:
-                yield line_start, line_end
-            line_end = line_start - 1
-        block_end = block_start
-    if line_end:
-        yield 0, line_end
+def _lines_backwards(file: BinaryIO, end: int, abridge: bool) -> Iterator[list[bytes]]:
+    """For each block from the last, the lines that begin in it. Only one block is held."""
+    line_end = end
+    while end > 0:
+        start = max(0, end - _BLOCK_BYTES)
+        lines = _read(file, start, end).split(b"\n")
+        if start and len(lines) == 1:
+            end = start
+            continue
+        last_start = end - len(lines.pop())
+        if line_end - last_start <= MAX_ROW_BYTES:
+            lines.append(_read(file, last_start, line_end))
+        else:
+            lines.append(_ends_of(file, last_start, line_end) if abridge else b"")
+        if start:  # The first began in an earlier block.
+            line_end = start + len(lines.pop(0))
+        end = start
+        yield lines
 
 
 def _ends_of(file: BinaryIO, start: int, end: int) -> bytes:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from core.transcripts.steps import (
@@ -11,6 +12,7 @@ from core.transcripts.steps import (
     LoadedSkill,
     Opened,
     Studied,
+    ToolCall,
     Touched,
     WrittenFile,
 )
@@ -19,12 +21,23 @@ _SKILL_FILE = "SKILL.md"
 _TOKEN = r"""(?xs)
     (?P<comment>\#[^\n]*)
   | (?P<operator>\d*<<<|\d*<<-?|[\d&]?>>|\d*[<>]&|[\d&]?>\|?|<|&&|\|\||[\n;|&()])
-  | (?P<word>(?:[^\s'"\\<>;|&()]++|\\[^\n]|'[^']*+'|"(?:[^"\\]++|\\.)*+")++)
+  | (?P<word>(?:[^\s'"\\<>;|&()]++|\\[^\n]|(?<=\$)'(?:[^'\\]++|\\.)*+'|'[^']*+'
+        |"(?:[^"\\]++|\\.)*+")++)
 """
-_QUOTING = r"""(?s)'([^']*)'|"((?:[^"\\]|\\.)*)"|\\(.)"""
-_EXPANSION = r"\$\{[^}]*\}|\$\w+"
+_QUOTING = r"""(?s)\$'((?:[^'\\]|\\.)*)'|'([^']*)'|"((?:[^"\\]|\\.)*)"|\\(.)"""
+_QUOTED_HEREDOC = r""""\$\(cat <<-? ?['"]?(\w+)['"]?\n"""  # How agents pass a long argument.
+# Five words in a row, or a sentence of a script that has no spaces.
+_PROSE = r" (?:[^\W\d_]++[,.?!]? ){4}|[\u3040-\u9fff\u0e00-\u0e7f]{12}"
+_INTERPRETER = r"python[\d.]*|node|deno|bun|ruby|perl|php|(?:ba|z)?sh"
+_EXPANSION = r"\$\{[^{}]*\}|\$\w+"
 _LEAD_INS = frozenset({"do", "then", "else", "{", "sudo", "command"})
 _PRINTERS = frozenset({"cat", "sed", "head", "tail", "nl", "bat", "less", "more", "awk"})
+_ECHOES = frozenset({"echo", "printf"})
+_NO_SENDERS = frozenset({
+    *_PRINTERS, *_ECHOES, "tee", "git", "gh", "glab", "jj", "hg", "svn", "grep", "rg", "ag", "jq",
+    "find", "test", "[", "[[", "patch", "apply_patch", "pytest", "psql", "sqlite3", "mysql",
+    "outcome", "claude", "codex", "gemini", "pbcopy", "xclip", "wl-copy", "wc",
+})  # fmt: skip
 
 
 class _Command(NamedTuple):
@@ -34,16 +47,22 @@ class _Command(NamedTuple):
     folder: str
 
 
-def changes_by(script: str, folder: str, *, succeeded: bool) -> Iterator[Change]:
-    """The files that were written from a heredoc, or by `echo` or `printf`."""
-    if ">" not in script and "<<" not in script:
-        return
-    for command in _commands(script, folder):
-        program = command.words[0]
-        if program not in ("echo", "printf") and not (
-            command.heredocs and program in ("cat", "tee")
-        ):
-            continue
+def deeds_of(script: str, folder: str, *, succeeded: bool) -> Iterator[Change | ToolCall]:
+    """The files that it wrote from its own text, and the programs to which it handed prose."""
+    writes = ("<<" in script or "echo" in script or "printf" in script) and (
+        ">" in script or "tee" in script
+    )
+    if writes or (succeeded and re.search(_PROSE, script)):
+        for command in _commands(script, folder):
+            yield from _changes(command, succeeded)
+            if succeeded and (call := _as_call(command)):
+                yield call
+
+
+def _changes(command: _Command, succeeded: bool) -> Iterator[Change]:
+    """From a heredoc, or by `echo` or `printf`."""
+    program = command.words[0]
+    if program in _ECHOES or (command.heredocs and program in ("cat", "tee")):
         text = command.heredocs[-1] if command.heredocs and succeeded else None
         for name, appends in command.outputs:
             path = _path(command.folder, name)
@@ -53,6 +72,31 @@ def changes_by(script: str, folder: str, *, succeeded: bool) -> Iterator[Change]
                 yield Touched(path)
             else:
                 yield Appended(path, text) if appends else WrittenFile(path, text)
+
+
+def _as_call(command: _Command) -> ToolCall | None:
+    """`mail send --to X Y` as a tool named "mail send", with `to`, `args` and `stdin`."""
+    program, *rest = command.words
+    program = os.path.basename(program)
+    runs_code = re.fullmatch(_INTERPRETER, program) and (not rest or rest[0].startswith("-"))
+    if program in _NO_SENDERS or runs_code:
+        return None
+    name = [program, *takewhile(lambda word: re.fullmatch(r"[\w+./][\w+./:-]*", word), rest)]
+    arguments: dict[str, object] = {}
+    others, option = [], ""
+    for word in rest[len(name) - 1 :]:
+        if named := re.fullmatch(r"(?s)--?([A-Za-z][\w-]*)(=.*)?", word):
+            option = "" if named[2] else named[1]
+            arguments[named[1]] = named[2][1:] if named[2] else True
+        elif option:
+            arguments[option], option = word, ""
+        else:
+            others.append(word)
+    arguments |= {"args": others} if others else {}
+    arguments |= {"stdin": command.heredocs[-1]} if any(command.heredocs[-1:]) else {}
+    texts = (text for text in (*others, *arguments.values()) if isinstance(text, str))
+    has_prose = any(re.search(_PROSE, text) for text in texts)
+    return ToolCall(" ".join(name), arguments) if has_prose else None
 
 
 def skills_read_by(script: str, folder: str, output: str) -> Iterator[Opened | Studied]:
@@ -100,14 +144,38 @@ def _commands(script: str, folder: str) -> list[_Command]:
     """The simple commands, each with the folder that any `cd` before it led to."""
     commands: list[_Command] = []
     piped: list[str | None] = []
-    for tokens, heredocs, ending in _statements(script):
+    for tokens, heredocs, ending in _statements(_with_arguments_filled_in(script)):
         command = _command(tokens, heredocs or piped, folder)
-        piped = command.heredocs if ending == "|" and command.words == ["cat"] else []
+        piped = _printed(command) if ending == "|" else []
         if command.words[:1] == ["cd"]:
             folder = _path(folder, command.words[-1] if command.words[1:] else "~")
         elif command.words:
             commands.append(command)
     return commands
+
+
+def _with_arguments_filled_in(script: str) -> str:
+    parts: list[str] = []
+    position = 0
+    while opening := re.compile(_QUOTED_HEREDOC).search(script, position):
+        closing = re.compile(rf'\n\t*{opening[1]}\n\s*\)"').search(script, opening.end())
+        if not closing:
+            break
+        text = script[opening.end() : closing.start()].replace("'", "'\\''")
+        parts += (script[position : opening.start()], f"'{text}'")
+        position = closing.end()
+    return "".join(parts) + script[position:]
+
+
+def _printed(command: _Command) -> list[str | None]:
+    match command.words:
+        case ["cat"]:
+            return command.heredocs
+        case ["echo", text] if not re.search(r"\$[A-Za-z_({]", text):
+            return [f"{text}\n"]
+        case ["echo", "-e", text] | ["printf", text] if not re.search(r"\$[A-Za-z_({]", text):
+            return [_unescaped(text)]
+    return []
 
 
 def _command(tokens: list[re.Match[str]], heredocs: list[str | None], folder: str) -> _Command:
@@ -121,7 +189,9 @@ def _command(tokens: list[re.Match[str]], heredocs: list[str | None], folder: st
         word = _unquoted(token[0])
         if re.fullmatch(r"[1&]?>[>|]?", operator):
             outputs.append((word, operator.endswith(">>")))
-        elif not operator and (words or word not in _LEAD_INS):
+        elif operator == "<<<":
+            heredocs = [f"{word}\n"]
+        elif not operator and (words or not (word in _LEAD_INS or re.match(r"\w+=", word))):
             words.append(word)
         operator = ""
     if words[:1] == ["tee"]:
@@ -167,4 +237,14 @@ def _heredoc(script: str, start: int, operator: str, delimiter: str) -> tuple[st
 
 
 def _unquoted(word: str) -> str:
-    return re.sub(_QUOTING, lambda part: part[1] or part[2] or part[3] or "", word)
+    return re.sub(_QUOTING, _unquoted_part, word)
+
+
+def _unquoted_part(part: re.Match[str]) -> str:
+    with_escapes, in_single, in_double, escaped = part.groups("")
+    in_double = re.sub(r'\\([$`"\\])', r"\1", in_double)
+    return _unescaped(with_escapes) + in_single + in_double + escaped
+
+
+def _unescaped(text: str) -> str:
+    return re.sub(r"\\(.)", lambda escape: {"n": "\n", "t": "\t"}.get(escape[1], escape[1]), text)

@@ -36,6 +36,12 @@ class Ended(NamedTuple):
     """The agent stopped, and the hook fired."""
 
 
+class Rewound(NamedTuple):
+    """Stands in for a prompt that the user went back over, and for all that it led to."""
+
+    id: str
+
+
 class Said(NamedTuple):
     """A message of the agent. Either field is empty where the row does not give it."""
 
@@ -63,8 +69,15 @@ class Invoked(NamedTuple):
 
 class LoadedSkill(NamedTuple):
     name: str  # As the turn invoked it: `cold-email`, or `sales:cold-email` from a plugin.
-    folder: str
+    folder: str  # Or the file, for a skill that is only one.
     text: str | None = None  # What the model was given, if the transcript shows all of it.
+
+
+class Instructions(NamedTuple):
+    """A file such as CLAUDE.md, as the model was given it."""
+
+    path: str  # Empty for the project's, if the transcript does not name it.
+    text: str
 
 
 class Opened(NamedTuple):
@@ -113,7 +126,7 @@ class Removed(NamedTuple):
 
 Change = WrittenFile | Replaced | Appended | Touched | Removed
 Step = (
-    (Prompt | Added | Woken | Interrupted | Ended)
+    (Prompt | Added | Woken | Interrupted | Ended | Rewound)
     | (Said | Launched | Reported | ToolCall | Change)
     | (Invoked | LoadedSkill | Opened | Studied)
 )
@@ -145,8 +158,8 @@ def objects_in(row: Row, key: str) -> list[Row]:
 
 def texts_in(row: Row, key: str) -> list[str]:
     """The text of a field that is either a string or a list of blocks."""
-    texts = [text_in(row, key), *(text_in(block, "text") for block in objects_in(row, key))]
-    return [text.strip() for text in texts if text.strip()]
+    texts = [text_in(block, "text") for block in objects_in(row, key)] or [text_in(row, key)]
+    return [kept for text in texts if (kept := text.strip())]
 
 
 def tagged(text: str, tag: str) -> str:
@@ -156,7 +169,7 @@ def tagged(text: str, tag: str) -> str:
 
 def untagged(text: str, *tags: str) -> str:
     """The text without these elements, in which a harness adds context to the user's words."""
-    for tag in tags:
+    for tag in tags if "<" in text else ():
         kept, *elements = re.split(f"<{tag}[ >]", text)
         text = kept + "".join(rest.rpartition(f"</{tag}>")[2] for rest in elements)
     return text.strip()

@@ -18,14 +18,14 @@ class Stop(NamedTuple):
 
     fired_at: float
     session_id: str
-    cwd: str
-    transcript: Path | None
-    reply: str
-    prompt: str
-    turn_id: str
-    model: str
-    continued: bool  # Another hook refused an earlier stop of this turn.
-    by_subagent: bool
+    cwd: str = ""
+    transcript: Path | None = None
+    reply: str = ""
+    prompt: str = ""
+    turn_id: str = ""
+    model: str = ""
+    continued: bool = False  # Another hook refused an earlier stop of this turn.
+    by_subagent: bool = False
     prompt_id: str = ""  # Of whatever last set the agent to work, which need not be the user.
 
     def is_late(self, at: float | None) -> bool:

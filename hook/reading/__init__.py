@@ -2,31 +2,25 @@
 
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable
+from itertools import islice
 from pathlib import Path
-from typing import Protocol
+from typing import TypeVar
 
 from core.errors import OutcomeError
 from core.harnesses import Harness, harness_named
-from core.transcripts.steps import Event
 from core.transcripts.stop import Completeness, Stop, parse_stop
+from core.transcripts.turn import Turn
 from hook.reading.study import followed
-from hook.reading.turn import Turn
-from hook.reading.walk import Walk
+from hook.reading.walk import Walk, earlier_prompts
 from hook.reading.written import written_files
 
 WAIT_SECONDS = 3  # After the hook fired, for the harness to finish writing the turn.
 NO_TRANSCRIPT = "The hook's input names no transcript."
+EARLIER_PROMPTS = 10
 _POLL_SECONDS = 0.05
 
-
-class Reader(Protocol):
-    """What a walk needs of a harness."""
-
-    def events_backwards(self, transcript: Path, stop: Stop, /) -> Iterator[list[Event]]:
-        """For each row, newest first, its events in the order in which they happened."""
-
-    def subagent_transcripts(self, transcript: Path, stop: Stop, /) -> Iterable[Path]: ...
+_Found = TypeVar("_Found")
 
 
 def read_turn(harness: str, payload: bytes, fired_at: float) -> Turn | None:
@@ -37,9 +31,10 @@ def read_turn(harness: str, payload: bytes, fired_at: float) -> Turn | None:
     walk, folder = Walk(fired_at, stop.continued), ""
     try:
         transcript = _await_transcript(agent, stop)
+        stop = stop._replace(transcript=transcript)
         walk.read_agent(agent.events_backwards(transcript, stop))
         problems = _read_subagents(agent, transcript, stop, walk)
-        folder = agent.project_folder(transcript, stop)
+        folder = agent.project_folder(transcript, stop, walk.prompt.cwd if walk.prompt else "")
     except OSError as error:
         problems = [f"The transcript could not be read: {error.strerror}."]
     except OutcomeError as error:
@@ -78,7 +73,26 @@ def _turn(agent: Harness, stop: Stop, walk: Walk, cwd: str, problems: list[str])
         delegated=tuple(walk.delegated),
         prompt=walk.words or stop.prompt,
         moved_to=stop.cwd if stop.cwd not in ("", cwd) else None,
+        rewound=tuple(f"{stop.session_id}:{key}" for key in walk.rewound),
+        instructions=_on_demand(stop, lambda file: agent.instructions(file, stop), ()),
+        earlier_prompts=_on_demand(stop, lambda file: _earlier_prompts(agent, file, stop), ()),
+        forked_from=_on_demand(stop, agent.forked_from, None),
     )
+
+
+def _on_demand(stop: Stop, read: Callable[[Path], _Found], nothing: _Found) -> Callable[[], _Found]:
+    def found() -> _Found:
+        try:
+            return read(stop.transcript) if stop.transcript else nothing
+        except OSError:  # The turn's `problems` tell of a transcript that cannot be read.
+            return nothing
+
+    return found
+
+
+def _earlier_prompts(agent: Harness, transcript: Path, stop: Stop) -> tuple[str, ...]:
+    prompts = earlier_prompts(agent.events_backwards(transcript, stop), stop.fired_at)
+    return tuple(islice(prompts, EARLIER_PROMPTS))
 
 
 def _await_transcript(agent: Harness, stop: Stop) -> Path:
@@ -112,16 +126,16 @@ def _progress(agent: Harness, transcript: Path | None, stop: Stop) -> Completene
     return agent.progress(transcript, stop)
 
 
-def _read_subagents(reader: Reader, transcript: Path, stop: Stop, walk: Walk) -> list[str]:
+def _read_subagents(agent: Harness, transcript: Path, stop: Stop, walk: Walk) -> list[str]:
     """What went wrong, if anything."""
     if (since := walk.worked_since) is None:
         return []
     problems = set()
-    for path in reader.subagent_transcripts(transcript, stop):
+    for path in agent.subagent_transcripts(transcript, stop):
         has_reported = any(subagent in path.name for subagent in walk.work.reported)
         try:
             if has_reported or path.stat().st_mtime >= since:
-                walk.read_subagent(reader.events_backwards(path, stop), since, has_reported)
+                walk.read_subagent(agent.events_backwards(path, stop), since, has_reported)
         except OSError as error:
             problems.add(f"A subagent's transcript could not be read: {error.strerror}.")
     return sorted(problems)

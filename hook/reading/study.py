@@ -4,7 +4,7 @@ import os
 import re
 
 from core.transcripts.steps import LoadedSkill
-from hook.reading.turn import STUDYING_SKILL
+from core.transcripts.turn import STUDYING_SKILL
 from hook.reading.work import Stretch
 
 _MOST_FOLLOWED = 3  # Whoever reads more at once is looking through the shelf.

@@ -14,6 +14,7 @@ from core.transcripts.steps import (
     LoadedSkill,
     Prompt,
     Reported,
+    Rewound,
     Said,
     ToolCall,
     Woken,
@@ -66,6 +67,7 @@ class Walk:
         self.started_at: float | None = None
         self.worked_since: float | None = None  # Earlier, if it took up interrupted work.
         self.next_prompt_at: float | None = None
+        self.rewound: list[str] = []  # The prompts that the user went back over, just before.
         self._continued = continued
         self._actors: set[bool] = set()
         self._delegated: list[tuple[float, str]] = []
@@ -172,9 +174,13 @@ class Walk:
         """For work that was interrupted, and for what "yes" or "make it shorter" refers to."""
         texts, is_unbroken = [self.words], True
         while len(texts) <= _MAX_EARLIER_PROMPTS:
-            ending = _ending(islice(rows, _MAX_EARLIER_ROWS))
+            ending = _ending(rows)
+            if len(texts) == 1:
+                self.rewound = [step.id for _, step, _ in ending if isinstance(step, Rewound)]
+            if all(map(_is_note, ending)):
+                break
             is_unbroken &= any(isinstance(event.step, Interrupted) for event in ending)
-            if not ending or not (is_unbroken or _is_follow_up(texts[0])):
+            if not (is_unbroken or _is_follow_up(texts[0])):
                 break
             rest = _events(rows, _MAX_TURN_ROWS if is_unbroken else _MAX_EARLIER_ROWS)
             if (earlier := next(_stretches(chain(ending, rest)), None)) is None:
@@ -202,6 +208,12 @@ class Walk:
         return event.at is not None and event.at > self.fired_at
 
 
+def earlier_prompts(rows: Iterable[list[Event]], fired_at: float) -> Iterator[str]:
+    """The user's words in each turn before the one that had ended by then, newest first."""
+    events = (event for event in _events(rows, _MAX_TURN_ROWS) if (event.at or 0) <= fired_at)
+    return (stretch.words for stretch in islice(_stretches(events), 1, None))
+
+
 def _resumed(wake: _Wake, events: Iterator[Event]) -> _Stretch | None:
     """An earlier turn launched the task, so this is that turn's work going on."""
     launcher = next((s for s in _stretches(events) if wake.call in s.work.launched), None)
@@ -212,18 +224,18 @@ def _resumed(wake: _Wake, events: Iterator[Event]) -> _Stretch | None:
 
 
 def _ending(rows: Iterable[list[Event]]) -> list[Event]:
-    """A stretch's last events, back to one that is more than a note. Empty if there is none."""
+    """A stretch's last events, back to one that is more than a note."""
     ending: list[Event] = []
-    for events in rows:
+    for events in islice(rows, _MAX_TURN_ROWS):
         ending += reversed(events)
         if not all(_is_note(event) for event in events):
-            return ending
-    return []
+            break
+    return ending
 
 
 def _is_note(event: Event) -> bool:
     match event.step:
-        case Woken() | Reported() | Ended() | Said(""):
+        case Woken() | Reported() | Ended() | Rewound() | Said(""):
             return True
     return event.by_subagent
 

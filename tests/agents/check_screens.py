@@ -28,11 +28,11 @@ def test_a_skill_is_credited_each_time(agent):
 
 
 def test_credit_goes_to_the_text_that_an_open_agent_was_given(agent):
-    old = read_bundle(agent.skill.parent).revision.fingerprint
+    old = read_bundle(agent.skill.parent).fingerprint
     agent.turn("Say hello.", "Hello.")
     agent.outcome("sync")
     agent.add_skill(text="Be bold. TEXT-B")
-    new = read_bundle(agent.skill.parent).revision.fingerprint
+    new = read_bundle(agent.skill.parent).fingerprint
     time.sleep(6)
 
     agent.turn(ASK, agent.load(), DRAFT)

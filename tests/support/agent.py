@@ -158,3 +158,9 @@ def _tool_call(name, /, **arguments):
         _row("assistant", [{"type": "tool_use", "id": key, "name": name, "input": arguments}]),
         _row("user", [{"type": "tool_result", "tool_use_id": key, "content": "Done."}]),
     ]
+
+
+def read_at_once(turn):
+    """The turn without what is read only on demand, so that it can be compared."""
+    lazy = {name: unread for name, unread in turn._field_defaults.items() if callable(unread)}
+    return turn._replace(**lazy)

@@ -5,8 +5,10 @@ import time
 
 import pytest
 
-from hook.reading.turn import LoadedSkill, ToolCall, Turn, WrittenFile
+from core.transcripts.steps import LoadedSkill, ToolCall, WrittenFile
+from core.transcripts.turn import Turn
 from hook.reading.written import MAX_FILES
+from tests.support.agent import read_at_once
 
 REQUEST = "Draft an email that offers the buyer a pilot."
 OTHER_REQUEST = "Now write a post about the new price list."
@@ -74,7 +76,7 @@ def test_a_turn_joins_the_payload_with_the_rows_since_its_prompt(session):
     started_at = session.add(user(REQUEST, uuid="u2"))
     session.add(says("One moment."), *loads("cold-email", FOLDER))
 
-    assert stop(session) == Turn(
+    assert read_at_once(stop(session)) == Turn(
         harness="claude-code",
         session_id="s1",
         turn_id="s1:u2",
@@ -165,7 +167,7 @@ def test_short_requests_are_kept_with_the_one_that_they_follow_up(session):
 
 
 def test_the_look_for_an_earlier_request_gives_up(session):
-    session.add(user(REQUEST), *[{"type": "progress"}] * 600, user("yes"))
+    session.add(user(REQUEST), *[{"type": "progress"}] * 600, says("Shall I?"), user("yes"))
     assert stop(session).request == "yes"
 
 
@@ -430,3 +432,85 @@ def test_a_session_that_was_moved_belongs_to_the_folder_it_is_filed_under(sessio
 def test_a_session_opened_in_the_home_folder_follows_its_shell(session, home):
     session.add(user(REQUEST, cwd=str(home.user)))
     assert stop(session).cwd == str(session.cwd)
+
+
+def linked(parent, name, *rows):
+    """The rows as a branch that hangs from `parent`. Their ids are the name and a number."""
+    keys = [parent, *(f"{name}{number}" for number in range(len(rows)))]
+    return [row | {"parentUuid": keys[n], "uuid": keys[n + 1]} for n, row in enumerate(rows)]
+
+
+@pytest.mark.parametrize(("parent", "earlier"), [("a1", (OTHER_REQUEST,)), (None, ())])
+def test_what_the_user_went_back_over_is_no_part_of_the_turn(session, parent, earlier):
+    session.add(*linked(None, "a", user(OTHER_REQUEST), says("A post")))
+    broken_off = [*loads("bold", "/s/bold"), user("[Request interrupted by user]")]
+    session.add(*linked("a1", "b", user("Use the bold skill on it, please."), *broken_off))
+    session.add(*linked(parent, "c", user(REQUEST)))
+
+    turn = stop(session)
+
+    assert (turn.request, turn.skills, turn.earlier_prompts()) == (REQUEST, (), earlier)
+    assert turn.rewound == (("s1:b0",) if parent else ("s1:b0", "s1:a0"))
+
+
+def test_a_rewind_after_the_hook_fired_leaves_the_turn_alone(session):
+    session.add(*linked(None, "a", user(OTHER_REQUEST), says("A post")))
+    fired_at = session.add(*linked("a1", "b", user(REQUEST), *loads("cold-email", FOLDER)))
+    session.add(*linked("a1", "c", user("Never mind.")))
+    assert stop(session, at=fired_at).skills == (SKILL,)
+
+
+@pytest.mark.parametrize("parent", ["nowhere", "b0", "b1", "\ud83d"])
+def test_parents_that_loop_or_point_nowhere_leave_a_list(session, parent):
+    session.add(*linked("a1", "a", user(REQUEST), says("To whom?")))
+    session.add(*linked(parent, "b", user("To Al"), says("Dear buyer")))
+
+    turn = stop(session)
+
+    assert (turn.request, turn.rewound) == (f"{REQUEST}\n\nTo Al", ())
+    assert turn.earlier_prompts() == (REQUEST,)
+
+
+def test_a_fork_knows_the_session_whose_rows_it_copied(session):
+    copied = linked(None, "a", user(REQUEST), says("Dear buyer"))
+    session.add(*linked(None, "x", user(REQUEST)), to=session.cwd / "unrelated.jsonl")
+    session.add(*copied, *linked("a1", "b", user("Shorter")))
+    assert stop(session).forked_from() is None
+
+    session.add(*copied, to=session.cwd / "s0.jsonl")
+    assert stop(session).forked_from() == "s0"
+
+
+def instructions(files, **fields):
+    listed = [{"path": path, "content": text} for path, text in files.items()]
+    return {"type": "attachment", "attachment": {"type": "instructions", "files": listed} | fields}
+
+
+def test_the_instructions_are_those_that_the_model_had_by_then(session):
+    first = {"/home/CLAUDE.md": "Mine", "/p/CLAUDE.md": "Old", "/p/more.md": "More"}
+    fired_at = session.add(user(OTHER_REQUEST), instructions(first))
+    changes = instructions({"/p/CLAUDE.md": "New"}, changed=True, removed=["/p/more.md"])
+    session.add(user(REQUEST), changes)
+
+    assert dict(stop(session, at=fired_at).instructions()) == first
+    assert stop(session).instructions() == (("/home/CLAUDE.md", "Mine"), ("/p/CLAUDE.md", "New"))
+
+
+@pytest.mark.parametrize("name", ["pitch", "sales:pitch"])
+@pytest.mark.parametrize("is_typed", [True, False])
+def test_a_command_file_is_a_skill(session, home, name, is_typed):
+    file = write(session.cwd / ".claude/commands" / f"{name.replace(':', '/')}.md", "Be brief.")
+    typed = user(f"<command-message>{name}</command-message><command-name>/{name}</command-name>")
+    rows = [typed] if is_typed else [user(REQUEST), *tool("Skill", skill=name)]
+    rows.append(user([block("Be brief.\n")], isMeta=True))
+    session.add(*(row | {"cwd": f"{session.cwd}/clients"} for row in rows))
+    assert stop(session).skills == (LoadedSkill(name, str(file), "Be brief."),)
+
+    file.unlink()  # As for one that is built in.
+    assert stop(session).skills == ()
+
+
+def write(file, text):
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(text)
+    return file

@@ -2,7 +2,9 @@ import json
 
 import pytest
 
-from hook.reading.turn import LoadedSkill, ToolCall, Turn
+from core.transcripts.steps import LoadedSkill, ToolCall
+from core.transcripts.turn import Turn
+from tests.support.agent import read_at_once
 
 REQUEST = "Draft an email that offers the buyer a pilot."
 TEXT = "---\nname: cold\n---\nBe brief."
@@ -69,7 +71,7 @@ def test_a_turn_takes_its_id_and_model_from_the_payload(session):
 
     turn = session.stop("codex", turn_id="t7", model="gpt-5", last_assistant_message="Dear buyer")
 
-    assert turn == Turn(
+    assert read_at_once(turn) == Turn(
         harness="codex",
         session_id="s1",
         turn_id="s1:t7",
@@ -298,3 +300,25 @@ def test_an_edit_logged_as_both_call_and_event_is_replayed_once(session):
     session.add(*asks(REQUEST), *applies(ADD), call, report, output)
 
     assert written(session) == {"mail.md": "Hi Al,\n\nFive seats.\nRegards\n"}
+
+
+def test_a_rollback_takes_back_that_many_turns(session):
+    for turn, text in (("t1", REQUEST), ("t2", "Use the cold skill for it.")):
+        session.add(done("UserMessage", turn, content=text), runs(READ) if turn == "t2" else {})
+    session.add(event("turn_aborted", turn_id="t2"), event("thread_rolled_back", num_turns=1))
+    session.add(done("UserMessage", "t3", content="Shorter"))
+
+    turn = stop(session)
+
+    assert (turn.request, turn.skills, turn.rewound) == (f"{REQUEST}\n\nShorter", (), ("s1:t2",))
+
+
+def test_the_users_instructions_are_told_from_the_projects(session, home):
+    def state(text):
+        return {"type": "world_state", "payload": {"state": {"agents_md": {"text": text}}}}
+
+    fired_at = session.add(state("Old\n"), *asks(REQUEST))
+    session.add(state("Mine\n\n--- project-doc ---\n\nNew\n"), *asks("Shorter"))
+
+    assert stop(session, at=fired_at).instructions() == (("", "Old"),)
+    assert stop(session).instructions() == ((f"{home.user}/.codex/AGENTS.md", "Mine"), ("", "New"))

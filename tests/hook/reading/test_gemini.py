@@ -3,7 +3,9 @@ import json
 import pytest
 
 from core.harnesses.gemini import MAX_DOCUMENT_BYTES
-from hook.reading.turn import LoadedSkill, Turn
+from core.transcripts.steps import LoadedSkill
+from core.transcripts.turn import Turn
+from tests.support.agent import read_at_once
 
 REQUEST = "Draft an email that offers the buyer a pilot."
 OTHER_REQUEST = "Now write a post about the new price list."
@@ -48,7 +50,7 @@ def test_a_turn_has_the_model_and_the_skills_that_it_activated(session):
     started_at = session.add(user("u1", REQUEST, "<hook_context>Today</hook_context>"))
     session.add(model("m1"), {"$set": {}}, model("m1", activates()), activation_answer("u2"))
 
-    assert stop(session) == Turn(
+    assert read_at_once(stop(session)) == Turn(
         harness="gemini-cli",
         session_id="s1",
         turn_id="s1:u1",
@@ -157,3 +159,24 @@ def test_a_cancelled_turns_skill_counts_unless_the_model_forgot_it(session, rewi
 def test_a_hooks_context_is_not_part_of_the_request(session):
     session.add(user("u1", f"<hook_context>Today</hook_context>\n\n{REQUEST}"))
     assert stop(session).request == REQUEST
+
+
+def test_a_rewind_takes_back_a_prompt_and_all_after_it(session):
+    session.add(user("u1", REQUEST), model("m1", text="Dear all"), user("u2", "Bolder"))
+    session.add(model("m2", activates()), {"$rewindTo": "u2"}, user("u3", "Shorter"))
+
+    turn = stop(session)
+
+    assert (turn.request, turn.skills, turn.rewound) == (f"{REQUEST}\n\nShorter", (), ("s1:u2",))
+
+
+def test_a_resumed_session_has_the_instructions_that_were_patched_in(session):
+    def context(text):
+        file = f"--- Context from: /p/G.md ---\n{text}\n--- End of Context from: /p/G.md ---"
+        return user("u0", f"<session_context>\n{file}\n</session_context>")
+
+    fired_at = session.add(context("Old"), user("u1", REQUEST))
+    session.add({"$patch": {"updates": [context("New")]}, "timestamp": None}, user("u2", "Again"))
+
+    assert stop(session, at=fired_at).instructions() == (("/p/G.md", "Old"),)
+    assert stop(session).instructions() == (("/p/G.md", "New"),)
