@@ -1,0 +1,1 @@
+"""What a person keeps correcting. Every message gives this evidence at once."""
