@@ -6,7 +6,6 @@ from itertools import pairwise
 
 import sqlalchemy as sa
 
-from core.app import Viewer
 from core.entries.evidence import mail_of
 from core.entries.model import Void
 from core.entries.visibility import visible
@@ -16,12 +15,15 @@ from core.lessons.model import Corrected, Correction
 from core.lessons.recurring import lessons_in
 from core.store.columns import Row
 from core.store.tables import drafts, entries, entry_skills
+from core.team import Viewer
 from core.versions.lineage import Version
 
 LATEST_ENTRIES = 200  # Of a version. Older ones say little about today's habits.
 
 
-def of_version(db: sa.Connection, artifact_id: int, version: Version, viewer: Viewer) -> Corrected:
+def of_version(
+    db: sa.Connection, artifact_id: int, version: Version, viewer: Viewer | None
+) -> Corrected:
     """Only from entries that the viewer may see, since a lesson quotes them."""
     latest = (
         sa.select(entries.c.id, entries.c.recipient)

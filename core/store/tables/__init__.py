@@ -5,7 +5,7 @@ from core.store.tables.entry_tables import drafts, entries, entry_skills, review
 from core.store.tables.mail_tables import evidence, mailboxes
 from core.store.tables.notice_tables import notices
 from core.store.tables.parts import metadata
-from core.store.tables.people_tables import invitations, owners
+from core.store.tables.people_tables import invitations, machines, owners
 from core.store.tables.score_tables import decisions, runs, signals, tallies
 from core.store.tables.search_tables import inbox, search_terms, search_words
 from core.store.tables.skill_tables import (
@@ -30,6 +30,7 @@ __all__ = [
     "holdings",
     "inbox",
     "invitations",
+    "machines",
     "mailboxes",
     "metadata",
     "notices",
