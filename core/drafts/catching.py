@@ -1,7 +1,6 @@
 """A turn's drafts: each message once, and what it is to the earlier ones of its session."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from core.classifier.classify import Assessment
 from core.classifier.cues import has_draft_form
@@ -10,49 +9,54 @@ from core.drafts.find.labels import Wanted
 from core.drafts.find.prediction import take_predictions, with_predictions
 from core.drafts.find.splitting import split
 from core.drafts.likeness import MOST, Traits
+from core.drafts.match.following import with_follow_ups
 from core.drafts.match.intent import Intent
 from core.drafts.match.matching import Candidate, is_modelled_on, match
-from core.drafts.model import MAX_DRAFTS, Draft, Earlier, Message, Place, Work
+from core.drafts.model import MAX_DRAFTS, Draft, Earlier, Message, Place
 from core.surfaces import Surface
+from core.transcripts.turn import Turn
 
 _REWORDS = "rewords an earlier draft"
 _CONTINUES = "follows from an earlier draft"
 _RECALLED_BY_TALK = 20  # Mere talk is compared with this many earlier messages, to stay quick.
 
 
-class Found(NamedTuple):
-    drafts: list[Draft]
-    left_out: int  # Past the limit.
+def find_drafts(
+    turn: Turn, intent: Intent, earlier: Sequence[Earlier], judge: Judge
+) -> tuple[list[Draft], int]:
+    """The drafts, and how many more were past the limit.
 
-
-def find_drafts(work: Work, earlier: Sequence[Earlier], judge: Judge) -> Found:
-    """A message that is in several places counts where it went furthest: sent, saved or shown."""
-    search = _Search(work, earlier, judge)
+    A message that is in several places counts where it went furthest: sent, saved or shown.
+    """
+    search = _Search(turn, intent, earlier, judge)
     search.take_calls()
     search.take_files()
     search.take_words()
     drafts = search.drafts[:MAX_DRAFTS]
-    messages = _with_remarked_predictions([draft.message for draft in drafts], work.reply)
+    messages = _with_remarked_predictions([draft.message for draft in drafts], turn.reply)
     drafts = [draft._replace(message=one) for draft, one in zip(drafts, messages, strict=True)]
-    return Found(drafts, search.left_out + len(search.drafts) - len(drafts))
+    drafts = with_follow_ups(drafts, search.wanted, intent, earlier)
+    return drafts, search.left_out + len(search.drafts) - len(drafts)
 
 
-def as_one_message(work: Work, output: str) -> Message:
+def as_one_message(turn: Turn, output: str) -> Message:
     """For a turn that must make one entry. What tools were given comes before `output`."""
     from core.drafts.find.calls import in_calls
 
-    called = in_calls(work.calls)
-    pieces = called or split(output, Wanted(work.request))
+    called = in_calls(turn.calls)
+    pieces = called or split(output, Wanted(turn.request))
     if len(pieces) != 1:
         text, predictions = take_predictions("\n\n".join(one.text for one in called) or output)
         pieces = with_predictions([Message(text, text)], predictions)
-    return _with_remarked_predictions(pieces, work.reply)[0]
+    return _with_remarked_predictions(pieces, turn.reply)[0]
 
 
 class _Search:
-    def __init__(self, work: Work, earlier: Sequence[Earlier], judge: Judge) -> None:
-        self.work, self.judge = work, judge
-        self.wanted, self.intent = Wanted(work.request), Intent(work.prompt, work.offer)
+    def __init__(
+        self, turn: Turn, intent: Intent, earlier: Sequence[Earlier], judge: Judge
+    ) -> None:
+        self.turn, self.judge = turn, judge
+        self.wanted, self.intent = Wanted(turn.request), intent
         self.earlier = [
             (known, Traits(known.message._replace(body=body)))
             for known in earlier
@@ -63,24 +67,21 @@ class _Search:
         self.left_out = 0
 
     def take_calls(self) -> None:
-        if self.work.calls:
-            from core.drafts.find.calls import (
-                in_calls,
-                tracked_in,  # Few turns need these.
-            )
+        if self.turn.calls:
+            from core.drafts.find.calls import in_calls, tracked_in  # Few turns need these.
 
-            self.tracked = tracked_in(self.work.calls)
-            self._take(in_calls(self.work.calls))
+            self.tracked = tracked_in(self.turn.calls)
+            self._take(in_calls(self.turn.calls))
 
     def take_files(self) -> None:
-        if self.work.written:
+        if self.turn.written:
             from core.drafts.find.files import in_files
 
-            self._take(in_files(self.work.written, self.wanted))
+            self._take(in_files(self.turn.written, self.wanted))
 
     def take_words(self) -> None:
         """An agent may show its draft, call one more tool, and end the turn on a mere remark."""
-        reply, asides = self.work.reply, self.work.asides
+        reply, asides = self.turn.reply, self.turn.said_before
         shown = split(reply, self.wanted)
         is_the_longest = all(len(reply) >= len(aside) for aside in asides)
         if is_the_longest or any(map(_stands_alone, shown)):
@@ -115,13 +116,13 @@ class _Search:
         filed = [draft.message for draft in self.drafts]
         if any(one.place is not Place.FILE or one.is_letter for one in filed):
             return False
-        reply = self.judge(self.work.request, self.work.reply, Place.SHOWN)
+        reply = self.judge(self.turn.request, self.turn.reply, Place.SHOWN)
         best = max(draft.assessment.probability for draft in self.drafts)
         is_longer = sum(len(one.text) for one in messages) > sum(len(one.text) for one in filed)
         return reply.high and reply.probability > best and is_longer
 
     def _drafts_among(self, messages: Sequence[Message]) -> Iterator[Draft]:
-        assessments = assess(messages, self.work, self.judge)
+        assessments = assess(messages, self.turn, self.judge)
         candidates = [
             Candidate(Traits(message), assessment.high)
             for message, assessment in zip(messages, assessments, strict=True)
@@ -133,7 +134,8 @@ class _Search:
             new = candidate.traits
             if known := reworded.get(index):
                 message = _as_rewording(new.message, known)
-                yield Draft(message, _like(known, assessment, _REWORDS), rewords=known)
+                asked = self.intent.prompt if _is_changed(new, known) else ""
+                yield Draft(message, _like(known, assessment, _REWORDS), known, correction=asked)
             elif model := self._model_of(candidate, earlier):
                 yield Draft(new.message, _like(model, assessment, _CONTINUES), follows=model)
             elif assessment.high and not self._is_a_remark(new.message):
@@ -160,7 +162,7 @@ class _Search:
             return False
         if self.intent.wants_subjects:
             return True
-        return not self.judge(self.work.prompt, message.text, Place.SHOWN).high
+        return not self.judge(self.turn.prompt, message.text, Place.SHOWN).high
 
 
 def _like(known: Earlier, assessment: Assessment, reason: str) -> Assessment:
@@ -171,12 +173,15 @@ def _like(known: Earlier, assessment: Assessment, reason: str) -> Assessment:
 def _as_rewording(message: Message, known: Earlier) -> Message:
     """It is still for the same person, though it may no longer say so."""
     old = known.message
-    return message._replace(
-        name=message.name or old.name,
-        address=message.address or old.address,
-        channel=message.channel or old.channel,
-        label=message.label or old.label,
-    )
+    channel, label = message.channel or old.channel, message.label or old.label
+    return message.like(old)._replace(channel=channel, label=label)
+
+
+def _is_changed(new: Traits, known: Earlier) -> bool:
+    """Saving or sending a draft corrects nothing."""
+    old = Traits(known.message)
+    is_dispatched = new.message.place not in (Place.SHOWN, old.message.place)
+    return not (is_dispatched and new.has_the_words_of(old))
 
 
 def _has_form(message: Message) -> bool:

@@ -8,7 +8,8 @@ from itertools import pairwise
 from core.drafts import vocabulary
 from core.drafts.model import COMPARED_CHARS, Message
 from core.drafts.people import Addressee
-from core.drafts.words import Terms, capitalised, is_unspaced, words
+from core.drafts.words import Terms, capitalised, words
+from core.words import is_unspaced
 
 # Shares of a text's content. Unrelated messages of one sender have up to a fifth in common.
 SOME, MUCH, MOST, NEARLY_ALL = 0.2, 0.35, 0.55, 0.75

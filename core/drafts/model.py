@@ -1,12 +1,12 @@
 """A message as it is found in a turn. Every worker imports this, so these are named tuples."""
 
-from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 from zlib import crc32
 
 from core.classifier.classify import Assessment
 from core.surfaces import Surface
+from core.transcripts.jsonl import Row
 
 MAX_DRAFTS = 500  # In one turn.
 COMPARED_CHARS = 4_000  # Of a body.
@@ -43,6 +43,7 @@ class Message(NamedTuple):
     line: int = -1  # Where it begins in the reply, if it is there.
     prediction: str | None = None
     probability: float | None = None
+    path: str = ""  # Of its file, as the turn names it.
 
     @property
     def recipient(self) -> str | None:
@@ -50,17 +51,9 @@ class Message(NamedTuple):
             return f"{self.name} <{self.address}>"
         return self.name or self.address or None
 
-
-class Work(NamedTuple):
-    """What a turn asked for, and every place where a draft may be."""
-
-    prompt: str  # The turn's own words.
-    request: str  # With the earlier prompts that those depend on.
-    reply: str
-    written: Sequence[tuple[str, str]] = ()  # Path and content, oldest first.
-    calls: Sequence[tuple[str, Mapping[str, object]]] = ()  # Name and arguments, oldest first.
-    asides: Sequence[str] = ()  # What was said before the reply or by subagents, newest first.
-    offer: str = ""  # The question with which the agent ended the turn before.
+    def like(self, other: "Message") -> "Message":
+        """For the same person as `other`, though it may not say so."""
+        return self._replace(name=self.name or other.name, address=self.address or other.address)
 
 
 class Earlier(NamedTuple):
@@ -73,6 +66,8 @@ class Earlier(NamedTuple):
     surface: Surface
     first_body: str = ""  # Of its first draft, to which a later one may go back.
     is_recent: bool = True  # A bare "shorter" would mean this one.
+    follows_up: bool = False
+    begun_in: str = ""  # The turn of its first draft.
 
 
 class Draft(NamedTuple):
@@ -80,6 +75,10 @@ class Draft(NamedTuple):
     assessment: Assessment
     rewords: Earlier | None = None
     follows: Earlier | None = None  # The message whose credit carries on to it.
+    stake: Row | None = None  # The row of the outside classifier that called it a draft.
+    correction: str = ""  # What was asked of the draft that it rewords, if its words changed.
+    follows_up: bool = False  # On a message of any session.
+    step_of: int | None = None  # The index, in its turn, of the step before it in a sequence.
 
     @property
     def digest(self) -> int:

@@ -5,7 +5,8 @@ import re
 from core.classifier.cues import is_greeting
 from core.drafts import vocabulary
 from core.drafts.model import Message
-from core.drafts.words import is_unspaced, spelled, words
+from core.drafts.words import spelled, words
+from core.words import is_unspaced
 
 _ADDRESS = re.compile(r"[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)+")
 _PLACEHOLDER = re.compile(r"\[[^\]]*\]|\{+[^}]*\}+|<[^>]*>")

@@ -2,26 +2,22 @@
 
 import re
 from functools import cached_property
-from unicodedata import normalize
 
-# Thai, kana and Chinese characters. With no spaces to go by, each counts as a word.
-_UNSPACED = "\u0e00-\u0e7f\u3041-\u30fa\u30fc\u4e00-\u9fff"
-_WORD = f"[{_UNSPACED}]|[^\\W_{_UNSPACED}]+"  # Slow to compile, so that waits until it is needed.
-_ASCII_WORD = re.compile("[a-zA-Z0-9]+")
-_ACCENTS = dict.fromkeys(range(0x300, 0x370))
+from core.words import fold, is_unspaced, runs
 
 
 def spelled(text: str) -> list[str]:
-    """The words as they are written."""
-    return _ASCII_WORD.findall(text) if text.isascii() else re.findall(_WORD, text)
+    """The words as they are written. With no spaces to go by, each character counts as one."""
+    found = runs(text)
+    if text.isascii():
+        return found
+    return [
+        word for run in found if run[0].isalnum() for word in (run if is_unspaced(run) else [run])
+    ]
 
 
 def words(text: str) -> list[str]:
-    return spelled(_folded(text))
-
-
-def is_unspaced(word: str) -> bool:
-    return "\u0e00" <= word[:1] <= "\u0e7f" or "\u3041" <= word[:1] <= "\u9fff"
+    return spelled(fold(text))
 
 
 def capitalised(text: str) -> set[str]:
@@ -29,12 +25,6 @@ def capitalised(text: str) -> set[str]:
     sentences = map(spelled, re.split(r"(?<!\b[DM][rs])[.!?]\s|\n", text))
     found = (word for sentence in sentences for word in sentence[1:] if word[0].isupper())
     return {word for word in words(" ".join(found)) if len(word) > 1}
-
-
-def _folded(text: str) -> str:
-    if text.isascii():
-        return text.lower()
-    return normalize("NFC", normalize("NFKD", text.casefold()).translate(_ACCENTS))
 
 
 class Terms:

@@ -29,6 +29,7 @@ def made_safe(entry: NewEntry) -> NewEntry:
         entry,
         summary=redact(entry.summary, MAX_REMARK) or summarise(output),
         request=entry.request and redact(entry.request, MAX_REQUEST, beside=entry.output),
+        correction=entry.correction and redact(entry.correction, MAX_REQUEST, beside=entry.output),
         output=output,
         prediction=entry.prediction and redact(entry.prediction, MAX_REMARK, beside=entry.request),
         recipient=entry.recipient and redact(entry.recipient, _MAX_NAME, beside=entry.request),

@@ -1,26 +1,39 @@
 """The drafts under an entry. Each is stored once, under its turn and its position there."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from datetime import timedelta
 
 import sqlalchemy as sa
 
 from core.drafts.model import DraftId
 from core.entries import loading, queries
-from core.intake.model import NewDraft
+from core.intake.model import NewEntry
 from core.review import answers, critic
+from core.search import index
 from core.store.tables import drafts, entries
 
+_SAME_TIME = timedelta(minutes=2)  # Between the end of a turn and its hook.
 _ENTRY_OF = sa.select(drafts.c.entry_id).filter_by(
     turn=sa.bindparam("turn"), position=sa.bindparam("position")
 )
 _OPEN_ENTRY_OF = _ENTRY_OF.join(entries).where(loading.IS_OPEN)
 
 
-def unstored(db: sa.Connection, offered: Sequence[NewDraft]) -> list[NewDraft]:
-    turns = {draft.id.turn for draft in offered}
+def stored_in(db: sa.Connection, turns: Collection[str]) -> set[DraftId]:
     query = sa.select(drafts.c.turn, drafts.c.position).where(drafts.c.turn.in_(turns))
-    stored = {DraftId(*row) for row in db.execute(query)}
-    return [draft for draft in offered if draft.id not in stored]
+    return {DraftId(*row) for row in db.execute(query)}
+
+
+def stored_by_a_fork(db: sa.Connection, offered: Sequence[NewEntry]) -> set[str]:
+    """The turns that are stored under another session's key: the same text at the same time."""
+    if not offered:
+        return set()
+    times = [entry.timestamp for entry in offered]
+    around = drafts.c.at.between(min(times) - _SAME_TIME, max(times) + _SAME_TIME)
+    stored = dict(db.execute(sa.select(drafts.c.output, drafts.c.at).where(around)).tuples().all())
+    alike = (entry for entry in offered if entry.output in stored)
+    return {one.key for one in alike if abs(stored[one.output] - one.timestamp) <= _SAME_TIME}
 
 
 def entry_of(db: sa.Connection, draft: DraftId | None) -> int | None:
@@ -32,27 +45,27 @@ def open_entry_of(db: sa.Connection, draft: DraftId | None) -> int | None:
     return db.scalar(_OPEN_ENTRY_OF, draft._asdict()) if draft else None
 
 
-def append(db: sa.Connection, new: Sequence[tuple[int, NewDraft]]) -> None:
+def append(db: sa.Connection, new: Sequence[tuple[int, NewEntry]]) -> None:
     """Each with the id of its entry."""
     rows = [
         {
             "entry_id": entry_id,
-            **draft.id._asdict(),
-            "at": draft.entry.timestamp,
-            "request": draft.entry.request,
-            "output": draft.entry.output,
-            "prediction": draft.entry.prediction,
-            "probability": draft.entry.probability,
+            **entry.draft._asdict(),
+            "at": entry.timestamp,
+            "request": entry.request,
+            "output": entry.output,
+            "prediction": entry.prediction,
+            "probability": entry.probability,
         }
-        for entry_id, draft in new
+        for entry_id, entry in new
     ]
     db.execute(drafts.insert(), rows)
 
 
-def reword(db: sa.Connection, entry_id: int, draft: NewDraft) -> None:
+def reword(db: sa.Connection, entry_id: int, new: NewEntry) -> None:
     """The entry shows this draft, and its window starts again. It keeps its first request."""
-    append(db, [(entry_id, draft)])
-    new, old = draft.entry, loading.get(db, entry_id)
+    append(db, [(entry_id, replace(new, request=new.correction))])
+    old = loading.get(db, entry_id)
     if new.timestamp < old.timestamp:  # Its turn was set aside, and a later one came first.
         return
     values = {
@@ -61,10 +74,20 @@ def reword(db: sa.Connection, entry_id: int, draft: NewDraft) -> None:
         "output": new.output,
         "recipient": new.recipient or old.recipient,
         "context": new.context,
+        "extra": {**old.extra, **new.extra},
     }
     db.execute(entries.update().filter_by(id=entry_id).values(values))
     critic.settle_prediction(db, entry_id)
     answers.reworded(db, entry_id, new.timestamp)
+
+
+def amend(db: sa.Connection, entry_id: int, new: NewEntry) -> None:
+    """The person mended what they had typed, which is neither a new draft nor a new window."""
+    this = entries.update().filter_by(id=entry_id, forgotten_at=None)
+    changed = this.where(entries.c.output != new.output)
+    if db.execute(changed.values(summary=new.summary, output=new.output)).rowcount:
+        db.execute(drafts.update().filter_by(**new.draft._asdict()).values(output=new.output))
+        index.refresh(db, [entry_id])
 
 
 def mark_batch(db: sa.Connection, turn: str) -> None:

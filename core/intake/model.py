@@ -30,16 +30,17 @@ class NewEntry:
     batch: str | None = None  # Shared by the entries that one turn started, if it started several.
     probability: float | None = None  # Of the prediction coming true.
     owner: int | None = None
+    machine_id: str | None = None  # The one that wrote it.
+    position: int = 0  # Among the drafts of its turn.
+    rewords: DraftId | None = None  # If that one's entry is open, this is only its next draft.
+    correction: str = ""  # What the person asked of that draft, in their own words.
+    follows: DraftId | None = None  # The draft whose entry's credit carries on to this one.
+    follows_up: bool = False  # On a message of any session.
+    step_of: DraftId | None = None  # The step before it, in a sequence that one turn wrote.
 
-
-@dataclass(frozen=True)
-class NewDraft:
-    """What an agent wrote in one turn for one message."""
-
-    id: DraftId
-    entry: NewEntry  # What it becomes, unless it rewords an open entry.
-    rewords: DraftId | None = None
-    follows: DraftId | None = None  # The draft whose entry's credit carries on to a new entry.
+    @property
+    def draft(self) -> DraftId:
+        return DraftId(self.key, self.position)
 
 
 @dataclass(frozen=True)
@@ -63,3 +64,7 @@ class ImportedEntry:
     skills: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()  # What `note` joins, if it holds several.
     due_at: datetime | None = None
+
+
+def NewDraft(id: DraftId, entry: NewEntry) -> NewEntry:  # noqa: A002, N802 - Until its caller has moved.
+    return entry

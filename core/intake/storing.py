@@ -8,69 +8,88 @@ from typing import Any
 import sqlalchemy as sa
 
 from core.app import App
-from core.drafts.model import DraftId
 from core.entries import loading
 from core.entries.model import Entry
 from core.errors import OutcomeError
-from core.intake import crediting
-from core.intake import drafts as _drafts
-from core.intake.model import Credit, NewDraft, NewEntry
+from core.intake import crediting, drafts
+from core.intake.model import Credit, NewEntry
+from core.intake.pasted import with_pasted_drafts
 from core.review import windows
 from core.review.critic import critic_columns
 from core.review.signalling import credited
 from core.skills import catalog
 from core.skills.publish import Workplace
-from core.skills.usage import SkillUse
 from core.store.tables import entries
+from core.threads import joining
+from core.threads.joining import Arrival
 
 
-def capture_turn(
-    app: App, drafts: Sequence[NewDraft], place: Workplace, loaded: Sequence[Credit]
+def store_turn(
+    app: App, offered: Sequence[NewEntry], place: Workplace, loaded: Sequence[Credit]
 ) -> list[Entry]:
     """Store an agent's turn. Returns the entries that it started: none, if it was stored before."""
     with app.ledger.write() as db:
-        drafts = _drafts.unstored(db, drafts)
-        if not drafts:
+        stored = drafts.stored_in(db, {entry.key for entry in offered})
+        if not (
+            unstored := [_authored(app, entry) for entry in offered if entry.draft not in stored]
+        ):
             return []
         texts = crediting.texts_given(db, app, place, loaded)
         starting = []
-        for draft in drafts:
-            if entry_id := _drafts.open_entry_of(db, draft.rewords):
+        for entry in with_pasted_drafts(db, unstored):
+            if entry_id := drafts.open_entry_of(db, entry.rewords):
                 crediting.link(db, entry_id, texts)
-                _drafts.reword(db, entry_id, draft)
+                drafts.reword(db, entry_id, entry)
             else:
-                starting.append(draft)
-        owned = [(draft.id, _owned(app, draft.entry)) for draft in starting]
-        ids = _insert(db, owned, place.checkout.scope_id, {})
-        for draft in starting:
-            heir_of = _drafts.entry_of(db, draft.rewords or (None if texts else draft.follows))
+                starting.append(entry)
+        ids = _insert(db, starting, place.checkout.scope_id, {})
+        arrivals = []
+        for entry in starting:
+            entry_id = ids[entry.draft.key]
+            heir_of = drafts.entry_of(db, entry.rewords or (None if texts else entry.follows))
             inherited = credited(db, heir_of) if heir_of else {}
-            crediting.link(db, ids[draft.entry.key], {**inherited, **texts})
-        _drafts.mark_batch(db, drafts[0].id.turn)
+            crediting.link(db, entry_id, {**inherited, **texts})
+            arrivals.append(Arrival(entry_id, entry.follows_up, drafts.entry_of(db, entry.step_of)))
+        drafts.mark_batch(db, unstored[0].key)
+        joining.place(db, app, arrivals)
         return loading.load(db, list(ids.values()))
 
 
-def capture(
-    app: App, entry: NewEntry, place: Workplace, skills: Sequence[SkillUse]
-) -> Entry | None:
-    """Store a turn that is one message. None if it was stored before."""
-    draft, loaded = NewDraft(DraftId(entry.key), entry), [Credit(skill) for skill in skills]
-    return next(iter(capture_turn(app, [draft], place, loaded)), None)
+def still_unstored(app: App, session: Sequence[NewEntry]) -> list[NewEntry]:
+    """Of a past session's drafts, oldest first, those that the ledger does not have in any form.
+
+    The hook may have come in midway, and made an entry of what was only a rewording.
+    """
+    with app.ledger.read() as db:
+        turns = {draft.turn for draft in drafts.stored_in(db, {entry.key for entry in session})}
+        turns |= drafts.stored_by_a_fork(db, session)
+    superseded, unstored = set(), []
+    for entry in reversed(session):
+        if entry.key in turns or entry.draft in superseded:
+            superseded.add(entry.rewords)
+        else:
+            unstored.append(entry)
+    return unstored[::-1]
 
 
 def add(
     app: App, entry: NewEntry, place: Workplace | None = None, skills: Sequence[str] = ()
 ) -> Entry:
-    """Store an entry made by hand, crediting the named skills' present text."""
+    """Store an entry made by hand, crediting the named skills' present text.
+
+    If its key is known, its message was edited, and the entry takes the new text.
+    """
     if not entry.summary.strip():
         raise OutcomeError("An entry needs some text.")
     scope_id, scope_ids = (place.checkout.scope_id, place.scope_ids) if place else (None, None)
     with app.ledger.write() as db:
         named = [catalog.named(db, name, scope_ids)[0] for name in skills]
-        if entry_id := insert(db, [_owned(app, entry)], scope_id).get(entry.key):
+        if entry_id := insert(db, [_authored(app, entry)], scope_id).get(entry.key):
             here = [place.as_here(artifact) if place else artifact for artifact in named]
             crediting.link(db, entry_id, {artifact.id: artifact.stamp for artifact in here})
-        return loading.get(db, ids_by_key(db, [entry.key])[entry.key])
+        else:
+            drafts.amend(db, entry_id := ids_by_key(db, [entry.key])[entry.key], entry)
+        return loading.get(db, entry_id)
 
 
 def insert(
@@ -81,7 +100,7 @@ def insert(
 ) -> dict[str, int]:
     """Returns the ids of those that were new, by key. `refs` are kept where they are free."""
     known = ids_by_key(db, [entry.key for entry in offered])
-    new = [(DraftId(entry.key), entry) for entry in offered if entry.key not in known]
+    new = [entry for entry in offered if entry.key not in known]
     return _insert(db, new, scope_id, refs or {})
 
 
@@ -92,7 +111,7 @@ def ids_by_key(db: sa.Connection, keys: Sequence[str]) -> dict[str, int]:
 
 def _insert(
     db: sa.Connection,
-    new: Sequence[tuple[DraftId, NewEntry]],
+    new: Sequence[NewEntry],
     scope_id: int | None,
     refs: Mapping[str, str],
 ) -> dict[str, int]:
@@ -104,18 +123,17 @@ def _insert(
         _row(entry, days[entry.surface] if entry.window_days is None else entry.window_days)
         | numbering.assign(entry, refs.get(entry.key))
         | {"scope_id": scope_id}
-        for _, entry in new
+        for entry in new
     ]
     db.execute(entries.insert(), rows)
-    ids = ids_by_key(db, [entry.key for _, entry in new])
-    _drafts.append(db, [(ids[entry.key], NewDraft(draft_id, entry)) for draft_id, entry in new])
+    ids = ids_by_key(db, [entry.draft.key for entry in new])
+    drafts.append(db, [(ids[entry.draft.key], entry) for entry in new])
     return ids
 
 
-def _owned(app: App, entry: NewEntry) -> NewEntry:
-    """In the chat it is the viewer's, and anywhere else this machine's owner's."""
-    owner = app.viewer.owner if app.viewer else app.settings.owner
-    return replace(entry, owner=entry.owner or owner)
+def _authored(app: App, entry: NewEntry) -> NewEntry:
+    owner, machine_id = app.author
+    return replace(entry, owner=entry.owner or owner, machine_id=machine_id)
 
 
 class _Numbering:
@@ -150,12 +168,20 @@ class _Numbering:
 
 
 def _row(entry: NewEntry, window_days: int) -> dict[str, Any]:
-    stored = {name: value for name, value in vars(entry).items() if name != "window_days"}
+    stored = {name: value for name, value in vars(entry).items() if name in entries.c}
     critic = critic_columns(entry.critic_verdict)
     return stored | {
+        "key": entry.draft.key,
         "verdict": critic["verdict"],
         "prediction": entry.prediction or critic["prediction"],
         "expected_outcome_window_days": window_days,
         "due_at": entry.timestamp + timedelta(days=window_days),
         "revision": 0,
     }
+
+
+capture_turn = store_turn  # With the next, until delivery has moved.
+
+
+def capture(app: App, entry: NewEntry, place: Workplace, skills: object) -> Entry | None:
+    return next(iter(store_turn(app, [entry], place, ())), None)

@@ -1,14 +1,14 @@
 """Following a piece of work from turn to turn: the questions before a draft, and the draft."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable
+from itertools import islice
+from zlib import crc32
 
 from core.classifier.cues import asks_for_draft
-from core.drafts.model import COMPARED_CHARS, Draft, DraftId, Earlier, Work
-from core.home import Home
-from core.projects.identity import Project
-from hook.capture.memory import Memory, Prelude
-from hook.reading.turn import STUDYING_SKILL, Turn
+from core.drafts.memory import Memory, Prelude
+from core.drafts.model import COMPARED_CHARS, Draft, DraftId, Earlier, Message
+from core.transcripts.turn import STUDYING_SKILL, Turn
 
 _MAX_PRELUDE_TURNS = 8
 _REQUEST_CHARS = 1_200
@@ -24,16 +24,31 @@ def studies_a_skill(turn: Turn, memory: Memory) -> bool:
     return memory.is_studying and any(path.endswith("/SKILL.md") for path, _ in turn.written)
 
 
+def whole_request(turn: Turn, prelude: Prelude | None) -> str:
+    """A prompt that only answers the agent's questions, after those back to what was asked for."""
+    if prelude is None or asks_for_draft(turn.prompt):
+        return turn.request
+    prompts = [turn.prompt]
+    for prompt in islice(turn.earlier_prompts(), _MAX_PRELUDE_TURNS):
+        prompts.insert(0, prompt)
+        if _checksum(prompt) == prelude.asked:
+            return turn.request if prompt in turn.request else "\n\n".join(prompts)
+    return turn.request
+
+
 def prelude_after(
-    home: Home, project: Project, turn: Turn, work: Work, prelude: Prelude | None
+    turn: Turn, prelude: Prelude | None, credit: Callable[[str], str]
 ) -> Prelude | None:
-    """The work that is under way after a turn with no draft, if any is."""
+    """The work that is under way after a turn with no draft, if any is.
+
+    `credit` adds the turn's skills to those that are packed already.
+    """
     if prelude and prelude.turns >= _MAX_PRELUDE_TURNS:
         prelude = None
-    is_begun = asks_for_draft(work.prompt) or (bool(turn.skills) and _only_loads(work.prompt))
+    is_begun = asks_for_draft(turn.prompt) or (bool(turn.skills) and _only_loads(turn.prompt))
     is_asking = not turn.written and _asks_back(turn.reply)
     if is_begun or (turn.skills and is_asking):
-        return _new_prelude(home, project, turn, work, prelude)
+        return _new_prelude(turn, prelude, credit)
     if prelude and (prelude.surfaces or is_asking):
         return prelude._replace(turns=prelude.turns + 1)
     return None
@@ -59,17 +74,14 @@ def credit_from(prelude: Prelude | None, prompt: str, draft: Draft) -> str:
     return prelude.credits if prelude and leads_to(prelude.surfaces, prompt, draft) else ""
 
 
-def not_yet_caught(drafts: Sequence[Draft], key: str, memory: Memory) -> list[Draft]:
-    """A turn can stop twice. Its first drafts stand, and only other messages join them."""
-    caught = [known.message for known in memory.messages if known.id.turn == key]
-    readers = {(one.name or one.address, one.channel) for one in caught}
-    return [
-        draft
-        for draft in drafts
-        if not draft.rewords
-        and (draft.message.name or draft.message.address, draft.message.channel) not in readers
-        and (draft.message.recipient or draft.message.channel)
-    ]
+def after_another_stop(drafts: list[Draft], key: str, memory: Memory) -> list[Draft]:
+    """Another hook sent the agent back to work, which may correct its messages or add others."""
+    caught = [known for known in memory.messages if known.id.turn == key]
+    if caught and drafts and drafts[0].stake:
+        return [drafts[0]._replace(rewords=caught[0])]
+    readers = {(None, ""), *(_reader(known.message) for known in caught)}
+    kept = [draft for draft in drafts if draft.rewords or _reader(draft.message) not in readers]
+    return kept if len(kept) == len(drafts) else [draft._replace(step_of=None) for draft in kept]
 
 
 def as_earlier(draft_id: DraftId, draft: Draft, request: str) -> Earlier:
@@ -82,32 +94,44 @@ def as_earlier(draft_id: DraftId, draft: Draft, request: str) -> Earlier:
         for part in (message.name, message.address, message.subject, message.label)
     )
     body = redact(message.body, COMPARED_CHARS, beside=f"{request}\n{message.text}")
-    kept = message._replace(text="", body=body, prediction=None, probability=None)
+    kept = message._replace(text="", body=body, prediction=None, probability=None, path="")
     kept = kept._replace(name=name, address=address, subject=subject, label=label)
     if old := draft.rewords:
-        asked, first_body = old.request, old.first_body or old.message.body
-    else:
-        asked, first_body = redact(request, _REQUEST_CHARS, message.text), ""
-    return Earlier(draft_id, kept, draft.digest, asked, draft.assessment.surface, first_body)
+        first_body = old.first_body or old.message.body
+        return old._replace(
+            id=draft_id, message=kept, digest=draft.digest, first_body=first_body, is_recent=True
+        )
+    asked, surface = redact(request, _REQUEST_CHARS, message.text), draft.assessment.surface
+    return Earlier(
+        draft_id,
+        kept,
+        draft.digest,
+        asked,
+        surface,
+        follows_up=draft.follows_up,
+        begun_in=draft_id.turn,
+    )
 
 
-def _new_prelude(
-    home: Home, project: Project, turn: Turn, work: Work, prelude: Prelude | None
-) -> Prelude:
+def _new_prelude(turn: Turn, prelude: Prelude | None, credit: Callable[[str], str]) -> Prelude:
     """An earlier prelude goes on in it, if the two are about the same kind of message."""
     from core.drafts.match.leading import expected_surfaces
-    from core.redaction import redact
 
     names = [skill.name for skill in turn.skills]
-    asked = turn.reply if _only_loads(work.prompt) and _asks_back(turn.reply) else work.prompt
+    asked = turn.reply if _only_loads(turn.prompt) and _asks_back(turn.reply) else turn.prompt
     surfaces = tuple(expected_surfaces(asked, names))
     goes_on = prelude and (not surfaces or set(surfaces) & set(prelude.surfaces))
     earned = prelude.credits if prelude and goes_on and (surfaces or not turn.skills) else ""
-    if turn.skills:
-        from hook.capture.credit import credits_of, packed
+    begun = prelude.asked if prelude and not asks_for_draft(turn.prompt) else _checksum(turn.prompt)
+    return Prelude(begun, surfaces, credit(earned) if turn.skills else earned)
 
-        earned = packed(credits_of(home, project, turn, earned))
-    return Prelude(redact(work.request, _REQUEST_CHARS, turn.reply), surfaces, earned)
+
+def _checksum(prompt: str) -> str:
+    return f"{crc32(prompt.encode(errors='replace')):08x}"
+
+
+def _reader(message: Message) -> tuple[str | None, str]:
+    return message.name or message.address or None, message.channel
 
 
 def _only_loads(prompt: str) -> bool:

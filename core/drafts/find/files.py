@@ -71,4 +71,4 @@ def _filed(message: Message, path: str, wanted: Wanted, is_alone: bool) -> Messa
     """The name of a file with one message is that message's heading."""
     if is_alone:
         message = labelled(message, PurePosixPath(path).stem, wanted)
-    return message._replace(place=Place.FILE, line=-1)
+    return message._replace(place=Place.FILE, line=-1, path=path)

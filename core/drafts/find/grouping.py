@@ -4,10 +4,9 @@ import re
 from collections.abc import Sequence
 
 from core.drafts import vocabulary
-from core.drafts.find.labels import Wanted, is_numbered, names_a_kind
+from core.drafts.find.labels import Wanted, are_headed_apart, is_numbered, names_a_kind
 from core.drafts.likeness import Traits
 from core.drafts.model import Message
-from core.drafts.words import words
 
 _THREAD_NUMBER = re.compile(r"(?<![\d/])\d{1,2} ?/ ?(\d{1,2}|[nN])?(?![\d/\w])")
 _LATER = vocabulary.FOLLOW_UP | vocabulary.DAYS
@@ -47,7 +46,7 @@ def _are_one(first: Traits, second: Traits, wanted: Wanted, as_options: bool) ->
     if same_person is False or first.is_on_another_channel(second):
         return False
     swapped = first.swapped_names(second)
-    if swapped & wanted.names or _are_headed_apart(first, second):
+    if swapped & wanted.names or are_headed_apart(first, second):
         return False
     if _is_in_thread(first.message, wanted) and _is_in_thread(second.message, wanted):
         return True
@@ -60,14 +59,6 @@ def _are_one(first: Traits, second: Traits, wanted: Wanted, as_options: bool) ->
         return False
     is_said_twice = labels[0] == labels[1] and first.has_the_words_of(second)
     return is_said_twice or (bool(same_person) and first.is_like(second))
-
-
-def _are_headed_apart(first: Traits, second: Traits) -> bool:
-    """Each heading has a name that only its own text has, as "Alex (Coho)" and "Alex (Acme)" do."""
-    return all(
-        set(words(one.message.label)) & one.names - {*other.words}
-        for one, other in ((first, second), (second, first))
-    )
 
 
 def _is_option(label: str) -> bool:

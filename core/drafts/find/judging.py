@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from core.classifier import reasons
 from core.classifier.classify import Assessment
 from core.drafts.likeness import Traits
-from core.drafts.model import Message, Place, Work
+from core.drafts.model import Message, Place
 from core.surfaces import Surface
+from core.transcripts.turn import Turn
 
 Judge = Callable[[str, str, Place], Assessment]  # Of a request, a text and where that was.
 
@@ -14,28 +15,28 @@ _JUDGED_LETTERS = 12  # Those of a mail merge are all alike.
 _PRIVATE_CHANNELS = ("", "email", "slack", "sms", "telegram", "wechat", "whatsapp")
 
 
-def assess(messages: Sequence[Message], work: Work, judge: Judge) -> list[Assessment]:
+def assess(messages: Sequence[Message], turn: Turn, judge: Judge) -> list[Assessment]:
     """A short message is a draft if one of its form is, or if the whole reply is."""
     own = {
-        index: _alone(message, work, judge)
+        index: _alone(message, turn, judge)
         for index, message in enumerate(messages)
         if index < _JUDGED_LETTERS or not message.is_letter
     }
     by_form = {messages[i].is_letter: one for i, one in reversed(own.items()) if one.high}
     if len(messages) > 1 and not by_form and messages[0].place is Place.SHOWN:
-        by_form = dict.fromkeys((True, False), judge(work.request, work.reply, Place.SHOWN))
+        by_form = dict.fromkeys((True, False), judge(turn.request, turn.reply, Place.SHOWN))
     assessments = []
     for index, message in enumerate(messages):
         alone = own.get(index)
         may_be_a_note = message.place is Place.FILE and not message.is_letter
         stands = alone and (alone.high or may_be_a_note)
         fellow = None if stands else by_form.get(message.is_letter)
-        assessments.append(fellow or alone or _alone(message, work, judge))
+        assessments.append(fellow or alone or _alone(message, turn, judge))
     return assessments
 
 
-def _alone(message: Message, work: Work, judge: Judge) -> Assessment:
-    assessment = judge(work.request, message.text, message.place)
+def _alone(message: Message, turn: Turn, judge: Judge) -> Assessment:
+    assessment = judge(turn.request, message.text, message.place)
     filed = (reasons.WRITTEN_TO_FILE,) if message.place is Place.FILE else ()
     surface = _surface(message, assessment.surface)
     return assessment._replace(surface=surface, reasons=(*assessment.reasons, *filed))

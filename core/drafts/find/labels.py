@@ -5,6 +5,7 @@ from functools import reduce
 from operator import or_
 
 from core.drafts import vocabulary
+from core.drafts.likeness import Traits
 from core.drafts.model import Message
 from core.drafts.words import Terms, capitalised, spelled, words
 
@@ -77,7 +78,19 @@ def names_a_kind(label: str) -> bool:
 
 
 def is_numbered(label: str) -> bool:
-    return any(word.isdigit() for word in words(label))
+    return number_in(label) is not None
+
+
+def number_in(label: str) -> int | None:
+    return next((int(word[:9]) for word in words(label) if word.isdecimal()), None)
+
+
+def are_headed_apart(first: Traits, second: Traits) -> bool:
+    """Each heading has a name that only its own text has, as "Alex (Coho)" and "Alex (Acme)" do."""
+    return all(
+        set(words(one.message.label)) & one.names - {*other.words}
+        for one, other in ((first, second), (second, first))
+    )
 
 
 def offers_options(text: str) -> bool:

@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from email import message_from_bytes, policy
-from html.parser import HTMLParser
 
 from core.drafts.find.letters import as_message
 from core.drafts.find.lines import read_lines
@@ -12,10 +10,11 @@ from core.drafts.model import Message
 from core.drafts.people import addressed
 from core.drafts.words import Terms, words
 
-_UNSEEN = {"head", "script", "style", "template"}
-_BLOCKS = {"blockquote", "div", "h1", "h2", "h3", "h4", "hr", "ol", "p", "table", "ul"}
-_LINES = {"br", "li", "tr"}
-
+_GAPS = {  # What follows an element, in plain text.
+    "blockquote, div, h1, h2, h3, h4, hr, ol, p, table, ul": "\n\n",
+    "br, li, tr": "\n",
+    "td, th": " ",
+}
 _BODY = Terms("""
     body text content html markdown message messages msg comment commentary caption status tweet
     tweets thread post posts draft copy dm note email mail cuerpo mensaje texto mensagem corpo corps
@@ -35,33 +34,6 @@ _HTML = re.compile(r"</(p|div|html|body|td|li)>|<br\s*/?>", re.IGNORECASE)
 _SHORTEST_CELL = 40  # Characters. A column of shorter texts holds remarks, not messages.
 
 Field = tuple[str, str]  # Its name, with those of the fields around it, and its text.
-
-
-class _Reader(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.pieces: list[str] = []
-        self._unseen = 0
-
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        self._unseen += tag in _UNSEEN
-        self.pieces.append("\n" if tag in _LINES else "\n\n" if tag in _BLOCKS else "")
-
-    def handle_endtag(self, tag: str) -> None:
-        self._unseen -= tag in _UNSEEN and self._unseen > 0
-        self.pieces.append("\n\n" if tag in _BLOCKS else " " if tag in ("td", "th") else "")
-
-    def handle_data(self, data: str) -> None:
-        if not self._unseen:
-            self.pieces.append(re.sub(r"\s+", " ", data))
-
-
-def html_as_text(html: str) -> str:
-    reader = _Reader()
-    reader.feed(html)
-    reader.close()
-    lines = (line.strip() for line in "".join(reader.pieces).splitlines())
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
 
 
 def in_rows(header: Sequence[str], rows: Iterable[Sequence[str]]) -> list[Message]:
@@ -128,9 +100,15 @@ def spaced(identifier: str) -> str:
 def as_text(body: str) -> str:
     if not _HTML.search(body):
         return body.strip()
-    # Its parser is slow to load.
+    from selectolax.lexbor import LexborHTMLParser  # Slow to load.
 
-    return html_as_text(body)
+    page = LexborHTMLParser(" ".join(body.split()))
+    page.strip_tags(["head", "script", "style"])
+    for selector, gap in _GAPS.items():
+        for node in page.css(selector):
+            node.insert_after(gap)
+    lines = (line.strip() for line in page.text().splitlines())
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
 
 
 def _recipients(fields: Sequence[Field]) -> list[str]:
@@ -157,16 +135,16 @@ def _is_prose(text: object) -> bool:
 
 def in_mime(content: bytes) -> Message | None:
     """None if it has no headers, or no text that can be read."""
+    from email import message_from_bytes, policy  # Slow to load.
+
     mail = message_from_bytes(content, policy=policy.default)
     part = mail.get_body(("plain", "html"))
     if part is None or not (mail["to"] or mail["subject"]):
         return None
-    payload = part.get_payload(decode=True)
+    part.set_param("charset", part.get_content_charset("utf-8"))  # An agent leaves it unsaid.
     try:
-        text = (
-            payload.decode(part.get_content_charset("utf-8")) if isinstance(payload, bytes) else ""
-        )
-    except (LookupError, UnicodeError):
+        text = part.get_content()
+    except LookupError:  # An unknown character set.
         return None
     message = as_message(read_lines(as_text(text)))
     return enveloped(message, str(mail["subject"] or ""), [str(mail["to"] or "")])

@@ -13,7 +13,7 @@ from core.drafts.find.lines import Line, Role, paragraphs, read_lines, run_in_la
 from core.drafts.find.prediction import take_predictions, with_predictions
 from core.drafts.find.records import in_rows
 from core.drafts.model import Message
-from core.drafts.people import names_of
+from core.drafts.people import addressed, names_of
 from core.drafts.words import words
 
 _SHORTEST_BODY = 20  # Characters. What is shorter under a heading is a remark.
@@ -31,6 +31,13 @@ def split(text: str, wanted: Wanted) -> list[Message]:
         alone = found[0] if found else as_message(_without_talk(lines))
         found = [alone._replace(text=text)]
     return with_predictions(found, predictions)
+
+
+def message_in(output: str, recipient: str | None = None) -> Message:
+    """The parts of a draft that was stored."""
+    message, *_ = *split(output, Wanted("")), Message(output, output)
+    name, address = addressed(recipient or "")
+    return message._replace(name=name or message.name, address=address or message.address)
 
 
 def _in_lines(lines: list[Line], wanted: Wanted, depth: int) -> list[Message]:

@@ -19,6 +19,7 @@ class Intent:
         """A bare "yes" asks for `offer`, with which the agent ended the turn before."""
         if offer and not vocabulary.ASSENT.without(prompt[:_READ_CHARS]):
             prompt = offer.rstrip("?？")
+        self.prompt = prompt
         prompt = prompt[:_READ_CHARS]
         self.words = set(words(prompt))
         self.phrase = f" {' '.join(words(prompt))} "
@@ -38,3 +39,10 @@ class Intent:
         # "Mention our Instagram" is no move to Instagram.
         moves = self.starts_afresh or self.wants_another or not vocabulary.EDIT.opens(prompt)
         self.channel = channel_in(prompt) if moves else ""
+
+    @classmethod
+    def to_correct(cls) -> "Intent":
+        """That of another hook, which sent the agent back to the drafts that it just wrote."""
+        intent = cls("")
+        intent.rewords = intent.edits = True
+        return intent

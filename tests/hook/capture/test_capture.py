@@ -41,12 +41,12 @@ def test_an_entry_has_the_time_of_the_hook_and_not_of_its_delivery(agent, clock,
 
 
 @on_both
-def test_a_turn_that_stops_twice_keeps_its_first_reply(agent, clock, synced):
+def test_a_turn_that_stops_twice_keeps_its_corrected_reply(agent, clock, synced):
     agent.finish(clock.now)
     revised = agent.payload(last_assistant_message=f"{EMAIL}\nPS", stop_hook_active=True)
     agent.stop(revised, clock.now + timedelta(seconds=30))
 
-    assert [entry.output for entry in synced()] == [EMAIL]
+    assert [entry.output for entry in synced()] == [f"{EMAIL}\nPS"]
 
 
 @on_both

@@ -357,13 +357,13 @@ def test_another_session_rewords_nothing(play, synced, home, project):
     assert [entry.skills for entry in synced()] == [("pitch",), ()]
 
 
-def test_a_second_stop_adds_only_new_messages(agent, clock, synced):
+def test_a_second_stop_corrects_its_messages_and_adds_others(agent, clock, synced):
     agent.finish(clock.now, ASK_ALL, MARTA)
     agent.stop(agent.payload(last_assistant_message=f"{OMAR}\n\n{BRIEF}"), clock.now)
 
     entries = synced()
 
-    assert [entry.output for entry in entries] == [MARTA, OMAR]
+    assert [entry.output for entry in entries] == [BRIEF, OMAR]
     assert entries[0].batch == entries[1].batch is not None
 
 
@@ -475,8 +475,8 @@ def test_a_parcel_of_the_first_version_is_delivered(play, synced, home):
     play(FIRST)
     [file] = home.spool.iterdir()
     parcel = json.loads(file.read_bytes())
-    [draft], [credit] = parcel.pop("drafts"), parcel.pop("credits")
-    first = {"version": 1, "entry": draft["entry"], "skills": [credit["skill"]]}
+    [entry], [credit] = parcel.pop("entries"), parcel.pop("credits")
+    first = {"version": 1, "entry": entry, "skills": [credit["skill"]]}
     file.write_text(json.dumps(parcel | first))
 
     assert [(one.output, one.drafts, one.skills) for one in synced()] == [(MARTA, 1, ("pitch",))]
@@ -502,7 +502,8 @@ def test_a_coding_turn_after_a_draft_loads_no_library(play, agent, home):
     payload = agent.turn(CODING_REQUEST, CODING_REPLY, skill="deploy", files={"a.py": "x = 1"})
     foreground.spool(os.fspath(home.path), "claude", payload, 2**62)
     script = (
-        "import pathlib, sys; from core.home import Home; from hook.triage import triage_spool;"
+        "import pathlib, sys; from core.home import Home;"
+        "from hook.capture.triage import triage_spool;"
         "triage_spool(Home(pathlib.Path(sys.argv[1]))); print(*sys.modules)"
     )
 
