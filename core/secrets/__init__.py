@@ -1,13 +1,15 @@
-"""Finding keys, tokens and passwords in text, by their shape or by the label before them.
+"""Finding keys, passwords and payment numbers, by their shape or by the words around them.
 
 Nothing is checked against a service. Every pattern is bounded, or consumes the run that it scans,
 so that the time stays linear in the length of the text.
 """
 
+import re
 from collections.abc import Iterator
-from itertools import chain
 
 from core.secrets.labels import labelled, near_a_label
+from core.secrets.numbers import private_numbers
+from core.secrets.prose import HINT, in_a_sentence
 from core.secrets.shapes import shaped
 from core.secrets.values import Span, looks_random, words_in
 
@@ -15,7 +17,7 @@ MASK = "[secret]"
 
 
 def mask(text: str, beside: str = "") -> str:
-    """`text` with each key, token and password replaced, whole, by MASK.
+    """`text` with each secret replaced, whole, by MASK.
 
     One that is recognised once, here or in `beside`, is also masked where it stands unlabelled.
     """
@@ -37,4 +39,9 @@ def holds_secret(text: str) -> bool:
 
 
 def _secrets(text: str) -> Iterator[Span]:
-    return chain(labelled(text), near_a_label(text), shaped(text)) if text else iter(())
+    if re.search(HINT, text.lower()):
+        for by_its_label in (labelled, near_a_label, in_a_sentence):
+            yield from by_its_label(text)
+    if text:
+        yield from shaped(text)
+        yield from private_numbers(text)

@@ -3,28 +3,31 @@
 import re
 from collections.abc import Iterator
 
-from core.secrets.links import Links
+from core.secrets.prose import PASSWORD_ABROAD
 from core.secrets.values import (
+    Links,
     Span,
     is_jumbled,
     is_placeholder,
     is_readable,
     is_word,
     looks_random,
+    names_a_thing,
     without_punctuation,
     words_in,
 )
 
-_LABEL = r"""(?ix)
+_LABEL = rf"""(?ix)
     (?: (?P<password> (?<!\b1)pass(?:word|wd|code|(?P<phrase>phrase)) | (?<=_)pass | (?<=[_;])pwd
-          | (?P<foreign> passwort | contraseña | mot[ ]de[ ]passe | senha | пароль ) )
+          | (?P<foreign> {PASSWORD_ABROAD} ) )
       | (?P<key> (?:api|access|secret|private|license|encryption|signing|master|auth)[ _-]?key
           (?:_base)? | (?-i:(?<=[A-Z]_)KEY) | (?<=[a-z][_-])(?:secret|token) )
       | secret | token )
-    (?: ["'*`]{0,2} [ \t]{0,8} (?P<sign> =>|:=|=(?!=)|:(?!:) ) (?:\*\*(?=\s))?
-      | (?:[ ](?:for|to)(?:[ ][\w.@'-]{1,40}+){1,3}?)? (?:[ ](?:is|was)(?:[ ]now)?\b:? | :(?!:) )
-      | (?P<adjacent> \*{0,2} [ ]{1,20} \|? ) )
-    [ \t]{0,20}
+    (?: ["'*`]{{0,2}} [ \t]{{0,8}} (?P<sign> =>|:=|=(?!=)|:(?!:) ) (?:\*\*(?=\s))?
+      | (?:[ ](?:for|to)(?:[ ][\w.@'-]{{1,40}}+){{1,3}}?)?
+        (?:[ ](?:is|was)(?:[ ]now)?\b:? | :(?!:) )
+      | (?P<adjacent> \*{{0,2}} [ ]{{1,20}} \|? ) )
+    [ \t]{{0,20}}
 """
 _VALUE = r"""(?x)
     "(?P<double> (?:\\.|[^"\\\n]){1,4096}+ )" | '(?P<single> [^'\n]{1,4096}+ )'
@@ -40,14 +43,18 @@ _PROSE = r"""(?ix)
   | short|should|simple|still|strong|temporary|that|there|this|unique|unknown|valid|very|visit|weak
   | what|will|wrong|your|yours|above|below|forgotten|stolen|shown|follow|leave|minimum
 """
+# A field that holds only plain words gives a password, unless they say where or what it is.
+_WORDS_TO_LINE_END = r"(?m)[a-z]{3,20}(?: [a-z]{3,20}){0,7}(?= *$)"
+_DESCRIBES = r"""(?x) \b(?: [a-z]+ed | the|you|your|our|and|for|not|see|ask|use|via|will|from|with
+    |this|that|same|sent|below|above|none|unknown|optional|pending|follows|following|separately
+    |characters|hidden|here|blank|empty|forgotten|incorrect|invalid|wrong|reset|mandatory )\b"""
 # "Reset your password: action needed" is a sentence, and "Password: swordfish" a field.
 _IN_A_SENTENCE = r"(?i)\b(?:your|my|our|their|a|the) (?:\w+ )?\Z"
 _CLAUSE_END = re.compile(r"[^\w :]| *$| [(/]| and\b| for\b", re.MULTILINE)
 
 # Any mention of a credential. It promises little, so what follows must look the part.
-_MENTION = r"""(?ix)
-    (?P<password> (?<!\b1)pass(?:word|wd|code|phrase|wort)s? | contraseña | mot[ ]de[ ]passe | senha
-      | wachtwoord | пароль | 密码是? | パスワード | (?<![a-z])pwd?(?=:)
+_MENTION = rf"""(?ix)
+    (?P<password> (?<!\b1)pass(?:word|wd|code|phrase)s? | {PASSWORD_ABROAD} | (?<![a-z])pwd?(?=:)
       | (?P<vague> (?<![a-z])(?:pass|login|credentials)(?=:) ) )
   | (?: (?<![a-z]) | (?-i:(?=[A-Z])) )
     (?: (?:api)?key | token | secret | credential | sig(?:nature)? | cookie | authorization
@@ -59,11 +66,6 @@ _LEADS_TO_VALUE = r"(?i)(?:_\w{1,20})?(?: \([^()\n]{1,40}\))?(?: to| will be| is
 _BEFORE_A_PASS = r"(?im)(?:^\W*|\b(?:user(?:name)?|login|e-?mail)\b.*)\Z"
 _NAMES_A_DIGEST = r"(?i)\b(?:sha-?\d|md5|checksum|hash)"
 _REACH = 120
-# An address, a file, a dotted name, a call, or the id of a commit or a record.
-_NOT_A_SECRET = r"""(?x)
-    .*://.* | //.* | [~.]*/.* | .*@[\w-]+\.[\w./-]+ | [\w/-]+(?:\.[A-Za-z_]\w{0,15})+(?:/.*)?
-  | \w+[(\[].* | [0-9a-f]{40} | [0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}
-"""
 
 
 def labelled(text: str) -> Iterator[Span]:
@@ -74,7 +76,10 @@ def labelled(text: str) -> Iterator[Span]:
         position = label.end()
         if label.start() in links and label["sign"] != "=":
             continue
-        if (value := values.match(text, position)) and _is_secret(label, value):
+        if plain := _plain_words(label):
+            position = plain.end()
+            yield plain.span()
+        elif (value := values.match(text, position)) and _is_secret(label, value):
             start, position = _extent(label, value)
             yield start, position
 
@@ -94,11 +99,26 @@ def near_a_label(text: str) -> Iterator[Span]:
                 yield start, end
 
 
+def _plain_words(label: re.Match[str]) -> re.Match[str] | None:
+    """Those of "Password: correct horse battery staple"."""
+    if not (label["password"] and label["sign"] == ":" and _is_field(label)):
+        return None
+    words = re.compile(_WORDS_TO_LINE_END).match(label.string, label.end())
+    is_given = words and not (re.search(_DESCRIBES, words[0]) or is_placeholder(words[0]))
+    return words if is_given else None
+
+
+def _is_field(label: re.Match[str]) -> bool:
+    return bool(
+        label["sign"] and not (label["foreign"] or re.search(_IN_A_SENTENCE, _before(label)))
+    )
+
+
 def _fits(label: re.Match[str], between: str, word: str) -> bool:
     is_key = _looks_like_key(word) and not re.search(_NAMES_A_DIGEST, between)
     if not (is_key or (label["password"] and _looks_like_password(label, between, word))):
         return False
-    return not is_placeholder(word) and not re.fullmatch(_NOT_A_SECRET, word[:256])
+    return not is_placeholder(word) and not names_a_thing(word)
 
 
 def _looks_like_key(word: str) -> bool:
@@ -137,8 +157,7 @@ def _is_secret(label: re.Match[str], value: re.Match[str]) -> bool:
         return True
     if re.fullmatch(_PROSE, candidate):
         return False
-    is_field = label["sign"] and not (label["foreign"] or re.search(_IN_A_SENTENCE, _before(label)))
-    if is_field or quoted or not is_word(candidate):
+    if _is_field(label) or quoted or not is_word(candidate):
         return True
     # "The password is swordfish." gives one; "the password is part of the form" does not.
     return _CLAUSE_END.match(value.string, value.start() + len(candidate)) is not None

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import import_module
 
-from core.secrets.links import Links
-from core.secrets.values import Span, is_jumbled, is_placeholder
+from core.secrets.values import Links, Span, is_jumbled, is_placeholder
 
 # The detect-secrets plugins whose patterns are linear. Many match only the start of a key.
 _DETECTORS = {
@@ -52,6 +51,17 @@ _DATABASE_URL = (
     r"\b(?:postgres(?:ql)?|mysql|mongodb|rediss?|amqps?)(?:\+\w{1,16})?://[^\s:/@]{0,128}+:"
     r"(?!\d{1,5}/)(?P<secret>[^\s\"@]{1,256}+)@"
 )
+_SECRET_FLAGS = (
+    r"(?<![\w-])--?(?:[a-z]{1,20}-){0,3}(?:pass(?:word|wd|phrase)?|pwd|token|secret|api-?key) ++",
+    r"\b(?:sshpass -p ?|(?:mysql|mariadb)[^\n]{0,80}? -p)",
+    r" (?:-u|--user(?:name)?) \S{1,64}+ -[pP] ?(?![\d:]++(?!\S))",  # But not a port.
+    r"\b(?:redis-cli[^\n]{0,80}? -a|(?:un)?zip[^\n]{0,20}? -P) ",
+)
+# In quotes it may have spaces. Without, it is no other flag, nor prose about this one.
+_ARGUMENT = (
+    r"(?P<secret>(?<=')[^'\n]{1,256}+|(?<=\")[^\"\n]{1,256}+"
+    r"|(?!(?:[a-z]{1,2}|and|for|the|flag|option|with)\b[ .,])[^\s\"'-]\S*+)"
+)
 _IN_CONTEXT = (
     _PRIVATE_KEY,
     r"://[^\s:/@]{0,128}+:(?!\d{1,5}[?#,])(?P<secret>[^\s/\"]{1,256})@(?=[\w\[])",
@@ -63,9 +73,8 @@ _IN_CONTEXT = (
     r"(?i:authorization)[\"']?: *+[\"']?(?i:basic|bearer|token) ++(?P<secret>[\w.~+/=-]{8,}+)",
     r"\b(?i:bearer) ++(?=[\w.~+/=-]{0,64}\d)(?P<secret>[\w.~+/=-]{11,}[\w=])",
     r"\bcurl [^\n]{0,80}?(?:-u|--user) [\"']?[\w.@-]{1,64}+:(?P<secret>[^\s\"']++)",
-    r"\b(?:sshpass -p ?|(?:mysql|mariadb)[^\n]{0,80}? -p)[\"']?(?P<secret>[^\s\"']++)",
-    r"\bPIN(?: code)?(?::| is)[ *`]{1,4}+(?P<secret>\d{4,12}+)",
-    r"--(?:password|token|api-key) ++(?=\S{0,64}\d)(?P<secret>[^\s\"'-]\S*+)",
+    r":(?P<secret>[^\s:@]{1,128}+)@(?:tcp|unix)\(",  # Go's MySQL driver.
+    rf"(?:{'|'.join(_SECRET_FLAGS)})[\"']?{_ARGUMENT}",
 )
 # Most services put a short name before a long random run. In a path, or after `sha`, it is an id.
 _BRANDED = (

@@ -1,6 +1,7 @@
 """What a piece of text looks like: a word, a stand-in or something random."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 
 Span = tuple[int, int]
@@ -19,6 +20,25 @@ _READABLE_PIECE = r"(?:[A-Z]?[a-z]+|[A-Z]+)\d{0,4}|\d{0,6}[A-Za-z]{0,4}|[A-Z]\d[
 _CLOSING_MARKS = ".,;:)]}\"'`*"
 # It ends at a quote, a tag, a table's rule, a sign, or the next parameter of a URL.
 _WORD = r"""[^\s"'`“”<>|\\=:：*(\[{&](?:(?![&;]\w{1,40}=|:(?!//))[^\s"'`“”<>|\\=：])*+"""
+_LINK = r"""(?:https?://|\.(?:com|org|net|io|co|app)/)[^\s<>"'`)\]]++"""
+# An address, a file, a dotted name, a call, the id of a commit or a record, a product or a
+# standard, or what is said of one, as in SOC2-ready.
+_THING = r"""(?x)
+    .*://.* | //.* | [~.]*/.* | .*@[\w-]+\.[\w./-]+ | [\w/-]+(?:\.[A-Za-z_]\w{0,15})+(?:/.*)?
+  | \w+[(\[].* | [0-9a-f]{40} | [0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}
+  | (?i: 1password | [a-z]+365 | argon2[id]* | (?:sha|aes|iso|soc|pbkdf|fido|oauth)-?\d.* )
+  | [A-Z\d]+(?:-[a-z]+)+
+"""
+
+
+class Links:
+    """Web addresses. The words in one label nothing, and its random parts are ids."""
+
+    def __init__(self, text: str) -> None:
+        self._edges = [edge for link in re.finditer(_LINK, text) for edge in link.span()]
+
+    def __contains__(self, position: int) -> bool:
+        return bisect_right(self._edges, position) % 2 == 1
 
 
 def words_in(text: str, start: int = 0) -> Iterator[Span]:
@@ -57,6 +77,10 @@ def is_readable(text: str) -> bool:
     pieces = re.split(r"[-/.,%]+", text.lstrip("$€£"))
     is_compound = len(pieces) > 1 or text.startswith(("$", "€", "£"))
     return is_compound and all(re.fullmatch(_READABLE_PIECE, piece) for piece in pieces)
+
+
+def names_a_thing(word: str) -> bool:
+    return re.fullmatch(_THING, word[:256]) is not None
 
 
 def is_placeholder(value: str) -> bool:

@@ -82,6 +82,9 @@ def test_a_known_kind_of_key_is_masked_whole(text, key):
         ("Send it as bearer {}.", noise(30)),
         ("curl -s -u al:{} example.com", PASSWORD),
         ("login --password {} --quiet", PASSWORD),
+        ("./check.sh --db-password '{}' -v", "two words"),
+        ("Visa {}, exp 04/28", "4111 1111 1111 1111"),
+        ("Wire it to {} EUR only", "BE68 5390 0754 7034"),
         ("https://hooks.slack.com/services/{}", "T0123/B0456/" + noise(24)),
         ("Password:\n{}\nThanks", "Welcome" + "2031"),
         ("**Password**\n\n`{}`", PASSWORD),
@@ -142,6 +145,8 @@ def test_a_secret_is_known_by_what_surrounds_it(text, secret):
         "The key class is AbstractOAuth2TokenRequestFactory, in test_Base64EncodedRequestParser.",
         f"Key points are in https://docs.example.com/d/1{noise(43)}/edit",
         f"integrity sha512-{noise(86)}==",
+        "Visa 4111 1111 1111 1112 and IBAN BE68 5390 0754 7035 fail their check digits.",
+        "Invoice no. 4111111111111111 is due, and --password is the flag to use.",
         "Password:\n\nChoose one that you use nowhere else.",
         f"A key file starts with {pem('BEGIN')} on its own line.",
     ],
@@ -178,7 +183,21 @@ def test_no_text_around_a_key_hides_it(before, key, after):
 
 
 @pytest.mark.parametrize(
-    "unit", ["password=", "token:", "boteyJ", "://a:", pem("BEGIN"), "sk-", "1", "key ", "a_"]
+    "unit",
+    [
+        "password=",
+        "token:",
+        "boteyJ",
+        "://a:",
+        pem("BEGIN"),
+        "sk-",
+        "1",
+        "key ",
+        "a_",
+        "4 ",
+        "de89 ",
+        "login / ",
+    ],
 )
 def test_a_key_is_found_at_the_end_of_a_long_repetitive_text(unit):
     assert mask(f"{unit * (100_000 // len(unit))}\n. {KEYS['aws']}").endswith(". [secret]")

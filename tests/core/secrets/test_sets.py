@@ -9,6 +9,7 @@ import re
 import string
 from pathlib import Path
 
+from benchmarks import masking
 from core.secrets import MASK, mask
 
 
@@ -39,3 +40,7 @@ def test_each_secret_is_masked_and_nothing_beside_it():
         for line in map(filled, lines("secrets.txt"))
     }
     assert [mask(text) for text, masked in cases.items() if mask(text) != masked] == []
+
+
+def test_payment_numbers_and_passwords_in_prose_go_and_other_figures_stay():
+    assert masking.errors(masking.half(held_out=False)) == ([], [])
