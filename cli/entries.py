@@ -1,6 +1,7 @@
-"""`add`, `list`, `label`, `credit` and `windows`."""
+"""`add`, `list`, `label`, `thread`, `quiet`, `credit` and `windows`."""
 
 import os
+from collections.abc import Iterable
 from datetime import datetime, tzinfo
 
 import click
@@ -10,7 +11,7 @@ from cli.output import json_option, print_json, say, table
 from core.app import App
 from core.entries import queries
 from core.entries.history import Act
-from core.entries.model import Entry, Outcome, Void
+from core.entries.model import Entry, Outcome, Void, Worth
 from core.errors import OutcomeError
 from core.exchange.entries.exporting import as_json as entry_json
 from core.intake import crediting, storing
@@ -20,6 +21,7 @@ from core.review import answers, windows
 from core.scoring.context import agent_variable
 from core.surfaces import Surface
 from core.text import counted, one_line
+from core.threads import joining, quiet, worth
 
 _SURFACE = click.Choice(Surface, case_sensitive=False)
 _ANSWERS = {answer.replace("_", "-"): answer for answer in (*Outcome, *Void)}
@@ -88,8 +90,8 @@ def list_entries(
     )
     if as_json:
         print_json([entry_json(entry) for entry in entries])
-    elif rows := [_row(app, entry) for entry in entries]:
-        say(*table([("#", "Written", "Project", "Surface", "State", "Summary"), *rows], {0}))
+    elif (rows := _table(app, entries))[1:]:
+        say(*rows)
     elif skill or answer:
         say("No entry fits that. `outcome list` shows them all.")
     else:
@@ -99,24 +101,81 @@ def list_entries(
 @click.command()
 @click.argument("name", metavar="ID")
 @click.argument("answer", type=click.Choice([*_GIVEN, "undo"], False), metavar="OUTCOME")
+@click.option(
+    "--worth", "amount", metavar="AMOUNT", help='What a win was worth, such as "€40,000".'
+)
 @json_option
-def label(name: str, answer: str, as_json: bool) -> None:
-    """Say how an entry turned out, or undo what was said last.
+def label(name: str, answer: str, amount: str | None, as_json: bool) -> None:
+    """Say how an entry's thread turned out, or undo what was said last.
 
     ID is the entry's number or its ref. OUTCOME is positive, negative, neutral, unknown,
     never-sent, not-high-stakes, bounced or undo. An agent's shell is refused.
     """
     _refuse_agent("label")
     app = shell.open_app()
-    entry = queries.look_up(app, name)
+    before = queries.look_up(app, name)
     said = _ANSWERS.get(answer, "")
+    won = None if amount is None else _worth(app, before, said, amount)
     act = Act.UNDO if not said else Act.VOID if isinstance(said, Void) else Act.LABEL
-    changed = answers.answer(app, answers.Answer(entry.id, act, said), shell.user())
-    entry = queries.look_up(app, entry.id)
+    changed = answers.answer(app, answers.Answer(before.id, act, said), shell.user())
+    if won:
+        worth.keep(app, before.id, won, shell.user())
+    entry = queries.look_up(app, before.id)
     if as_json:
         print_json(entry_json(entry))
+        return
+    is_new = changed or entry.worth != before.worth
+    whose = f" That holds for its thread of {entry.messages} messages." * (entry.messages > 1)
+    say(f"#{entry.id} is {'now' if is_new else 'still'} {_state(app, entry)}.{whose}")
+
+
+@click.command("thread")
+@click.argument("name", metavar="ID")
+@click.argument("first", required=False, metavar="[FIRST_ID]")
+@click.option("--alone", is_flag=True, help="Take it out of its thread.")
+@json_option
+def show_thread(name: str, first: str | None, alone: bool, as_json: bool) -> None:
+    """Show an entry's thread, or correct it.
+
+    With FIRST_ID the entry joins that thread, and brings its own follow-ups along. A thread has
+    one answer and gives one result. An agent's shell may look, and not correct.
+    """
+    if first and alone:
+        raise click.UsageError("Give FIRST_ID or --alone, not both.")
+    if first or alone:
+        _refuse_agent("regroup")
+    app = shell.open_app()
+    entry = queries.look_up(app, name)
+    if first:
+        joining.join(app, entry.id, queries.look_up(app, first).id, shell.user())
+    elif alone:
+        joining.part(app, entry.id, shell.user())
+    members = queries.thread_of(app, entry.id).entries
+    if as_json:
+        print_json([entry_json(member) for member in members])
+    elif members[1:]:
+        say(f"#{entry.id} is in the thread of #{members[0].id}:", *_table(app, members))
     else:
-        say(f"#{entry.id} is {'now' if changed else 'still'} {_state(app, entry)}.")
+        say(f"#{entry.id} is a thread of its own, {_state(app, members[0])}.")
+
+
+@click.command("quiet")
+@json_option
+def list_quiet(as_json: bool) -> None:
+    """List whom to chase: outreach and proposals with no reply for 7 to 30 days."""
+    found = quiet.listed(shell.open_app())
+    if as_json:
+        print_json([one.as_json() for one in found])
+        return
+    if not found:
+        say("Nobody has gone quiet.")
+        return
+    rows = (
+        (q.thread, one_line(q.recipient or "", 40), q.days, q.messages, one_line(q.summary, 50))
+        for q in found
+    )
+    say(*table([("#", "To", "Days", "Messages", "Summary"), *rows], {0, 2, 3}))
+    say("", "Ask your agent for a follow-up, or let one go: outcome label ID neutral")
 
 
 @click.command()
@@ -169,6 +228,12 @@ def _refuse_agent(verb: str) -> None:
         )
 
 
+def _worth(app: App, entry: Entry, said: str, amount: str) -> Worth:
+    if said != Outcome.POSITIVE:
+        raise click.UsageError("--worth goes with positive: only a win has a worth.")
+    return worth.read(amount, worth.currency_of(queries.thread_of(app, entry.id)))
+
+
 def _skills(entry: Entry) -> str:
     return ", ".join(entry.skills) or "no skill"
 
@@ -184,11 +249,16 @@ def _moment(text: str, zone: tzinfo) -> datetime:
 
 
 def _state(app: App, entry: Entry) -> str:
-    if said := entry.outcome or entry.void:
-        return said.replace("_", " ")
+    if entry.answer:
+        return entry.answer.replace("_", " ") + (f", worth {entry.worth}" if entry.worth else "")
     if entry.due_at <= app.now():
         return "due"
     return f"due {entry.due_at.astimezone(app.settings.zone):%Y-%m-%d}"
+
+
+def _table(app: App, entries: Iterable[Entry]) -> list[str]:
+    heading = ("#", "Written", "Project", "Surface", "State", "Summary")
+    return table([heading, *(_row(app, entry) for entry in entries)], {0})
 
 
 def _row(app: App, entry: Entry) -> tuple[object, ...]:
@@ -197,6 +267,6 @@ def _row(app: App, entry: Entry) -> tuple[object, ...]:
         f"{entry.timestamp.astimezone(app.settings.zone):%Y-%m-%d}",
         one_line(entry.project or "", 20),
         entry.surface,
-        _state(app, entry),
+        _state(app, entry) if entry.id == entry.thread else f"follows #{entry.thread}",
         one_line(entry.summary, 60),
     )

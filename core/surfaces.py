@@ -16,6 +16,7 @@ class Surface(StrEnum):
     OTHER = "other"
 
 
+TO_A_PERSON = (Surface.OUTREACH, Surface.PROPOSAL)  # These may get a reply.
 DEFAULT_WINDOW_DAYS = {
     Surface.POST: 2,
     Surface.OUTREACH: 30,

@@ -13,7 +13,10 @@ def upgrade() -> None:
     _columns()
     op.execute(
         "UPDATE entries SET started_at = timestamp, last_message_at = timestamp,"
-        " stays_alone = (outcome IS NOT NULL OR void IS NOT NULL), replied = id IN"
+        " stays_alone = (outcome IS NOT NULL OR void IS NOT NULL)"
+    )
+    op.execute(
+        "UPDATE entries SET heard = 'replied' WHERE id IN"
         " (SELECT entry_id FROM reviews WHERE action = 'note' AND batch LIKE 'reply:%')"
     )
     _indexes()
@@ -27,7 +30,7 @@ def _columns() -> None:
         sa.Column("messages", sa.Integer(), nullable=False, server_default="1"),
         sa.Column("started_at", UtcTime),
         sa.Column("last_message_at", UtcTime),
-        sa.Column("replied", sa.Boolean(), nullable=False, server_default=sa.false()),
+        sa.Column("heard", sa.Text()),
         sa.Column("stays_alone", sa.Boolean(), nullable=False, server_default=sa.false()),
         sa.Column("worth", sa.Text()),
     ):

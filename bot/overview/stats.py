@@ -9,7 +9,7 @@ from bot.screens import words
 from bot.screens.screen import Key, Screen, dotted, lines, screen, section
 from core.decisions.reasons import CHECKS_PASS_OUTCOMES_FAIL
 from core.entries.model import Outcome
-from core.review.calibration import ENOUGH_RESULTS, Band, Calibration
+from core.review.predictions import ENOUGH_RESULTS, Band, Calibration
 from core.review.statistics import HEALTHY_RATE, Statistics
 from core.scoring.comparison import percent
 from core.scoring.score import Score
@@ -23,6 +23,7 @@ def stats(figures: Statistics, scores: Sequence[Score]) -> Screen:
     is_due = figures.came_due > figures.labelled
     return screen(
         lines("<b>Stats</b>", _rate(figures), _answers(figures), _uncounted(figures)),
+        words.returns(figures.returns),
         _NUDGE if is_low else None,
         _predictions(figures.calibration) if figures.calibration else None,
         section("The critic", [words.critic_record(record) for record in figures.critic]),
@@ -55,7 +56,9 @@ def _answers(figures: Statistics) -> str | None:
 def _uncounted(figures: Statistics) -> str:
     return lines(
         f"{figures.waiting:,} not due yet." if figures.waiting else None,
-        f"{figures.void:,} never sent or not high-stakes." if figures.void else None,
+        f"{figures.void:,} set aside, as never sent, bounced or the like."
+        if figures.void
+        else None,
     )
 
 

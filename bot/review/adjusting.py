@@ -1,4 +1,4 @@
-"""Correcting an entry's surface, window and skills."""
+"""Correcting a thread's surface and window, and an entry's skills."""
 
 from collections.abc import Sequence
 
@@ -6,8 +6,7 @@ from bot.review import card
 from bot.review.buttons import GiveCredit, Tune, View
 from bot.review.card import Card
 from bot.screens import words
-from bot.screens.screen import Key, Row, Screen, in_rows, label
-from bot.skills.standing import page_count, pager
+from bot.screens.screen import Key, Row, Screen, in_rows, label, page_count, pager
 from core.entries.model import Origin
 from core.intake.crediting import SkillChoice
 from core.surfaces import Surface
@@ -19,7 +18,7 @@ _WINDOWS = (2, 7, 14, 30, 60)
 
 
 def tuning(shown: Card) -> Screen:
-    entry, where = shown.entry, shown.where
+    entry, where = shown.thread.first, shown.where
     surfaces = [
         Key(_ticked(s.capitalize(), s is entry.surface), Tune(**where, surface=s)) for s in Surface
     ]

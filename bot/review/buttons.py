@@ -32,6 +32,8 @@ class View(StrEnum):
     TUNE = "tune"
     SKILL = "skill"
     NOTES = "notes"
+    THREAD = "thread"
+    WORTH = "worth"
 
 
 class Judge(Button):
@@ -119,6 +121,7 @@ class GiveCredit(Button):
 
 class StartReview(Button):
     tag = "review"
+    past_mail: bool = False  # The mailbox's card has been seen.
 
 
 class MarkOld(Button):

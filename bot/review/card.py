@@ -1,4 +1,4 @@
-"""The card that asks how one message turned out."""
+"""The card that asks how one thread turned out."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -10,18 +10,29 @@ from bot.buttons import Button
 from bot.finding.buttons import Batch, Offer
 from bot.review.buttons import Choice, Judge, Note, Resume, Show, View
 from bot.screens import markdown, words
-from bot.screens.screen import Key, Row, Screen, dotted, inline, label, lines, screen
+from bot.screens.screen import Key, Row, Screen, dotted, in_rows, inline, label, lines, screen
+from bot.threads.buttons import Part
+from core.entries.history import Thread
 from core.entries.model import Entry, Outcome, Void
 from core.review.critic import SHIP_WITH_FIXES
 from core.review.inbox import Received
 from core.review.rounds import Round
 from core.scoring.comparison import WinRate, percent
+from core.surfaces import Surface
 from core.text import counted
 
 QUESTION = "How did it go?"
-LEGEND = "<i>Neutral: no effect. Unknown: can’t find out.</i>"
 DELAYS = {Choice.WEEK: "1 week", Choice.FORTNIGHT: "2 weeks", Choice.MONTH: "1 month"}
 
+_MEANINGS = {
+    Surface.OUTREACH: ("Good reply", "A no", "No reply"),
+    Surface.PROPOSAL: ("Won", "Lost", "No answer"),
+    Surface.POST: ("Did well", "Backfired", "Fell flat"),
+    Surface.POSITIONING: ("Landed", "Put off", "No effect"),
+    Surface.RECOMMENDATION: ("Paid off", "Misled", "No effect"),
+    Surface.OTHER: ("Worked", "Backfired", "No effect"),
+}
+_VOIDS = (Void.NEVER_SENT, Void.BOUNCED, Void.NOT_HIGH_STAKES)
 _EXCERPT_LENGTH = 1_800
 _FOLD_FROM = 280
 _NOTE_LENGTH = 200
@@ -38,13 +49,20 @@ class Where(TypedDict):
 
 @dataclass(frozen=True)
 class Card:
-    """An entry and where it is shown."""
+    """A thread and where it is shown."""
 
-    entry: Entry
+    thread: Thread
+    entry: Entry  # The one by whose number it was opened. In a round, the first.
     now: datetime
-    at: Round | None = None  # Without a round, the card stays on its entry.
+    at: Round | None = None  # Without a round, the card stays on its thread.
     usual: WinRate | None = None
     reply: Received | None = None  # The forwarded text that led here.
+    evidence: str | None = None  # What the mailbox says, as HTML.
+
+    @property
+    def message(self) -> Entry:
+        """The latest, unless a follow-up was asked for by its own number."""
+        return self.thread.latest if self.entry.id == self.entry.thread else self.entry
 
     @property
     def where(self) -> Where:
@@ -69,35 +87,42 @@ class Card:
 
     def screen(self, *blocks: str | None, keys: Iterable[Row], title: str = QUESTION) -> Screen:
         """Under the heading that all its views share. A reply to any of them is a note."""
-        entry, at = self.entry, self.at
-        name, number = f"<b>{title}</b>", f"#{entry.id}"
-        heading = dotted(f"{name} {progress(at)}", number) if at else f"{name} {number}"
-        to = f"<b>To:</b> {inline(entry.recipient, 80)}" if entry.recipient else None
-        top = lines(heading, facts(entry, self.now), to)
+        name, number = f"<b>{title}</b>", f"#{self.entry.id}"
+        heading = dotted(f"{name} {progress(self.at)}", number) if self.at else f"{name} {number}"
+        recipient = self.thread.recipient
+        size = words.messages(self.entry.messages) if self.entry.messages > 1 else None
+        to = dotted(recipient and f"<b>To:</b> {inline(recipient, 80)}", size)
+        top = lines(heading, facts(self.thread, self.now), to)
         return screen(top, *blocks, keys=keys, on_reply=self.note)
 
 
 def card(shown: Card, view: View = View.CARD) -> Screen:
-    if shown.reply and shown.entry.is_open:  # Kept short, so that the reply is in sight.
-        return shown.screen(
-            excerpt(shown.entry, folded=True),
-            expectation(shown.entry, None),
-            lines(words.reply(shown.reply), "<i>Your answer keeps it as a note.</i>"),
-            keys=keys(shown, view),
-        )
-    is_first = shown.at is None or shown.at.position == 1
+    """With a reply it is kept short, so that the reply is in sight."""
+    first, reply = shown.thread.first, shown.reply
+    has_news = bool(reply or shown.thread.mail.reply)
     return shown.screen(
-        excerpt(shown.entry),
-        lines(expectation(shown.entry, shown.usual), *_notes(shown.entry)),
+        lines(_opening(shown), excerpt(shown.message, folded=has_news)),
+        lines(expectation(first, None if has_news else shown.usual), *_notes(shown)),
+        shown.evidence,
+        lines(words.reply(reply), "<i>Kept as a note.</i>") if reply else None,
         state(shown),
-        LEGEND if is_first and shown.entry.is_open and view is View.CARD else None,
+        legend(first.surface) if view is View.CARD and (first.is_open or has_news) else None,
         keys=keys(shown, view),
     )
 
 
+def legend(surface: Surface) -> str:
+    """What the four answers mean there. A line breaks only between two of them."""
+    meanings = zip(Outcome, (*_MEANINGS[surface], "Can’t tell"), strict=True)
+    parts = (f"{words.SIGNS[o]} {meaning}".replace(" ", "\u00a0") for o, meaning in meanings)
+    return dotted(*parts)
+
+
+LEGEND = legend(Surface.PROPOSAL)
+
+
 def keys(shown: Card, view: View = View.CARD) -> list[Row]:
-    undo_here = Key("Undo", shown.judge(Choice.UNDO)) if shown.entry.revision else None
-    undo = undo_key(shown.at) if shown.at else undo_here
+    undo = undo_key(shown.at) if shown.at else _undo_here(shown)
     back = [shown.key_to(View.CARD, "‹ Back"), undo]
     if view is View.LATER:
         return [later_keys(shown.judge), back]
@@ -118,10 +143,8 @@ def later_keys(button: Callable[[Choice], Button]) -> Row:
     return [Key(text, button(delay)) for delay, text in DELAYS.items()]
 
 
-def void_keys(button: Callable[[Void], Button]) -> Row:
-    return [
-        Key(words.answer_name(void), button(void)) for void in Void if void is not Void.FORGOTTEN
-    ]
+def void_keys(button: Callable[[Void], Button]) -> list[Key]:
+    return [Key(words.answer_name(void), button(void)) for void in _VOIDS]
 
 
 def skip_key(button: Callable[[Choice], Button]) -> Key:
@@ -144,25 +167,27 @@ def progress(at: Round) -> str:
     return dotted(f"{min(at.position, size)} of {size}", backlog)
 
 
-def facts(entry: Entry, now: datetime) -> str:
+def facts(thread: Thread, now: datetime) -> str:
+    first, latest = thread.first, thread.latest
+    skills = dict.fromkeys(skill for entry in thread.entries for skill in entry.skills)
     return dotted(
-        inline(entry.project or "", 30),
-        entry.surface,
-        inline(", ".join(entry.skills), 80),
-        words.age(entry.timestamp, now),
-        counted(entry.drafts, "draft") if entry.drafts > 1 else None,
+        inline(first.project or "", 30),
+        first.surface,
+        inline(", ".join(skills), 80),
+        words.age(first.last_message_at, now),
+        counted(latest.drafts, "draft") if latest.drafts > 1 else None,
     )
 
 
 def excerpt(entry: Entry, *, folded: bool = False) -> str:
     text = entry.output or entry.summary
-    is_long = len(text) > _FOLD_FROM or text.count("\n") > (3 if folded else 8)
     # A folded quote shows only its first lines, which may be no more than a greeting.
-    adds_news = _bare(entry.summary)[:30] not in _bare(text[: 100 if is_long else None])
+    shown = text[:100] if _is_long(text, folded) else text
+    adds_news = _bare(entry.summary)[:30] not in _bare(shown)
     return lines(
-        f"<b>Asked:</b> {inline(entry.request, 300)}" if entry.request else None,
+        f"<b>Asked:</b> {inline(entry.request, 100 if folded else 300)}" if entry.request else None,
         f"<b>Wrote:</b> {inline(entry.summary, 300)}" if adds_news else None,
-        quote(markdown.render(text, _EXCERPT_LENGTH), folded=is_long),
+        quote(markdown.render(text, _EXCERPT_LENGTH), folded=_is_long(text, folded)),
     )
 
 
@@ -189,48 +214,82 @@ def usually(entry: Entry, usual: WinRate | None) -> str | None:
 
 def state(shown: Card) -> str | None:
     entry = shown.entry
-    if answer := entry.outcome or entry.void:
-        return f"Marked <b>{words.answer_name(answer)}</b>. Tap another answer to change it."
+    if entry.answer:
+        worth = f", worth <b>{entry.worth}</b>" if entry.worth else ""
+        marked = f"Marked <b>{words.answer_name(entry.answer)}</b>{worth}."
+        return f"{marked} Tap another answer to change it."
     if entry.due_at > shown.now:
         return f"{words.PUT_OFF} Due for review on {words.day(entry.due_at, shown.now)}."
     return None
+
+
+def _opening(shown: Card) -> str | None:
+    """A follow-up seldom says what it was all about."""
+    first = shown.thread.first
+    if shown.message.id == first.id:
+        return None
+    return f"<b>First, {words.day(first.started_at, shown.now)}:</b> {inline(first.summary, 80)}"
+
+
+def _is_long(text: str, folded: bool) -> bool:
+    return len(text) > _FOLD_FROM or text.count("\n") > (3 if folded else 8)
 
 
 def _bare(text: str) -> str:
     return "".join(filter(str.isalnum, text))
 
 
-def _notes(entry: Entry) -> list[str]:
-    latest = entry.notes[-_NOTES_SHOWN:]
+def _notes(shown: Card) -> list[str]:
+    """Without the reply that the card shows anyway."""
+    reply = shown.reply
+    notes = [n.value for n in shown.thread.notes if not (reply and n.value.endswith(reply.text))]
+    latest = notes[-_NOTES_SHOWN:]
     is_cut = any(label(note, _NOTE_LENGTH) != label(note, 2 * _NOTE_LENGTH) for note in latest)
-    hint = ["<i>More › Notes has the rest.</i>"] if is_cut or latest != entry.notes else []
+    hint = ["<i>More › Notes has the rest.</i>"] if is_cut or latest != notes else []
     return [*(f"📝 {inline(note, _NOTE_LENGTH)}" for note in latest), *hint]
+
+
+def _undo_here(shown: Card) -> Key | None:
+    act = shown.thread.last_act
+    return Key(f"Undo {words.act_sign(act)}", shown.judge(Choice.UNDO)) if act else None
 
 
 def _way_out(shown: Card) -> Key | None:
     """For a card that the person may not want to answer, and that is not the round's turn."""
-    entry, at = shown.entry, shown.at
+    at, first = shown.at, shown.entry.thread
     if at is None:
-        reply = shown.reply
-        return Key("Not this one", Offer(reply=reply.id)) if reply and entry.is_open else None
-    members = at.card_of(entry.id)
-    is_turn = at.card is not None and at.card.id in {member.id for member in members}
+        return Key("Not this one", Offer(reply=shown.reply.id)) if shown.reply else None
+    members = at.card_of(first)
+    is_turn = at.card is not None and at.card.first.id in {member.id for member in members}
     if is_turn and not members[1:]:
         return None
     text = f"‹ All {len(members):,}" if is_turn else "Go on with the round ›"
-    return Key(text, Resume(round=at.id, near=entry.id))
+    return Key(text, Resume(round=at.id, near=first))
 
 
 def _more_keys(shown: Card) -> list[Row]:
-    notes = len(shown.entry.notes)
-    mates = Key("🗂 Its batch", Batch(entry=shown.entry.id)) if shown.entry.batch else None
-    return [
-        [
-            shown.key_to(View.FULL, "📄 Full text"),
-            shown.key_to(View.NOTES, f"📝 Notes ({notes})")
-            if notes
-            else Key("📝 Note", shown.note),
-        ],
-        [shown.key_to(View.TUNE, "⚙️ Adjust"), skip_key(shown.judge) if shown.at else mates],
-        void_keys(shown.judge),
+    """What reads or corrects it, and then what answers it."""
+    entry, notes = shown.entry, len(shown.thread.notes)
+    looking = [
+        shown.key_to(View.FULL, "📄 Full text"),
+        shown.key_to(View.NOTES, f"📝 Notes ({notes})") if notes else Key("📝 Note", shown.note),
+        shown.key_to(View.THREAD, "🧵 Thread"),
+        shown.key_to(View.TUNE, "⚙️ Adjust"),
+        shown.key_to(View.WORTH, "💰 Worth") if entry.outcome is Outcome.POSITIVE else None,
+        Key("🗂 Its batch", Batch(entry=entry.id)) if entry.batch and not shown.at else None,
     ]
+    answering = [*void_keys(shown.judge), skip_key(shown.judge) if shown.at else None]
+    return [
+        *in_rows([*filter(None, looking)], 2),
+        *in_rows([*filter(None, answering)], 2),
+        _unsent(shown),
+    ]
+
+
+def _unsent(shown: Card) -> Row:
+    """Never sent is the thread's answer, and would wipe out a first message that did go."""
+    message, where = shown.message, shown.where
+    part = Part(entry=message.thread, round=where["round"], message=message.id, unsent=True)
+    return (
+        [Key("🚫 Only this follow-up was not sent", part)] if message.id != message.thread else []
+    )

@@ -1,13 +1,14 @@
-"""Rounds, answers, and text that is no command."""
+"""Rounds and answers."""
 
 from datetime import UTC, datetime
 
 from bot.dialogue import Reply, Request, say
 from bot.finding import handlers
 from bot.finding.buttons import Find, Track
-from bot.review import card, card_handlers, notes, summary, toasts
+from bot.review import card_handlers, summary
 from bot.review.buttons import Choice, Judge, JudgeBatch, MarkOld, Note, Resume, StartReview
-from bot.review.rounds import current
+from bot.review.card import Card
+from bot.review.rounds import OUT_OF_DATE, not_saved, saved
 from bot.screens.screen import Screen
 from core.digest.schedule import day_after
 from core.entries import queries
@@ -22,37 +23,35 @@ _DELAY_DAYS = {Choice.WEEK: 7, Choice.FORTNIGHT: 14, Choice.MONTH: 30}
 
 def start_round(request: Request, _: StartReview | None = None) -> Reply:
     if begun := rounds.resume_or_start(request.app):
-        return say(current(begun, request.now))
+        return say(card_handlers.round_card(request.app, begun))
     return say(summary.nothing_due(queries.latest_capture(request.app), request.now))
 
 
 def resume(request: Request, button: Resume) -> Reply:
     at = rounds.show(request.app, button.round)
     if at.card:
-        return Reply(edit=current(at, request.now, button.near, button.view))
-    return _go_on(request, "", at, button.near)
+        return Reply(edit=card_handlers.round_card(request.app, at, button.near, button.view))
+    return go_on(request, "", at, button.near)
 
 
 def judge(request: Request, button: Judge) -> Reply:
     if button.round is None:
-        toast = _judge_alone(request, button)
-        shown = card_handlers.load(request, button.entry, reply_id=button.reply)
-        return Reply(toast, edit=card.card(shown), redraw=_summaries(request, button.entry))
+        return _judge_alone(request, button)
     changed, at = rounds.answer(request.app, button.round, _answer(request, button), request.user)
-    toast = toasts.saved(button, changed) if changed else _not_saved(request, button)
-    return _go_on(request, toast, at, button.entry)
+    toast = saved(button, changed) if changed else _not_saved(request, button)
+    return go_on(request, toast, at, button.entry)
 
 
 def judge_batch(request: Request, button: JudgeBatch) -> Reply:
     given = _answer(request, button)
     changed, at = rounds.answer_batch(request.app, button.round, given, request.user)
-    toast = toasts.saved(button, changed) if changed else toasts.OUT_OF_DATE
-    return _go_on(request, toast, at, button.entry)
+    toast = saved(button, changed) if changed else OUT_OF_DATE
+    return go_on(request, toast, at, button.entry)
 
 
 def take_text(request: Request) -> Reply:
     """It is what the message that it answers has asked for, or else somebody's reply."""
-    match request.answering or notes.meant_by(request.quoted):
+    match request.answering:
         case Note() as about:
             return card_handlers.take_note(request, about)
         case Track():
@@ -73,39 +72,45 @@ def mark_old(request: Request, button: MarkOld) -> Reply:
     return Reply(edit=summary.marked_old(number, button))
 
 
-def _judge_alone(request: Request, button: Judge) -> str:
-    app, given = request.app, _answer(request, button)
-    if (
-        given.action is not Act.UNDO
-        and button.reply
-        and (reply := inbox.look_up(app, button.reply))
-    ):
-        changed = replies.answer(app, given, reply, request.user)
-    else:
-        changed = answers.answer(app, given, request.user)
-    return toasts.saved(button) if changed else _not_saved(request, button)
-
-
-def _not_saved(request: Request, button: Judge) -> str:
-    entry = queries.look_up(request.app, button.entry)
-    return toasts.not_saved(button, entry, queries.history_of(request.app, entry), request.now)
-
-
-def _go_on(request: Request, toast: str, at: Round, near: int) -> Reply:
+def go_on(request: Request, toast: str, at: Round, near: int) -> Reply:
+    """To the round's next card, or its summary."""
     if at.card is None:
         rounds.keep_place(request.app, at.id, request.chat_id, request.message_id)
     return Reply(toast, edit=_round(request, at, near))
 
 
-def _summaries(request: Request, entry_id: int) -> list[tuple[int, Screen]]:
-    shown = rounds.summarised(request.app, entry_id, request.chat_id)
-    return [(message_id, _round(request, at, entry_id)) for message_id, at in shown]
+def stay(request: Request, toast: str, shown: Card) -> Reply:
+    """On a card outside a round, whose thread has changed."""
+    redraw = summaries(request, shown.entry.thread)
+    return Reply(toast, edit=card_handlers.drawn(shown), redraw=redraw)
+
+
+def summaries(request: Request, thread: int) -> list[tuple[int, Screen]]:
+    """Those in this chat that count the thread, as they should now read."""
+    shown = rounds.summarised(request.app, thread, request.chat_id)
+    return [(message_id, _round(request, at, thread)) for message_id, at in shown]
+
+
+def _judge_alone(request: Request, button: Judge) -> Reply:
+    app, given = request.app, _answer(request, button)
+    if button.reply and (reply := inbox.look_up(app, button.reply)):
+        changed = replies.answer(app, given, reply, request.user)
+    else:
+        changed = answers.answer(app, given, request.user)
+    toast = saved(button) if changed else _not_saved(request, button)
+    return stay(request, toast, card_handlers.load(request, button.entry, reply_id=button.reply))
+
+
+def _not_saved(request: Request, button: Judge) -> str:
+    return not_saved(button, queries.thread_of(request.app, button.entry), request.now)
 
 
 def _round(request: Request, at: Round, near: int) -> Screen:
     if at.card:
-        return current(at, request.now, near)
-    return summary.summary(at, payoff(request.app, at), request.now)
+        shown = card_handlers.round_card(request.app, at, near)
+    else:
+        shown = summary.summary(at, payoff(request.app, at), request.now)
+    return card_handlers.with_worth(shown, at.won, at.id)
 
 
 def _answer(request: Request, button: Judge | JudgeBatch) -> Answer:

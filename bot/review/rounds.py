@@ -1,4 +1,4 @@
-"""A round's present card. A batch is one card, which lists its messages by recipient."""
+"""A round's present card, and what flashes up after an answer. A batch is one card."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -6,61 +6,91 @@ from datetime import datetime
 from rapidfuzz import fuzz
 
 from bot.review import card
-from bot.review.buttons import Choice, JudgeBatch, Resume, Show, View
-from bot.review.card import Card
-from bot.screens import words
+from bot.review.buttons import Choice, Judge, JudgeBatch, Resume, Show, View
+from bot.screens import markdown, words
 from bot.screens.screen import Key, Row, Screen, dotted, in_rows, inline, label, lines, screen
+from core.entries.history import Act, Thread
 from core.entries.model import Entry
 from core.review.rounds import Member, Round
+from core.text import counted
 
-PAGE = 8
+PAGE = 6  # With more, a phone's screen no longer shows the heading above the keys.
+OUT_OF_DATE = "That card was out of date, so nothing changed."
 
 _ALIKE = 70  # Per cent of two summaries' characters.
+_SHORT_NAME = 12  # Three of these fit a row of keys.
 
 
-def current(at: Round, now: datetime, near: int | None = None, view: View = View.CARD) -> Screen:
-    """Of a round that is not over. A batch opens at `near`, or else at the first that is left."""
-    assert at.card
-    members = at.card_of(at.card.id)
-    if not members[1:]:
-        return card.card(Card(at.card, now, at, at.usual.get(at.card.surface)))
+def batch(at: Round, thread: Thread, now: datetime, near: int | None, view: View) -> Screen:
+    """It lists its threads by recipient, and opens at `near`, or else at `thread`."""
+    first = thread.first
+    members = at.card_of(first.id)
     ids = [member.id for member in members]
-    start = ids.index(near if near in ids else at.card.id) // PAGE * PAGE
+    start = ids.index(near if near in ids else first.id) // PAGE * PAGE
     here = Resume(round=at.id, near=ids[start])
-    choosers = _choosers(here, members, start) if view is View.CARD else []
+    heading = dotted(f"<b>{card.QUESTION}</b> {card.progress(at)}", _size(members))
+    is_asking = view is View.CARD
     return screen(
-        lines(_heading(at, members), card.facts(at.card, now)),
-        _listing(at.card, members, start),
-        card.usually(at.card, at.usual.get(at.card.surface)),
-        _reach(members),
-        card.LEGEND if at.position == 1 and view is View.CARD else None,
-        keys=[*choosers, *_answers(at, here, view)],
+        lines(heading, card.facts(thread, now)),
+        _listing(first, members[start : start + PAGE]),
+        lines(_reach(members), card.legend(first.surface) if is_asking else None),
+        keys=[*(_choosers(here, members, start) if is_asking else ()), *_answers(at, here, view)],
     )
 
 
-def _heading(at: Round, members: Sequence[Member]) -> str:
-    return dotted(f"<b>{card.QUESTION}</b> {card.progress(at)}", words.messages(len(members)))
+def current(at: Round, now: datetime) -> Screen:
+    assert at.card
+    if at.card_of(at.card.first.id)[1:]:
+        return batch(at, at.card, now, None, View.CARD)
+    return card.card(
+        card.Card(at.card, at.card.first, now, at, at.usual.get(at.card.first.surface))
+    )
 
 
-def _listing(first: Entry, members: Sequence[Member], start: int) -> str:
+def saved(button: Judge | JudgeBatch, changed: int = 1) -> str:
+    is_named = changed == 1 and isinstance(button, Judge)
+    what = f"#{button.entry}" if is_named else words.messages(changed)
+    if button.choice in card.DELAYS:
+        return f"{what}: put off by {card.DELAYS[button.choice]}."
+    if button.choice in words.SIGNS:
+        return f"{what}: {words.answer_name(button.choice)}"
+    return f"{what}: {'answer taken back' if button.choice is Choice.UNDO else 'skipped for now'}."
+
+
+def not_saved(button: Judge, thread: Thread, now: datetime) -> str:
+    first = thread.first
+    if not first.is_open:
+        return "Already answered. Nothing changed."
+    since = {act.action for act in thread.history if act.revision > button.revision}
+    when = f" It is due again on {words.day(first.due_at, now)}." if first.due_at > now else ""
+    if Act.REWORDED in since:
+        return f"Not saved: your agent has reworded #{button.entry} since that card.{when}"
+    if Act.REGROUPED in since:
+        return f"Not saved: the thread of #{button.entry} has changed since that card.{when}"
+    return OUT_OF_DATE
+
+
+def _size(members: Sequence[Member]) -> str:
+    has_follow_ups = any(member.messages > 1 for member in members)
+    return counted(len(members), "thread" if has_follow_ups else "message")
+
+
+def _listing(first: Entry, page: Sequence[Member]) -> str:
     """Of messages from one template, one stands for all."""
-    page = members[start : start + PAGE]
-    are_alike = all(m.recipient and fuzz.ratio(m.summary, first.summary) >= _ALIKE for m in page)
-    place = (
-        f"<i>{start + 1}–{start + len(page)} of {len(members):,}</i>" if members[PAGE:] else None
-    )
-    if are_alike:
-        names = ", ".join(map(_name, page))
-        return lines(f"<b>To:</b> {names}", place, card.excerpt(first, folded=True))
-    return lines(
-        f"<b>Asked:</b> {inline(first.request, 300)}" if first.request else None,
-        *(f"{_sign(m) or '•'} <b>{_name(m)}</b> · {inline(m.summary, 50)}" for m in page),
-        place,
-    )
+    if all(m.recipient and fuzz.ratio(m.summary, first.summary) >= _ALIKE for m in page):
+        sample = card.quote(markdown.render(first.output or first.summary, 1_000), folded=True)
+        return lines(f"<b>To:</b> {', '.join(map(_name, page))}", sample)
+    return lines(*(f"{_sign(m) or '•'} <b>{_name(m)}</b> · {_gist(m)}" for m in page))
 
 
 def _name(member: Member) -> str:
-    return inline(words.name_of(member.recipient, f"#{member.id}"), 40)
+    name = inline(words.name_of(member.recipient, f"#{member.id}"), 24)
+    return name if member.messages == 1 else f"{name} ({member.messages})"
+
+
+def _gist(member: Member) -> str:
+    """What the name leaves of one line."""
+    return inline(member.summary, max(12, 36 - len(_name(member))))
 
 
 def _sign(member: Member) -> str:
@@ -77,7 +107,7 @@ def _reach(members: Sequence[Member]) -> str:
         whom = "both" if left == 2 else f"all {left:,}"
     else:
         whom = f"the {'one' if left == 1 else f'{left:,}'} still open"
-    return f"Tap a name to answer it alone. An answer below goes to <b>{whom}</b>."
+    return f"Tap a name, or answer for <b>{whom}</b>."
 
 
 def _choosers(here: Resume, members: Sequence[Member], start: int) -> list[Row]:
@@ -87,12 +117,15 @@ def _choosers(here: Resume, members: Sequence[Member], start: int) -> list[Row]:
         return Key(label(f"{_sign(member)} {name}", 22), show)
 
     def turner(text: str, first: int) -> Key | None:
-        is_there = 0 <= first < len(members)
-        return Key(text, Resume(round=here.round, near=members[first].id)) if is_there else None
+        if not 0 <= first < len(members):
+            return None
+        span = f"{first + 1}–{min(first + PAGE, len(members))}"
+        return Key(text.format(span), Resume(round=here.round, near=members[first].id))
 
+    openers = [opener(member) for member in members[start : start + PAGE]]
     return [
-        *in_rows([opener(member) for member in members[start : start + PAGE]], 2),
-        [turner("‹ Previous", start - PAGE), turner("Next ›", start + PAGE)],
+        *in_rows(openers, 3 if all(len(key.text) <= _SHORT_NAME for key in openers) else 2),
+        [turner("‹ Previous {}", start - PAGE), turner("Next {} ›", start + PAGE)],
     ]
 
 
@@ -109,6 +142,6 @@ def _answers(at: Round, here: Resume, view: View) -> list[Row]:
     if view is View.LATER:
         return [card.later_keys(judge), back]
     if view is View.MORE:
-        return [[card.skip_key(judge)], card.void_keys(judge), back]
+        return [*in_rows([*card.void_keys(judge), card.skip_key(judge)], 2), back]
     later, more = key_to(View.LATER, f"{words.PUT_OFF} Later"), key_to(View.MORE, "More")
     return [*card.outcome_keys(judge), [later, more, card.undo_key(at)]]

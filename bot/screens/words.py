@@ -6,7 +6,7 @@ from bot.screens.screen import dotted, inline
 from core.entries.history import SIGNAL_VALUES, Act, Review
 from core.entries.model import Entry, Outcome, Void
 from core.review.inbox import Received
-from core.review.statistics import CriticRecord
+from core.review.statistics import CriticRecord, Returns
 from core.scoring.model import Counts
 from core.skills.model import Artifact
 from core.text import counted
@@ -34,8 +34,8 @@ def answer_name(answer: str) -> str:
 
 
 def sign(entry: Entry, now: datetime) -> str:
-    if answer := entry.outcome or entry.void:
-        return SIGNS[answer]
+    if entry.answer:
+        return SIGNS[entry.answer]
     return PUT_OFF if entry.due_at > now else "❔"
 
 
@@ -92,6 +92,15 @@ def labels(counts: Counts) -> str:
 
 def checks(counts: Counts) -> str:
     return _tally(counts, CHECK_SIGNS)
+
+
+def returns(found: Returns) -> str | None:
+    """Such as "6 of 36 people replied, and you won €54,000."."""
+    people = counted(found.people, "person", "people")
+    replied = f"{found.replied:,} of {people} replied" if found.people else None
+    won = f"you won <b>{' and '.join(map(str, found.won))}</b>"
+    sentence = ", and ".join(filter(None, [replied, won if found.won else None]))
+    return f"{sentence[0].upper()}{sentence[1:]}." if sentence else None
 
 
 def critic_record(record: CriticRecord) -> str:

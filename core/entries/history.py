@@ -75,6 +75,11 @@ class Thread:
         return self.entries[-1]
 
     @property
+    def recipient(self) -> str | None:
+        """The fullest form that any of its messages has."""
+        return max(filter(None, (entry.recipient for entry in self.entries)), key=len, default=None)
+
+    @property
     def notes(self) -> list[Review]:
         return standing_notes(self.history)
 

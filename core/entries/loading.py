@@ -8,7 +8,6 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from core.app import Viewer
 from core.entries.evidence import Mail, mail_of
 from core.entries.history import REMARKS, Act, Review, Thread, standing_notes
 from core.entries.model import Entry, Origin, Outcome, Void, Worth
@@ -19,6 +18,7 @@ from core.store.columns import Row
 from core.store.tables import artifacts, drafts, entries, entry_skills, reviews, scopes
 from core.store.tables.mail_tables import evidence
 from core.surfaces import Surface
+from core.team import Viewer
 
 IS_OPEN = entries.c.outcome.is_(None) & entries.c.void.is_(None)
 IS_FIRST = entries.c.thread_id.is_(None)  # Count these to count threads, and so people.
@@ -29,6 +29,11 @@ LAST_DUE_FIRST = [column.desc() for column in entries.c["outcome", "void", "due_
 THREAD_ORDER = (entries.c.thread_id.is_not(None), entries.c.timestamp, entries.c.id)
 
 _FIELDS = [field.name for field in fields(Entry)]
+_MEMBERS = (
+    sa.select(entries.c.id)
+    .where(entries.c.id.in_(IDS) | entries.c.thread_id.in_(IDS))
+    .order_by(*THREAD_ORDER)
+)
 _REVIEWS = (
     sa.select(
         *reviews.c["entry_id", "id", "action", "value", "at", "reviewer", "round_id"],
@@ -67,16 +72,22 @@ def in_thread(first: int | sa.ColumnElement[int]) -> sa.ColumnElement[bool]:
 
 
 def thread(db: sa.Connection, entry_id: int, viewer: Viewer | None = None) -> Thread:
-    """Of any of its entries."""
-    found, history = _load(db, [entry_id], viewer)
+    found = threads(db, [entry_id], viewer)
     if not found:
         raise NoSuchEntryError(entry_id)
-    if found[0].messages > 1:
-        members = sa.select(entries.c.id).where(in_thread(found[0].thread)).order_by(*THREAD_ORDER)
-        found, history = _load(db, db.scalars(members).all(), None)
-    first, *later = (history[entry.id] for entry in found)
-    remarks = [review for reviews in later for review in reviews if review.action in REMARKS]
-    return Thread(found, sorted([*first, *remarks], key=lambda review: review.id))
+    return found[0]
+
+
+def threads(db: sa.Connection, ids: Sequence[int], viewer: Viewer | None = None) -> list[Thread]:
+    """The thread of each of these entries that the viewer may see."""
+    named, history = _load(db, ids, viewer)
+    members = {entry.thread: [entry] for entry in named if entry.messages == 1}
+    if longer := [entry.thread for entry in named if entry.messages > 1]:
+        others, their_history = _load(db, db.scalars(_MEMBERS, {"ids": longer}).all(), None)
+        history |= their_history
+        for entry in others:
+            members.setdefault(entry.thread, []).append(entry)
+    return [_thread(members[entry.thread], history) for entry in named]
 
 
 def reviews_of(db: sa.Connection, ids: Collection[int]) -> dict[int, list[Review]]:
@@ -96,6 +107,12 @@ def _load(
     history = reviews_of(db, [row.id for row, *_ in rows.values() if row.is_reviewed])
     mail = mail_of(db, [row.id for row, *_ in rows.values() if row.has_mail])
     return [_entry(rows[i], history[i], mail[i]) for i in ids if i in rows], history
+
+
+def _thread(members: list[Entry], history: dict[int, list[Review]]) -> Thread:
+    first, *later = (history[entry.id] for entry in members)
+    remarks = [review for said in later for review in said if review.action in REMARKS]
+    return Thread(members, sorted([*first, *remarks], key=lambda review: review.id))
 
 
 @cache

@@ -8,12 +8,13 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from core.app import App, Viewer
+from core.app import App
 from core.entries.history import Review, Thread
 from core.entries.loading import IS_FIRST, IS_OPEN, NoSuchEntryError, get, load, reviews_of, thread
 from core.entries.model import Entry, Origin, Void
 from core.entries.visibility import visible
 from core.store.tables import drafts, entries
+from core.team import Viewer
 
 OLD_AFTER = timedelta(days=30)  # How long an entry must be overdue to count as old.
 OLDEST_FIRST = (entries.c.timestamp, entries.c.id)

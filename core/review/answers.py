@@ -8,7 +8,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from core.app import App, Viewer
+from core.app import App
 from core.entries import loading, queries
 from core.entries.history import Act, Review, first_due, standing, standing_notes, state_after
 from core.entries.model import Outcome
@@ -18,6 +18,7 @@ from core.review import signalling
 from core.search import index
 from core.store.columns import Row, UtcTime
 from core.store.tables import entries, reviews
+from core.team import Viewer
 from core.threads import derived
 
 MAX_NOTE = 20_000
@@ -56,10 +57,11 @@ def apply(
     said = Review(
         now.thread, 0, given.action, given.value, at, reviewer, given.round_id, given.step
     )
-    _append(db, said, now.revision + 1)
+    revision = now.revision + (given.action is not Act.WORTH)  # A worth outdates no card.
+    _append(db, said, revision)
     due_at = first_due(now.started_at, now.last_message_at, now.window_days)
     state = state_after([*history, said], due_at)
-    db.execute(_UPDATE, {"thread": now.thread, "revision": now.revision + 1, **vars(state)})
+    db.execute(_UPDATE, {"thread": now.thread, "revision": revision, **vars(state)})
     if state.outcome != now.outcome:
         signalling.recount(db, now.thread, at)
     return True
@@ -175,7 +177,7 @@ def _says_nothing_new(given: Answer, now: Row, history: list[Review]) -> bool:
         case Act.LABEL | Act.VOID:
             return given.value in {now.outcome, now.void}
         case Act.WORTH:
-            return given.value == (now.worth or "")
+            return bool(now.outcome != Outcome.POSITIVE or given.value == now.worth)
         case _:
             return False
 

@@ -1,33 +1,34 @@
-"""A round: up to ten cards, shown one after another. A card is a due entry, or a batch's."""
+"""A round: up to ten cards, shown one after another. A card is a due thread, or a batch's."""
 
 import uuid
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass, field, replace
+from dataclasses import astuple, dataclass, replace
 from datetime import datetime, timedelta
 from functools import cache
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from core.app import App, Viewer
+from core.app import App
 from core.entries import loading, queries
-from core.entries.history import Act, Review, standing
+from core.entries.history import Act, Review, Thread, standing
 from core.entries.loading import IDS
-from core.entries.model import Entry, Outcome, Void
+from core.entries.model import Outcome, Void
 from core.entries.visibility import visible
 from core.errors import OutcomeError
-from core.review import answers as review
-from core.review import usual
+from core.review import answers, predictions
 from core.review.answers import Answer
 from core.scoring.comparison import WinRate
 from core.store.columns import Row
 from core.store.tables import entries, reviews, rounds
 from core.surfaces import Surface
+from core.team import Viewer
 
 ROUND_SIZE = 10
 _ENOUGH_ENTRIES = 500  # Each tap reads a round's entries, so no card is added past this many.
 _SUMMARIES_KEPT_TRUE = 20
+_FRESH = timedelta(days=7)
 _SITTING = timedelta(hours=12)  # A skipped entry waits this long behind the others.
 
 _ROUND = rounds.select().where(rounds.c.id == sa.bindparam("round"))
@@ -41,12 +42,13 @@ class LastAct(NamedTuple):
 
 @dataclass(frozen=True)
 class Member:
-    """As much of an entry as its batch's card lists."""
+    """As much of a thread as its batch's card lists."""
 
     id: int
     revision: int
     recipient: str | None
     summary: str
+    messages: int
     answer: Outcome | Void | None
     act: Review | None  # What this round has said about it, if that stands.
     is_left: bool
@@ -55,13 +57,13 @@ class Member:
 @dataclass(frozen=True)
 class Round:
     id: int
-    entry_ids: list[int]
-    remaining: list[int]
+    entry_ids: list[int]  # The first entry of each thread.
     due_total: int  # When the round began.
     last: LastAct | None  # What Undo would take back.
-    card: Entry | None  # The first entry that is left, or None when the round is over.
-    cards: Sequence[Sequence[Member]] = ()
-    usual: Mapping[str, WinRate] = field(default_factory=dict)  # By surface.
+    card: Thread | None  # The first that is left, or None when the round is over.
+    cards: Sequence[Sequence[Member]]
+    usual: Mapping[str, WinRate]  # By surface.
+    won: Thread | None  # The last answer's, if that made it a win by itself.
 
     @property
     def position(self) -> int:
@@ -103,7 +105,7 @@ def start(
     skipped = sa.select(reviews.c.entry_id).where(
         reviews.c.action == Act.SKIP, reviews.c.at > now - _SITTING
     )
-    chosen = _first_cards(db, due & entries.c.id.not_in(skipped)) or _first_cards(db, due)
+    chosen = _first_cards(db, due & entries.c.id.not_in(skipped), now) or _first_cards(db, due, now)
     if not chosen:
         return None
     surfaces = {Surface(row.surface) for row in chosen}
@@ -113,7 +115,7 @@ def start(
         due_total=queries.count(db, due),
         owner=viewer.owner if viewer and any(row.owner for row in chosen) else None,
         usual={
-            s: astuple(rate) for s in surfaces if (rate := usual.of_surface(db, s, now, viewer))
+            s: astuple(rate) for s in surfaces if (rate := predictions.usual(db, s, now, viewer))
         },
     )
     return _as_it_stands(db, db.execute(insert.returning(rounds)).one(), now, viewer)
@@ -133,12 +135,12 @@ def answer(app: App, round_id: int, given: Answer, reviewer: str) -> tuple[int, 
     now = app.now()
     with app.ledger.write() as db:
         row = _row(db, round_id, app.viewer)
-        answers = [replace(given, round_id=round_id)]
+        steps = [replace(given, round_id=round_id)]
         if given.action is Act.UNDO:
             step = _as_it_stands(db, row, now, app.viewer).answered_with(given.entry_id)
             if (given.entry_id, given.revision) in {(m.id, m.revision) for m in step}:
-                answers = [Answer(m.id, Act.UNDO, "", m.revision, round_id) for m in step]
-        changed = sum(review.apply(db, one, reviewer, now, app.viewer) for one in answers)
+                steps = [Answer(m.id, Act.UNDO, "", m.revision, round_id) for m in step]
+        changed = sum(answers.apply(db, one, reviewer, now, app.viewer) for one in steps)
         return changed, _as_it_stands(db, row, now, app.viewer)
 
 
@@ -152,9 +154,8 @@ def answer_batch(app: App, round_id: int, given: Answer, reviewer: str) -> tuple
         row = _row(db, round_id, app.viewer)
         members = _as_it_stands(db, row, now, app.viewer).card_of(given.entry_id)
         seen = [m for m in members if m.is_left and m.revision <= (given.revision or 0)]
-        for member in seen:
-            one = Answer(member.id, given.action, given.value, None, round_id, step)
-            review.apply(db, one, reviewer, now)
+        each = (Answer(m.id, given.action, given.value, round_id=round_id) for m in seen)
+        answers.apply_all(db, each, step, reviewer, now)
         return len(seen), _as_it_stands(db, row, now, app.viewer)
 
 
@@ -176,14 +177,18 @@ def summarised(app: App, entry_id: int, chat_id: int) -> list[Shown]:
         ]
 
 
-def _first_cards(db: sa.Connection, which: sa.ColumnElement[bool]) -> list[Row]:
-    """The entries of the oldest cards, card by card."""
+def _first_cards(db: sa.Connection, which: sa.ColumnElement[bool], now: datetime) -> list[Row]:
+    """Card by card, the oldest first. But this week's do not wait behind a backlog."""
     columns = entries.c["id", "batch", "owner", "surface"]
-    oldest = sa.select(*columns).where(which).order_by(*queries.OLDEST_FIRST)
-    cards = _by_card(db.execute(oldest.limit(_ENOUGH_ENTRIES)).all())[:ROUND_SIZE]
+    oldest = sa.select(*columns).where(which).order_by(*queries.OLDEST_FIRST).limit(_ENOUGH_ENTRIES)
+    rows = db.execute(oldest).all()
+    if _by_card(rows)[ROUND_SIZE:]:
+        fresh = db.execute(oldest.where(entries.c.due_at > now - _FRESH)).all()
+        rows = list(dict.fromkeys([*fresh, *rows]))
+    cards = _by_card(rows)[:ROUND_SIZE]
     chosen: list[Row] = []
     for first, *_ in cards:
-        mates = oldest.filter_by(batch=first.batch).order_by(None).order_by(entries.c.id)
+        mates = sa.select(*columns).where(which).filter_by(batch=first.batch).order_by(entries.c.id)
         if len(chosen) < _ENOUGH_ENTRIES:
             chosen += db.execute(mates).all() if first.batch else [first]
     return chosen
@@ -209,16 +214,20 @@ def _as_it_stands(db: sa.Connection, row: Row, now: datetime, viewer: Viewer | N
     history = loading.reviews_of(db, [state.id for state in states if state.revision])
     cards = [[_member(s, history[s.id], row.id) for s in card] for card in _by_card(states)]
     members = [member for card in cards for member in card]
-    remaining = [member.id for member in members if member.is_left]
+    turn = next((member.id for member in members if member.is_left), 0)
     acts = [LastAct(member.id, member.revision, member.act) for member in members if member.act]
+    last = max(acts, key=lambda act: act.review.id, default=None)
+    is_won = last and last.review.value == Outcome.POSITIVE and not last.review.step
+    won = last.entry_id if last and is_won else 0
+    shown = {one.first.id: one for one in loading.threads(db, [turn, won])}
     return Round(
         id=row.id,
         entry_ids=[member.id for member in members],
-        remaining=remaining,
         due_total=row.due_total,
-        last=max(acts, key=lambda act: act.review.id, default=None),
-        card=loading.get(db, remaining[0]) if remaining else None,
+        last=last,
+        card=shown.get(turn),
         cards=cards,
+        won=shown.get(won),
         usual={surface: WinRate(*rate) for surface, rate in (row.usual or {}).items()},
     )
 
@@ -226,13 +235,17 @@ def _as_it_stands(db: sa.Connection, row: Row, now: datetime, viewer: Viewer | N
 @cache
 def _states(viewer: Viewer | None) -> sa.Select[*tuple[Any, ...]]:
     return sa.select(
-        *entries.c["id", "revision", "batch", "recipient", "summary", "outcome", "void"],
+        *entries.c[
+            "id", "revision", "batch", "recipient", "summary", "messages", "outcome", "void"
+        ],
         queries.is_due(sa.bindparam("now")).label("is_due"),
-    ).where(entries.c.id.in_(IDS), visible(viewer))
+    ).where(entries.c.id.in_(IDS), loading.IS_FIRST, visible(viewer))
 
 
 def _member(state: Row, history: list[Review], round_id: int) -> Member:
     act = next((act for act in standing(history)[-1:] if act.round_id == round_id), None)
     said = Outcome(state.outcome) if state.outcome else state.void and Void(state.void)
     is_left = bool(state.is_due) and act is None
-    return Member(state.id, state.revision, state.recipient, state.summary, said, act, is_left)
+    return Member(
+        state.id, state.revision, state.recipient, state.summary, state.messages, said, act, is_left
+    )

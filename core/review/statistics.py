@@ -1,21 +1,26 @@
-"""Figures about the review as a whole."""
+"""Figures about the review as a whole. They count threads, and so people."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from decimal import Decimal
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from core.app import App, Viewer
+from core.app import App
 from core.entries import loading, queries
+from core.entries.evidence import MailState
 from core.entries.history import SIGNAL_VALUES
-from core.entries.model import Outcome
+from core.entries.model import Outcome, Worth
 from core.entries.visibility import visible
 from core.review import windows
-from core.review.calibration import Calibration, measure
 from core.review.critic import SHIP, SHIP_WITH_FIXES
+from core.review.predictions import Calibration, measure
 from core.store.tables import entries, entry_skills
+from core.surfaces import TO_A_PERSON
+from core.team import Viewer
 
 HEALTHY_RATE = 0.5  # Below this, the scores describe the entries that were easy to judge.
 _CHARTED = timedelta(days=365)
@@ -24,7 +29,7 @@ Outcomes = dict[str, Counter[Outcome]]
 
 
 class StateCounts(NamedTuple):
-    """Every entry is in exactly one of these."""
+    """Every thread is in exactly one of these."""
 
     due: int
     waiting: int
@@ -42,6 +47,15 @@ class CriticRecord:
 
 
 @dataclass(frozen=True)
+class Returns:
+    """What came of writing to people."""
+
+    replied: int
+    people: int  # Whose thread has an answer that says whether they replied.
+    won: list[Worth]  # A total for each currency, the one with the most wins first.
+
+
+@dataclass(frozen=True)
 class Statistics:
     came_due: int  # Or were answered early. Voided entries are left out.
     labelled: int
@@ -50,9 +64,10 @@ class Statistics:
     by_month: Outcomes  # The month in which the output was written, as YYYY-MM.
     critic: list[CriticRecord]
     proposals: list[windows.Proposal]
-    early: int = 0  # Labelled, and not due yet.
-    void: int = 0
-    calibration: Calibration | None = None
+    early: int  # Labelled, and not due yet.
+    void: int
+    calibration: Calibration | None
+    returns: Returns
 
     @property
     def rate(self) -> float | None:
@@ -64,7 +79,7 @@ class Statistics:
 
 
 def gather(app: App) -> Statistics:
-    now, own = app.now(), visible(app.viewer)
+    now, own = app.now(), visible(app.viewer) & loading.IS_FIRST
     is_early = entries.c.outcome.is_not(None) & (entries.c.due_at > now)
     with app.ledger.snapshot() as db:
         counts = count_by_state(db, app)
@@ -79,7 +94,29 @@ def gather(app: App) -> Statistics:
             early=queries.count(db, own & is_early),
             void=counts.void,
             calibration=measure(db, app.viewer, now),
+            returns=returns(db, app.viewer),
         )
+
+
+def returns(db: sa.Connection, viewer: Viewer | None, since: datetime | None = None) -> Returns:
+    """Of the threads that were answered since then. A no is a reply too."""
+    answered = entries.c.outcome.in_(SIGNAL_VALUES) & loading.IS_FIRST & visible(viewer)
+    if since:
+        answered &= entries.c.outcome_marked_at >= since
+    has_reply = (entries.c.outcome != Outcome.NEUTRAL) | (entries.c.heard == MailState.REPLIED)
+    people = sa.select(sa.func.count().filter(has_reply), sa.func.count())
+    replied, of = db.execute(people.where(answered, entries.c.surface.in_(TO_A_PERSON))).one()
+    worths = sa.select(entries.c.worth).where(answered, entries.c.worth.is_not(None))
+    wins = worths.filter_by(outcome=Outcome.POSITIVE)
+    return Returns(replied, of, totals(map(Worth.from_stored, db.scalars(wins))))
+
+
+def totals(worths: Iterable[Worth]) -> list[Worth]:
+    amounts: dict[str, list[Decimal]] = defaultdict(list)
+    for worth in worths:
+        amounts[worth.currency].append(worth.amount)
+    currencies = sorted(amounts, key=lambda currency: (-len(amounts[currency]), currency))
+    return [Worth(sum(amounts[currency], Decimal()), currency) for currency in currencies]
 
 
 def count_by_state(db: sa.Connection, app: App) -> StateCounts:
@@ -91,14 +128,14 @@ def count_by_state(db: sa.Connection, app: App) -> StateCounts:
         entries.c.void.is_not(None),
     )
     counts = sa.select(*(sa.func.count().filter(state) for state in states)).select_from(entries)
-    return StateCounts._make(db.execute(counts.where(visible(app.viewer))).one())
+    return StateCounts._make(db.execute(counts.where(visible(app.viewer), loading.IS_FIRST)).one())
 
 
 def critic_record(
     db: sa.Connection, artifact_id: int | None = None, viewer: Viewer | None = None
 ) -> list[CriticRecord]:
     which = entries.c.verdict.in_((SHIP, SHIP_WITH_FIXES)) & entries.c.outcome.in_(SIGNAL_VALUES)
-    which &= visible(viewer)
+    which &= visible(viewer) & loading.IS_FIRST
     if artifact_id:
         credited = sa.select(entry_skills.c.entry_id).filter_by(artifact_id=artifact_id)
         which &= entries.c.id.in_(credited)

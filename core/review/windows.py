@@ -7,18 +7,23 @@ from datetime import timedelta
 
 import sqlalchemy as sa
 
-from core.app import App, Viewer
+from core.app import App
 from core.entries import loading
-from core.entries.history import SIGNAL_VALUES, Act
-from core.entries.model import Entry, Origin
+from core.entries.evidence import EvidenceKind, MailState
+from core.entries.history import SIGNAL_VALUES, Act, Thread, first_due
+from core.entries.model import Entry, Origin, Outcome
 from core.entries.visibility import visible
 from core.review import answers
 from core.search import index
 from core.store import state
 from core.store.tables import entries
-from core.surfaces import DEFAULT_WINDOW_DAYS, MAX_WINDOW_DAYS, Surface, check_window
+from core.surfaces import DEFAULT_WINDOW_DAYS, MAX_WINDOW_DAYS, TO_A_PERSON, Surface, check_window
+from core.team import Viewer
 
 MIN_HINTS = 3  # Early labels and Later taps that a proposal needs.
+MIN_REPLIES = 5
+_USUAL_DAYS = (7, 14, 30)
+_REPLIES = (Outcome.POSITIVE, Outcome.NEGATIVE)
 _RECENT = 40
 _DAY = timedelta(days=1)
 
@@ -51,30 +56,44 @@ def overview(app: App) -> tuple[dict[Surface, int], list[Proposal]]:
 def retune(
     app: App, entry_id: int, surface: Surface | None, days: int | None, reviewer: str = ""
 ) -> Entry:
-    """Change one entry's surface or window. A surface brings its own, unless one was chosen."""
+    """Change one thread's surface or window. A surface brings its own, unless one was chosen."""
     with app.ledger.write() as db:
-        entry, usual = loading.get(db, entry_id, app.viewer), current(db)
+        entry, usual = loading.thread(db, entry_id, app.viewer).first, current(db)
         surface, chosen = surface or entry.surface, "" if days is None else str(check_window(days))
         if days is None:
             keeps = surface is entry.surface or _has_own_window(db, entry, usual)
             days = entry.window_days if keeps else usual[surface]
-        this = entries.update().filter_by(id=entry_id)
-        db.execute(this.values(surface=surface, expected_outcome_window_days=days))
+        this = entries.update().where(loading.in_thread(entry.id)).returning(entries.c.id)
+        ids = db.scalars(this.values(surface=surface, expected_outcome_window_days=days)).all()
         if chosen or days != entry.window_days:
             answers.apply(db, answers.Answer(entry_id, Act.WINDOW, chosen), reviewer, app.now())
-        index.refresh(db, [entry_id])
+        index.refresh(db, ids)
         return loading.get(db, entry_id)
 
 
 def proposals(db: sa.Connection, viewer: Viewer | None = None) -> list[Proposal]:
-    reviewed = sa.select(entries.c.id).where(
-        entries.c.revision > 0, entries.c.origin != Origin.IMPORT, visible(viewer)
-    )
+    is_reviewed = (entries.c.revision > 0) & (entries.c.origin != Origin.IMPORT)
     found = []
     for surface, days in current(db).items():
-        recent = reviewed.filter_by(surface=surface).order_by(entries.c.id.desc()).limit(_RECENT)
-        found.append(propose(surface, days, loading.load(db, db.scalars(recent).all())))
+        reviewed = loading.load(db, _recent(db, surface, is_reviewed, viewer))
+        found.append(_shorter(db, surface, days, viewer) or propose(surface, days, reviewed))
     return [proposal for proposal in found if proposal]
+
+
+def shorter(db: sa.Connection, viewer: Viewer | None) -> list[Proposal]:
+    """Where most replies came well inside the window. Their `hints` are those replies."""
+    days = current(db)
+    found = (_shorter(db, surface, days[surface], viewer) for surface in TO_A_PERSON)
+    return [proposal for proposal in found if proposal]
+
+
+def fit_to_replies(surface: Surface, days: int, waits: Sequence[float]) -> Proposal | None:
+    """The shortest usual window, of at most half the present one, that four in five came within."""
+    for fewer in _USUAL_DAYS:
+        within = sum(wait <= fewer for wait in waits)
+        if 2 * fewer <= days and within >= max(MIN_REPLIES, 0.8 * len(waits)):
+            return Proposal(surface, fewer, days, within)
+    return None
 
 
 def propose(surface: Surface, days: int, reviewed: Sequence[Entry]) -> Proposal | None:
@@ -87,12 +106,43 @@ def propose(surface: Surface, days: int, reviewed: Sequence[Entry]) -> Proposal 
     return Proposal(surface, typical, days, hints) if abs(typical - days) > days / 4 else None
 
 
+def _recent(
+    db: sa.Connection, surface: Surface, which: sa.ColumnElement[bool], viewer: Viewer | None
+) -> Sequence[int]:
+    firsts = sa.select(entries.c.id).where(which, loading.IS_FIRST, visible(viewer))
+    latest = firsts.filter_by(surface=surface).order_by(entries.c.id.desc())
+    return db.scalars(latest.limit(_RECENT)).all()
+
+
+def _shorter(
+    db: sa.Connection, surface: Surface, days: int, viewer: Viewer | None
+) -> Proposal | None:
+    if surface not in TO_A_PERSON:
+        return None
+    has_reply = (entries.c.heard == MailState.REPLIED) | entries.c.outcome.in_(_REPLIES)
+    threads = loading.threads(db, _recent(db, surface, has_reply, viewer))
+    return fit_to_replies(surface, days, [_days_until_reply(thread) for thread in threads])
+
+
+def _days_until_reply(thread: Thread) -> float:
+    """From the message before it. An answer that came first tells that it was there by then."""
+    first = thread.first
+    known = [reply.at for reply in thread.mail.all(EvidenceKind.REPLY)]
+    known += [note.at for note in thread.notes if note.is_reply]
+    came = min(filter(None, [*known, first.outcome_marked_at]), default=first.due_at)
+    return (
+        came - (first.last_message_at if first.last_message_at < came else first.started_at)
+    ) / _DAY
+
+
 def _days_until_known(entry: Entry) -> float | None:
     """A label after the due date says only that the window was long enough."""
     if entry.outcome in SIGNAL_VALUES and entry.outcome_marked_at:
-        return (min(entry.outcome_marked_at, entry.due_at) - entry.timestamp) / _DAY
-    put_off = (entry.due_at - entry.timestamp) / _DAY
-    return put_off if entry.is_open and put_off > entry.window_days else None
+        return (min(entry.outcome_marked_at, entry.due_at) - entry.started_at) / _DAY
+    was_put_off = entry.due_at > first_due(
+        entry.started_at, entry.last_message_at, entry.window_days
+    )
+    return (entry.due_at - entry.started_at) / _DAY if entry.is_open and was_put_off else None
 
 
 def _has_own_window(db: sa.Connection, entry: Entry, usual: dict[Surface, int]) -> bool:

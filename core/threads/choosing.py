@@ -54,7 +54,7 @@ def choose(follow_up: Entry, threads: Mapping[int, Sequence[Entry]]) -> int | No
     """Of the threads to someone of its recipient's name. None when in doubt."""
     new = Clues(follow_up)
     known = {first: [Clues(entry) for entry in thread] for first, thread in threads.items()}
-    possible = {first: old for first, old in known.items() if not _is_for_a_namesake(new, old)}
+    possible = {first: old for first, old in known.items() if not is_for_a_namesake(new, old)}
     for narrows in (_has_its_address, _has_its_firm, _has_its_subject):
         possible = {first: old for first, old in possible.items() if narrows(new, old)} or possible
     if len(possible) < 2:
@@ -66,7 +66,7 @@ def choose(follow_up: Entry, threads: Mapping[int, Sequence[Entry]]) -> int | No
     return best if len(shared[best]) - len(shared[second]) >= _CLEAR_LEAD else None
 
 
-def _is_for_a_namesake(new: Clues, thread: Sequence[Clues]) -> bool:
+def is_for_a_namesake(new: Clues, thread: Sequence[Clues]) -> bool:
     if _has_its_address(new, thread):
         return False
     if any(new.person.is_same(old.person) is False for old in thread):

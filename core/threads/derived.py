@@ -18,12 +18,12 @@ def refresh(db: sa.Connection, entry_id: int) -> int:
     times = [entry.mail.sent_at or entry.timestamp for entry in thread.entries]
     times += [follow_up.at for follow_up in mail.follow_ups]
 
-    was_heard = mail.state in {MailState.REPLIED, MailState.BOUNCED}
+    state = MailState.REPLIED if any(note.is_reply for note in thread.notes) else mail.state
     values = {
         "messages": len(times),
         "started_at": times[0],
         "last_message_at": max(times),
-        "replied": was_heard or any(note.is_reply for note in thread.notes),
+        "heard": None if state is MailState.SENT else state,
         "expected_outcome_window_days": first.window_days,
         **vars(state_after(thread.history, first_due(times[0], max(times), first.window_days))),
     }

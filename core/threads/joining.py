@@ -1,6 +1,5 @@
 """Putting entries into threads, and correcting that by hand."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -39,7 +38,7 @@ def place(db: sa.Connection, app: App, arrivals: Sequence[Arrival]) -> None:
         if not (arrival.follows_up or arrival.step_of):
             continue
         new = loading.get(db, arrival.entry_id)
-        continued = arrival.step_of or choose(new, _threads_to(db, app, new))
+        continued = arrival.step_of or choose(new, _threads_to(db, app, new, new.timestamp))
         if continued and _takes_more(db, continued):
             _merge(db, loading.thread(db, continued), loading.thread(db, new.id), _AGENT, app.now())
 
@@ -67,6 +66,15 @@ def part(app: App, entry_id: int, reviewer: str) -> Thread:
         return loading.thread(db, entry_id)
 
 
+def drop(app: App, entry_id: int, reviewer: str) -> None:
+    """This follow-up was never sent, so its thread is as it was without it."""
+    with app.ledger.write() as db:
+        thread = loading.thread(db, entry_id, app.viewer)
+        if entry_id != thread.first.id:
+            _part(db, thread, entry_id, reviewer, app.now())
+            answers.apply(db, Answer(entry_id, Act.VOID, Void.NEVER_SENT), reviewer, app.now())
+
+
 def restore(db: sa.Connection, entry_id: int, first_id: int, at: datetime) -> None:
     """As an export had it. An entry that does not fit there stays where it is."""
     own, other = loading.thread(db, entry_id), loading.thread(db, first_id)
@@ -79,14 +87,14 @@ def likely_threads(app: App, entry_id: int, limit: int) -> list[Entry]:
     """The first entries of those that it could be joined to: its person's, and then the nearest."""
     with app.ledger.read() as db:
         entry = loading.get(db, entry_id, app.viewer)
-        earlier = sa.select(loading.THREAD).where(*_within_reach(app, entry))
+        earlier = sa.select(loading.THREAD).where(*_within_reach(app, entry, entry.timestamp))
         nearest = db.scalars(earlier.order_by(entries.c.timestamp.desc()).limit(4 * limit))
-        ids = dict.fromkeys([*_threads_to(db, app, entry), *nearest])
+        ids = dict.fromkeys([*_threads_to(db, app, entry, app.now()), *nearest])
         found = loading.load(db, [one for one in ids if one != entry.thread], app.viewer)
     return [other for other in found if not _misfit(entry, other)][:limit]
 
 
-def _within_reach(app: App, new: Entry) -> list[sa.ColumnElement[bool]]:
+def _within_reach(app: App, new: Entry, until: datetime) -> list[sa.ColumnElement[bool]]:
     """In a team, an entry without an owner is its machine's."""
     is_own = entries.c.owner.is_not_distinct_from(new.owner)
     if app.viewer and new.owner is None:
@@ -94,24 +102,22 @@ def _within_reach(app: App, new: Entry) -> list[sa.ColumnElement[bool]]:
     return [
         is_own,
         entries.c.id != new.id,
-        entries.c.timestamp <= new.timestamp,
+        entries.c.timestamp <= until,
         entries.c.last_message_at >= new.timestamp - REACH,
         entries.c.void.is_(None) | entries.c.void.not_in(_NEVER_WENT),
     ]
 
 
-def _threads_to(db: sa.Connection, app: App, new: Entry) -> dict[int, list[Entry]]:
+def _threads_to(
+    db: sa.Connection, app: App, new: Entry, until: datetime
+) -> dict[int, Sequence[Entry]]:
     """Answered ones too: a follow-up to one of them must not fall to a namesake's."""
     person = addressee(new.recipient or "")
     named = sa.select(loading.THREAD, entries.c.recipient).where(entries.c.recipient.is_not(None))
-    recent = db.execute(named.where(*_within_reach(app, new)).order_by(entries.c.id.desc()))
+    recent = db.execute(named.where(*_within_reach(app, new, until)).order_by(entries.c.id.desc()))
     firsts = dict.fromkeys(first for first, to in recent if person.is_same(addressee(to)))
-    wanted = list(firsts)[:_MOST_THREADS]
-    members = entries.c.id.in_(wanted) | entries.c.thread_id.in_(wanted)
-    threads = defaultdict(list)
-    for entry in loading.load(db, db.scalars(sa.select(entries.c.id).where(members)).all()):
-        threads[entry.thread].append(entry)
-    return {first: threads[first] for first in wanted}
+    threads = loading.threads(db, list(firsts)[:_MOST_THREADS])
+    return {thread.first.id: thread.entries for thread in threads}
 
 
 def _takes_more(db: sa.Connection, entry_id: int) -> bool:

@@ -10,13 +10,11 @@ from core.entries import loading
 from core.entries.model import Entry, Json
 from core.entries.visibility import visible
 from core.store.tables import entries
-from core.surfaces import Surface
+from core.surfaces import TO_A_PERSON, Surface
 from core.text import counted, one_line
 
 FROM_DAYS, TO_DAYS = 7, 30
 ENOUGH_MESSAGES = 3
-
-_CHASED = (Surface.OUTREACH, Surface.PROPOSAL)
 
 
 @dataclass(frozen=True)
@@ -61,10 +59,10 @@ def _is_quiet(now: datetime) -> sa.ColumnElement[bool]:
         loading.IS_FIRST,
         last > now - timedelta(days=TO_DAYS + 1),
         last <= now - timedelta(days=FROM_DAYS),
-        entries.c.surface.in_(_CHASED),
+        entries.c.surface.in_(TO_A_PERSON),
         entries.c.messages < ENOUGH_MESSAGES,
         entries.c.forgotten_at.is_(None),
-        ~entries.c.replied,
+        entries.c.heard.is_(None),
     )
 
 

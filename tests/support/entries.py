@@ -3,13 +3,12 @@
 import uuid
 from datetime import timedelta
 
-from core.drafts.model import DraftId
 from core.entries import queries
 from core.entries.history import Act
 from core.entries.model import Origin
 from core.intake import drafts, storing
 from core.intake.composing import made_safe
-from core.intake.model import NewDraft, NewEntry
+from core.intake.model import NewEntry
 from core.review import answers
 from core.skills.publish import visit
 from core.surfaces import Surface
@@ -56,7 +55,7 @@ def reword(app, entry, text):
     """As the hook does, once it has taken a draft for a revision of the entry."""
     new = made_safe(draft(app, text, days_ago=0))
     with app.ledger.write() as db:
-        drafts.reword(db, entry.id, NewDraft(id=DraftId(new.key, 0), entry=new))
+        drafts.reword(db, entry.id, new)
     return queries.look_up(app, entry.id)
 
 

@@ -11,10 +11,6 @@ _STATE = ("outcome", "void", "due_at")
 _FOLLOWS = sa.text("thread_id IS NOT NULL")
 
 
-def _flag(name: str) -> sa.Column[bool]:
-    return sa.Column(name, sa.Boolean, nullable=False, server_default=sa.false())
-
-
 def _when_written(insert: Any) -> Any:
     return insert.get_current_parameters()["timestamp"]
 
@@ -60,8 +56,9 @@ entries = sa.Table(
     sa.Column("messages", sa.Integer, nullable=False, server_default="1"),
     sa.Column("started_at", UtcTime, default=_when_written),
     sa.Column("last_message_at", UtcTime, default=_when_written),
-    _flag("replied"),  # Or bounced: either way there is nobody to chase.
-    _flag("stays_alone"),  # It was answered before there were threads.
+    sa.Column("heard", sa.Text),  # What came back: "replied" or "bounced".
+    # It was answered before there were threads.
+    sa.Column("stays_alone", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Column("worth", sa.Text),  # Such as "2900.50 USD".
     sa.UniqueConstraint("key"),
     sa.UniqueConstraint("ref"),

@@ -14,12 +14,12 @@ def test_one_is_answered_alone_the_rest_at_once_and_undo_takes_one_step(app, pho
     add_merge(app)
     card = phone.start_bot().last
     assert card.text.startswith("How did it go? 1 of 1 · 3 messages")
-    assert "goes to all 3" in card.text
+    assert "answer for all 3" in card.text
 
     assert "Globex is growing" in phone.press(card, "Lee").text
     card = phone.press(card, "positive")
     assert keys(card)[:3] == ["Dana", "👍 Lee", "Priya"]
-    assert "goes to the 2 still open" in card.text
+    assert "answer for the 2 still open" in card.text
     assert phone.tap(card, "neutral") == "2 messages: 😐 Neutral"
     assert outcomes(app) == ["neutral", "positive", "neutral"]
 
@@ -39,7 +39,7 @@ def test_a_message_can_be_read_and_left_unanswered(app, phone):
 def test_a_round_counts_cards_and_takes_only_what_is_due(app, phone):
     add_merge(app, days_ago=50)
     add(app, "Not due", batch="merge", days_ago=1)
-    add_many(app, 12)
+    add_many(app, 12, days_ago=30)
     card = phone.start_bot().last
     assert "1 of 10 · 15 due · 3 messages" in card.text
     assert "2 of 10" in phone.press(card, "unknown").text
@@ -86,7 +86,7 @@ def test_an_answer_passes_over_what_has_changed_since_the_card(app, phone, clock
 
 def test_a_mail_merge_is_paged_and_returns_to_the_page(app, phone):
     add_merge(app, {f"{n} <&>" + "🚀" * 200: "Acme" for n in range(150)})
-    card = phone.press(phone.start_bot().last, "Next ›", f"{PAGE + 1}", "positive")
-    assert f"{PAGE + 1}–{2 * PAGE} of 150" in card.text
+    card = phone.press(phone.start_bot().last, "Next", f"{PAGE + 1}", "positive")
+    assert {f"‹ Previous 1–{PAGE}", f"👍 {PAGE + 1}"} < set(keys(card))
     assert "Round done" in phone.press(card, "neutral").text
     assert outcomes(app).count("neutral") == 149

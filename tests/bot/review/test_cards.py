@@ -131,29 +131,36 @@ def test_a_note_is_read_whole_and_removed(app, phone):
     assert "no notes" in phone.press(card, "remove").text
 
 
-def test_a_note_past_the_limit_is_cut_aloud(app, phone):
+def test_a_note_past_the_limit_is_cut_and_can_be_read_whole(app, phone):
     add(app)
-    card = phone.press(phone.start_bot().last, "more", "note")
-    assert "up to 4,000 characters" in phone.last.text
-    assert "the end was cut off" in phone.ask("word " * 810).text
+    answers.note(app, 1, "word " * 4010, "someone", "message 1")
     assert len(notes(app)[0]) == MAX_NOTE
-    phone.press(card, "more", "notes", "full text")
+    phone.press(phone.start_bot().last, "more", "notes", "full text")
     assert notes(app)[0] in phone.file().file.decode()
 
 
-@on_both
-def test_undo_after_a_note_takes_back_the_note(app, phone):
+def test_each_undo_names_what_it_takes_back_and_takes_nothing_else(app, phone):
     add(app, days_ago=1)
-    card = phone.press(phone.start_bot().ask("/find contoso"), "positive")
-    phone.press(phone.ask("Wrong entry", reply_to=card), "undo")
-    assert (notes(app), outcomes(app)) == ((), ["positive"])
+    card = phone.press(phone.start_bot().ask("/find contoso"), "negative")
+    phone.press(phone.ask("Wrong entry", reply_to=card), "Undo the note")
+    assert (notes(app), outcomes(app)) == ((), ["negative"])
 
-    phone.tell("Wrong again", reply_to=card)
-    assert phone.tap(card, "undo") == "Note removed."
+    phone.tell("They went elsewhere", reply_to=card)
+    assert phone.tap(card, "Undo 👎") == "#1: answer taken back."
     phone.tap(card, "undo")  # As Telegram may deliver it twice.
-    assert (notes(app), outcomes(app)) == ((), ["positive"])
-    phone.press(card, "undo")
-    assert outcomes(app) == [None]
+    assert (notes(app), outcomes(app)) == (("They went elsewhere",), [None])
+    assert not phone.telegram.current(card).button("undo")
+
+
+def test_full_text_is_as_it_was_written(app, phone):
+    add(app, text := r"Read __init__.py on \\server\docs, **today**")
+    assert text in phone.press(phone.start_bot().last, "more", "full text").text
+
+
+def test_later_on_the_card_of_a_reply_shows_the_new_date(app, phone):
+    add(app, "Quote for Contoso", recipient="Dana")
+    card = phone.start_bot().ask("We at Contoso need another week. Dana")
+    assert "Due for review on 11 Mar" in phone.press(card, "later", "1 week").text
 
 
 def test_a_note_goes_to_the_entry_that_the_message_shows_now(app, phone):

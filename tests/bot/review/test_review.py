@@ -27,11 +27,11 @@ def test_a_card_holds_what_is_needed_to_judge_it(app, phone, project):
 
     card = phone.start_bot().last
 
-    assert card.text == (
+    assert card.text.replace("\xa0", " ") == (
         "How did it go? 1 of 1 · #1\nacme · proposal · pricing · 20 days ago\n\n"
         "Asked: Quote it\nTotal: $900 for <b>design</b>\n\n"
         "Predicted: They sign by Friday.\n⚠️ The critic said SHIP_WITH_FIXES.\n\n"
-        "Neutral: no effect. Unknown: can’t find out."
+        "👍 Won · 👎 Lost · 😐 No answer · 🤷 Can’t tell"
     )
     assert "<b>Total: $900</b>" in card.html
 
@@ -46,8 +46,7 @@ def test_one_message_advances_and_ends_in_the_payoff(app, phone, project):
 
     second = phone.press(first, "positive")
     assert "Fabrikam" in second.text
-    assert "Neutral: no effect" not in second.text
-    assert len(second.buttons) == len(first.buttons)
+    assert keys(second)[-7:-1] == keys(first), "the answers stay under the thumb"
 
     summary = phone.press(second, "positive")
     assert "score 0.00 → 0.34" in summary.text
@@ -197,6 +196,14 @@ def test_a_backlog_is_one_notification_in_rounds_of_ten(app, phone):
 
     assert "Quote number 11." in phone.last.text
     assert [message.silent for message in phone.telegram.sent] == [False, True, True]
+
+
+def test_what_came_due_this_week_does_not_wait_behind_a_backlog(app, phone):
+    add_many(app, 11, days_ago=60)
+    add(app, "This week’s", days_ago=15)
+    card = phone.start_bot().last
+    assert "This week’s" in card.text
+    assert "Quote number 1." in phone.press(card, "neutral").text
 
 
 @on_both
