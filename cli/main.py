@@ -24,7 +24,9 @@ SECTIONS = {
         "owners": "setup.people",
         "demo": "demo.command",
     },
-    "Entries": dict.fromkeys(["add", "list", "label", "credit", "windows"], "entries"),
+    "Entries": dict.fromkeys(
+        ["add", "list", "label", "thread", "quiet", "credit", "windows"], "entries"
+    ),
     "Checks and scores": {
         **dict.fromkeys(["verify", "capture", "record"], "scores.checks"),
         **dict.fromkeys(["rank", "explain"], "scores.commands"),
