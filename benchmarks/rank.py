@@ -18,8 +18,8 @@ from functools import partial
 from benchmarks.measuring import medians, process_cost, scratch_machine, seconds
 from core.app import App
 from core.decisions import reconcile
-from core.decisions.explain import explain
 from core.reports import ranking
+from core.reports.explanation import explain
 from core.scoring import evidence, tallies
 from core.scoring.comparison import chance_better
 from core.scoring.context import capability_fingerprint, turn_context

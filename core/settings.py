@@ -16,12 +16,15 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from core.errors import OutcomeError
 from core.home import Home
-from core.thresholds import COUNT_RULE_FIELDS, LabelRule, Thresholds, check_confidence
+from core.thresholds import Thresholds, check_confidence
 
 PREFIX = "OUTCOME_"
 TOKEN_SHAPE = re.compile(r"\d+:[\w-]+", re.ASCII)
 _DEFAULT = Thresholds()
 _CRON_NICKNAMES = {"@daily": "0 0 * * *", "@weekly": "0 0 * * 0", "@monthly": "0 0 1 * *"}
+_PROXIES = ("HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY")
+_NO_COUNT_RULE = "labels now roll a version back only when it is worse than its baseline"
+_GONE = dict.fromkeys(("label_rule", "bad_label_margin", "label_window"), _NO_COUNT_RULE)
 
 TelegramId = Annotated[int, Field(gt=-(2**63), lt=2**63)]
 
@@ -61,10 +64,7 @@ class Settings(BaseSettings):
     install_min_helped: int = Field(default=_DEFAULT.install_min_helped, ge=1)
     install_margin: int = Field(default=_DEFAULT.install_margin, ge=1)
     revert_min_hurt: int = Field(default=_DEFAULT.revert_min_hurt, ge=1)
-    bad_label_margin: int = Field(default=_DEFAULT.bad_label_margin, ge=1)
-    label_window: int = Field(default=_DEFAULT.label_window, ge=1, le=1000)
     confidence: Annotated[float, BeforeValidator(check_confidence)] = _DEFAULT.confidence
-    label_rule: LabelRule | None = None
 
     @property
     def zone(self) -> tzinfo:
@@ -78,10 +78,7 @@ class Settings(BaseSettings):
 
     @property
     def thresholds(self) -> Thresholds:
-        usual = LabelRule.COUNT if COUNT_RULE_FIELDS & self.model_fields_set else LabelRule.COMPARE
-        given = {name: getattr(self, name) for name in vars(_DEFAULT)}
-        given["label_rule"] = self.label_rule or usual
-        return Thresholds(**given)
+        return Thresholds(**{name: getattr(self, name) for name in vars(_DEFAULT)})
 
     @field_validator("allowed_users", mode="before")
     @classmethod
@@ -149,6 +146,7 @@ def load_settings(home: Home, **overrides: Any) -> Settings:
         raise OutcomeError(f"OUTCOME_ENV_FILE: there is no file {file}.")
     try:
         _refuse_unreadable_lines(file)
+        _export_proxies(home)
         return Settings(_env_file=file, **overrides)
     except UnicodeDecodeError:
         raise OutcomeError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
@@ -169,7 +167,23 @@ def save_setting(home: Home, field: str, value: str) -> None:
     create_env_file(home)
     file = home.env_file.resolve()  # A link into a dotfiles repository must stay a link.
     file.chmod(0o600)
-    dotenv.set_key(file, variable(field), value, quote_mode="never")
+    dotenv.set_key(file, variable(field), _quoted(value), quote_mode="never")
+
+
+def remove_setting(home: Home, field: str) -> None:
+    if variable(field) in _saved(home):
+        dotenv.unset_key(home.env_file.resolve(), variable(field))
+
+
+def unsaved_proxies(home: Home) -> list[str]:
+    """The proxy variables that this shell has, and that a service would lack."""
+    return [name for name in _PROXIES if _exported(name) and not _saved(home).get(name)]
+
+
+def gone_names(home: Home) -> dict[str, str]:
+    """Settings of an earlier release that are still set and do nothing, each with the reason."""
+    given = {name.upper() for name, value in (_saved(home) | os.environ).items() if value}
+    return {variable(field): why for field, why in _GONE.items() if variable(field) in given}
 
 
 def misspelt_names(home: Home) -> dict[str, str]:
@@ -178,7 +192,7 @@ def misspelt_names(home: Home) -> dict[str, str]:
     given = {name.upper() for name in (*os.environ, *_saved(home))}
     return {
         name: alike[0]
-        for name in sorted(given.difference(known))
+        for name in sorted(given.difference(known, map(variable, _GONE)))
         if name.startswith(PREFIX)
         and (alike := difflib.get_close_matches(name, known, n=1, cutoff=0.8))
     }
@@ -188,6 +202,24 @@ def is_only_in_environment(home: Home, field: str) -> bool:
     """Whether a process that this shell did not start would get another value."""
     name = variable(field)
     return os.environ.get(name, "") not in ("", _saved(home).get(name))
+
+
+def _quoted(value: str) -> str:
+    """The file's reader expands ${NAME} even in quotes, so a dollar is given as a default."""
+    if re.fullmatch(r"[\w@%+=:,./?&-]*", value):
+        return value
+    return "'{}'".format(re.sub(r"[\\']", r"\\\g<0>", value).replace("${", "${:-$}{"))
+
+
+def _export_proxies(home: Home) -> None:
+    """The HTTP client looks for them in the environment alone."""
+    for name, value in _saved(home).items():
+        if value and name in _PROXIES and not _exported(name):
+            os.environ[name] = value
+
+
+def _exported(name: str) -> bool:
+    return bool(os.environ.get(name) or os.environ.get(name.lower()))
 
 
 def _saved(home: Home) -> dict[str, str | None]:

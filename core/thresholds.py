@@ -2,15 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from enum import StrEnum
-
-# Whoever tunes one of these means the count rule, and keeps it unless they name the other.
-COUNT_RULE_FIELDS = frozenset({"bad_label_margin", "label_window"})
-
-
-class LabelRule(StrEnum):
-    COMPARE = "compare"  # A version against its baseline. Without one, labels are counted.
-    COUNT = "count"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,12 +9,8 @@ class Thresholds:
     install_min_helped: int = 2
     install_margin: int = 2  # How far helped must lead hurt.
     revert_min_hurt: int = 1  # Failed checks since promotion.
-    # One ignored email proves nothing, so labels have a threshold of their own.
-    bad_label_margin: int = 2
-    label_window: int = 10
     cooldown_seconds: int = 86_400
     confidence: float = 0.95  # The chance of being better, or worse, that makes a verdict.
-    label_rule: LabelRule = LabelRule.COMPARE
 
 
 def check_confidence(given: str | float) -> float:

@@ -10,13 +10,13 @@ from bot.screens.screen import Key, dotted, label, lines, screen
 from bot.skills import standing
 from bot.skills.buttons import Changes
 from core.app import App
+from core.decisions import cases
 from core.decisions.cases import SkillStatus
 from core.review.statistics import Statistics
 from core.scoring.comparison import Verdict, WinRate
 from core.scoring.score import Score
 from core.skills.model import MAX_NAME
 from core.text import counted
-from core.versions import queries
 from core.versions.lineage import BASELINE_RESULTS, Lineage, Version
 
 VERSIONS_CHART = "versions.png"
@@ -48,9 +48,9 @@ def is_worth_drawing(lineage: Lineage) -> bool:
     return len(results) > 1 or sum(results) >= BASELINE_RESULTS
 
 
-def chart_of_versions(verdict: SkillStatus) -> Attachment:
+def chart_of_versions(status: SkillStatus) -> Attachment:
     """For /explain. It arrives last, so its caption repeats the answer and the way on."""
-    artifact, lineage = verdict.artifact, verdict.lineage
+    artifact, lineage = status.artifact, status.lineage
     rated = [version for version in lineage.versions if version.rate.results]
     shown = _most_telling(rated, lineage)
     rates = [_version(version, lineage) for version in shown]
@@ -60,7 +60,7 @@ def chart_of_versions(verdict: SkillStatus) -> Attachment:
     caption = screen(
         lines(words.title(artifact), standing.answer(lineage)),
         f"<i>{lines(_HOW_TO_READ, left_out if rated != shown else None)}</i>",
-        keys=[*standing.ways_on(verdict), [diff if lineage.texts[1:] else standing.RANKING]],
+        keys=[*standing.ways_on(status), [diff if lineage.texts[1:] else standing.RANKING]],
     )
     return Attachment(VERSIONS_CHART, png, caption)
 
@@ -77,23 +77,31 @@ def _version(version: Version, lineage: Lineage) -> Rate:
     name = dotted(version.name, standing.role(version, lineage))
     baseline, verdict = version.baseline, version.verdict
     remark = f"{verdict} than {baseline.name}" if baseline and verdict in _TONES else None
-    return _rate(name, version.rate, remark, _TONES.get(version.verdict, "plain"))
+    return _rate(
+        name, version.rate, dotted(remark, _early(version)), _TONES.get(version.verdict, "plain")
+    )
 
 
 def _skills(app: App, scores: Sequence[Score]) -> list[Rate]:
     """Each by its latest results, as /rank has them, or failing that by its checks."""
-    known = queries.of_many(app, [score.artifact for score in scores])
     times = Counter(score.artifact.name for score in scores)
     rates = []
-    for score in scores:
-        artifact, checks = score.artifact, WinRate(score.checks.helped, score.checks.trials)
+    for case in cases.of(app, [score.artifact for score in scores]):
+        artifact, checks = (
+            case.artifact,
+            WinRate(case.score.checks.helped, case.score.checks.trials),
+        )
         project = label(artifact.scope_name, 40) if times[artifact.name] > 1 else None
         name = dotted(label(artifact.name, MAX_NAME), project)
-        if record := known[artifact.id].last_record:
-            rates.append(_rate(name, record.rate, record.name, "good"))
+        if record := case.lineage.last_record:
+            rates.append(_rate(name, record.rate, dotted(record.name, _early(record)), "good"))
         elif checks.results:
             rates.append(_rate(name, checks, "checks passed", "plain"))
     return rates
+
+
+def _early(version: Version) -> str | None:
+    return f"+{version.early.wins:,} early" if version.early.wins else None
 
 
 def _rate(name: str, wins: WinRate, remark: str | None, tone: Tone) -> Rate:

@@ -71,31 +71,24 @@ class Minor(Button):
 
 
 class Preview(Button):
+    """Of all decisions or one skill's, of going back to a version, or of what was undone."""
+
     tag = "preview"
-
-
-class Propose(Button):
-    """A preview for one skill, of going back to a version by choice, or of what was undone."""
-
-    tag = "propose"
+    former_tags = ("propose",)
     artifact: Id | None = None
     restore: Id | None = None
     redo: bool = False
 
 
 class Apply(Button):
+    """Applies what a `Preview` with the same fields showed."""
+
     tag = "apply"
+    former_tags = ("approve",)
     seal: Seal
-
-
-class Approve(Button):
-    """Applies what a `Propose` with the same fields showed."""
-
-    tag = "approve"
-    seal: Seal
-    artifact: Id | None
-    restore: Id | None
-    redo: bool
+    artifact: Id | None = None
+    restore: Id | None = None
+    redo: bool = False
 
 
 class Revert(Button):

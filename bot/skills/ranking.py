@@ -1,88 +1,171 @@
-"""The reply to /rank."""
+"""/rank: each skill's win rate, among the skills that write the same kind of message."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+from bot.dialogue import Reply, Request, say
 from bot.review.buttons import StartReview
 from bot.screens import words
-from bot.screens.screen import Key, Row, Screen, dotted, in_rows, inline, lines, screen
+from bot.screens.screen import (
+    Key,
+    Row,
+    Screen,
+    dotted,
+    in_rows,
+    inline,
+    lines,
+    page_count,
+    pager,
+    screen,
+)
 from bot.skills import standing
-from bot.skills.buttons import Explain, Preview, Rank
+from bot.skills.buttons import Explain, OpenRanking, Preview, Rank
+from core.app import App
+from core.decisions import cases
+from core.decisions.rules import Case
+from core.errors import OutcomeError
+from core.reports import ranking
 from core.reports.ranking import Ranking
+from core.scoring.context import capability_words
 from core.scoring.formulas import DEFAULT_HALF_LIFE_DAYS
-from core.scoring.score import THIN_EVIDENCE, Score
-from core.scoring.words import capability, figure
-from core.versions.lineage import Lineage
+from core.scoring.score import THIN_EVIDENCE, Ordering, Score, figure
 
 _PAGE_LENGTH = 8
 _MOST_UNRANKED = 3
-_LEGEND = "A win is a 👍. The score weighs 👍 against 👎, cautiously, and leaves 😐 out."
-_THIN = f"Thin: it rests on fewer than {THIN_EVIDENCE} of those, so it may be luck."
+_HOW = "/rank takes capability, recency and half-life DAYS, as in: /rank capability recency"
+_LEGEND = (
+    "👍 is a win; 😐 and 👎 are misses. The score is the lowest rate that the results support."
+)
+_EARLY = "An early win counts once its window has passed."
+_THIN = f"Thin: fewer than {THIN_EVIDENCE} results, so it may be luck."
+# As a phone types them: bare words, `--flags`, or the long dash that it makes of `--`.
+_OPTION = re.compile(
+    r"\s*[-–—]*(?:"
+    r"(?:recency[- _])?half[- _]?life[\s=]*(?P<days>\d{1,9}(?:\.\d{1,9})?)(?:\s*d(?:ays?)?)?"
+    r"|(?:by[- _])?(?P<capability>capability)"
+    r"|(?:by[- _])?(?P<recency>recency)"
+    r"|all"  # The chat always covers all projects.
+    r")(?:\s+|$)"
+)
 
 
-def on_page(ranked: Ranking, page: int) -> Sequence[Score]:
-    return ranked.scores[_first(ranked, page) :][:_PAGE_LENGTH]
+class _Place(NamedTuple):
+    surface: str | None
+    number: int  # Within its surface.
+    score: Score
 
 
-def ranking(ranked: Ranking, page: int, lineages: Mapping[int, Lineage]) -> Screen:
-    """`lineages` are those of the skills `on_page`."""
+def rank(request: Request, _: OpenRanking | None = None) -> Reply:
+    return say(page_of(request.app, read_ordering(request.text)))
+
+
+def turn(request: Request, button: Rank) -> Reply:
+    ordering = ranking.choose_ordering(button.by_capability, False, button.half_life_days)
+    return Reply(edit=page_of(request.app, ordering, button.page))
+
+
+def read_ordering(text: str) -> Ordering:
+    given: dict[str, str] = {}
+    rest = text.lower()
+    while option := _OPTION.match(rest):
+        given |= {name: value for name, value in option.groupdict().items() if value}
+        rest = rest[option.end() :]
+    if rest:
+        raise OutcomeError(_HOW)
+    days = float(given["days"]) if "days" in given else None
+    return ranking.choose_ordering("capability" in given, "recency" in given, days)
+
+
+def page_of(app: App, ordering: Ordering, page: int = 0) -> Screen:
+    ranked = ranking.rank(app, ordering)
     if not ranked.scores:
         return screen(
             "No skill has a result yet. Say how one of their drafts went, and it will be here.",
             *_unranked(ranked),
             keys=[[Key("▶️ Review", StartReview(), "primary")]],
         )
-    first, pages = _first(ranked, page), standing.page_count(len(ranked.scores), _PAGE_LENGTH)
-    here = Rank(page=first // _PAGE_LENGTH, **vars(ranked.ordering))
-    shown = list(enumerate(on_page(ranked, page), first + 1))
-    explain = [
-        Key(f"{place}. {standing.short_name(score.artifact)}", Explain(artifact=score.artifact.id))
-        for place, score in shown
-    ]
-    is_thin = any(score.is_thin for _, score in shown)
+    pages = page_count(len(ranked.scores), _PAGE_LENGTH)
+    here = Rank(page=min(page, pages - 1), **vars(ordering))  # An old button's page may be gone.
+    places = list(_places(ranking.by_surface(app, ranked.scores)))
+    shown = places[here.page * _PAGE_LENGTH :][:_PAGE_LENGTH]
+    found = cases.of(app, [place.score.artifact for place in shown])
     return screen(
         lines(
             dotted("<b>Ranking</b>", f"page {here.page + 1} of {pages}" if pages > 1 else None),
-            f"<i>{_ordering(ranked)}</i>",
+            f"<i>{_basis(ranked)}</i>",
         ),
-        *(_row(n, s, lineages[s.artifact.id], here.by_capability) for n, s in shown),
+        *_rows(shown, found, ordering),
         *_unranked(ranked),
-        f"<i>{lines(_LEGEND, _THIN if is_thin else None)}</i>",
+        f"<i>{_legend([place.score for place in shown])}</i>",
         keys=[
-            *in_rows(explain, 2),
-            standing.pager(here, here.page, pages, "Previous", "Next"),
+            *in_rows([_explain_key(place) for place in shown], 2),
+            pager(here, here.page, pages, "Previous", "Next"),
             _switches(here),
             [Key("⚖️ Reconcile", Preview())],
         ],
     )
 
 
-def _first(ranked: Ranking, page: int) -> int:
-    """An old button may ask for a page that is gone."""
-    return min(page, standing.page_count(len(ranked.scores), _PAGE_LENGTH) - 1) * _PAGE_LENGTH
+def _places(grouped: Sequence[tuple[str | None, Score]]) -> Iterator[_Place]:
+    taken = Counter[str | None]()
+    for surface, score in grouped:
+        taken[surface] += 1
+        yield _Place(surface, taken[surface], score)
 
 
-def _ordering(ranked: Ranking) -> str:
+def _basis(ranked: Ranking) -> str:
     ordering = ranked.ordering
-    basis = "the score of the text in use"
+    basis = "the score of the version in use"
     if ordering.by_capability:
-        basis = f"capability: success rate under {inline(capability(ranked.context), 60)}"
+        basis = f"capability: success rate under {inline(capability_words(ranked.context), 60)}"
     half_life = ordering.half_life_days
     return f"By {basis}" + (f", with recency (half-life {half_life:g} days)." if half_life else ".")
 
 
-def _row(place: int, score: Score, lineage: Lineage, by_capability: bool) -> str:
-    value = score.capability_score if by_capability else score.sorting_score
-    version = lineage.current.name if lineage.current else None
+def _rows(shown: Sequence[_Place], found: Sequence[Case], ordering: Ordering) -> Iterator[str]:
+    for index, (place, case) in enumerate(zip(shown, found, strict=True)):
+        starts_group = place.number == 1 or not index
+        heading = place.surface.capitalize() if place.surface else "No messages"
+        is_needed = starts_group and any(other.surface for other in shown)
+        yield lines(f"<u>{heading}</u>" if is_needed else None, _row(place, case, ordering))
+
+
+def _row(place: _Place, case: Case, ordering: Ordering) -> str:
+    score, lineage = place.score, case.lineage
     return lines(
-        dotted(f"{place}. {words.title(score.artifact)}", version, lineage.status),
+        f"{place.number}. {words.title(score.artifact)}",
         standing.answer(lineage),
         standing.decline(lineage),
         "⚠️ Its present text is unranked." if score.artifact.unranked else None,
-        dotted(
-            f"Score {figure(value)}", standing.evidence(score), "thin" if score.is_thin else None
-        ),
-        _earlier_signals(score, lineage),
+        standing.deleted(score.artifact),
+        dotted(_order_figure(score, ordering), standing.score(case)),
+        _earlier_signals(case),
         "⚠️ Checks pass, outcomes fail." if score.checks_pass_but_outcomes_fail else None,
+    )
+
+
+def _order_figure(score: Score, ordering: Ordering) -> str | None:
+    """What the rows are ordered by, if that is not the score."""
+    if ordering.by_capability:
+        return f"Capability {figure(score.capability_score)}"
+    return f"Recent {figure(score.sorting_score)}" if ordering.half_life_days else None
+
+
+def _earlier_signals(case: Case) -> str | None:
+    """The record of a skill that has no win rate to show."""
+    ever = case.score.lifetime
+    if case.lineage.last_record or ever == case.score.current:
+        return None
+    return f"With earlier texts: helped {ever.helped:,}, hurt {ever.hurt:,}."
+
+
+def _legend(shown: Sequence[Score]) -> str:
+    return lines(
+        _LEGEND,
+        _EARLY if any(score.early.helped for score in shown) else None,
+        _THIN if any(score.is_thin for score in shown) else None,
     )
 
 
@@ -92,11 +175,9 @@ def _unranked(ranked: Ranking) -> list[str]:
     return [*blocks, f"… and {others:,} more unranked."] if others > 0 else blocks
 
 
-def _earlier_signals(score: Score, lineage: Lineage) -> str | None:
-    """The record of a skill that has no win rate to show."""
-    if lineage.last_record or score.lifetime == score.current:
-        return None
-    return f"With earlier texts: helped {score.lifetime.helped:,}, hurt {score.lifetime.hurt:,}."
+def _explain_key(place: _Place) -> Key:
+    artifact = place.score.artifact
+    return Key(f"{place.number}. {standing.short_name(artifact)}", Explain(artifact=artifact.id))
 
 
 def _switches(here: Rank) -> Row:

@@ -3,18 +3,21 @@
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from bot.buttons import Button
 from bot.screens import words
 from bot.screens.screen import Key, Row, dotted, escape, in_rows, inline, label, lines
-from bot.skills.buttons import Explain, OpenRanking, Propose, TakeBack
+from bot.screens.screen import page_count as page_count
+from bot.screens.screen import pager as pager
+from bot.skills.buttons import Changes, Explain, OpenRanking, Preview, TakeBack
 from core.decisions import reasons
 from core.decisions.cases import SkillStatus
 from core.decisions.model import Action
-from core.scoring.comparison import Verdict
-from core.scoring.score import Score
+from core.decisions.rules import Case
+from core.scoring.comparison import Advice, Verdict
+from core.scoring.score import figure
 from core.skills.model import MAX_NAME, Artifact, Checkout, Kind
-from core.text import ELLIPSIS
+from core.text import ELLIPSIS, counted
 from core.versions import wording
+from core.versions.caveats import Caveats
 from core.versions.lineage import Lineage, Version
 
 RANKING = Key("🏆 Ranking", OpenRanking())
@@ -38,59 +41,65 @@ def answer(lineage: Lineage) -> str | None:
     return found and f"{sign(lineage.verdict)}{found}."
 
 
-def role(version: Version, lineage: Lineage) -> str:
-    return dotted(
-        "in use" if version == lineage.current else None,
-        "rolled back" if version.rolled_back else None,
-    )
+def role(version: Version, lineage: Lineage) -> str | None:
+    if version is lineage.current:
+        return "in use"
+    return "rolled back" if version.rolled_back else None
+
+
+def from_to(lineage: Lineage, *texts: str | None) -> str:
+    """Such as "v2 → v1"."""
+    versions = filter(None, map(lineage.of, texts))
+    return " → ".join(dict.fromkeys(version.name for version in versions))
 
 
 def of_another(version: Version) -> str:
     """How a version did that is not in use."""
     against = wording.against(version)
-    return f"{sign(version.verdict)}{version.name}: {dotted(str(version.rate), against)}"
+    return f"{sign(version.verdict)}{version.name}: {dotted(wording.record(version), against)}"
 
 
 def decline(lineage: Lineage) -> str | None:
     return f"⚠️ {wording.decline(found)}" if (found := lineage.decline) else None
 
 
-def caveats(verdict: SkillStatus) -> str:
-    notes = wording.caveats(verdict.lineage, verdict.outlook)
-    return lines(*(f"<i>{escape(note)}</i>" for note in notes))
+def caveats(lineage: Lineage, found: Caveats) -> str:
+    return lines(*(f"<i>{escape(note)}</i>" for note in wording.caveats(lineage, found)))
 
 
-def evidence(score: Score) -> str | None:
-    """Labels and exit codes apart."""
-    return (
-        dotted(
-            f"labels {words.labels(score.labels)}" if score.labels.total else None,
-            f"checks {words.checks(score.checks)}" if score.checks.total else None,
-            f"asserted {words.checks(score.asserted)}" if score.asserted.total else None,
-        )
-        or None
+def score(case: Case) -> str:
+    """With whatever it rests on that the win rate does not show."""
+    found, current = case.score, case.lineage.current
+    others = found.labels.total - (current.rate.results + current.early.results if current else 0)
+    return dotted(
+        f"Score {figure(found.value)}",
+        "thin" if found.is_thin else None,
+        f"with {counted(others, 'label')} of no known version" if others > 0 else None,
+        f"checks {words.checks(found.checks)}" if found.checks.total else None,
+        f"asserted {words.checks(found.asserted)}" if found.asserted.total else None,
+        "promoted" if case.is_promoted else None,
     )
 
 
-def grounds(verdict: SkillStatus) -> str | None:
+def grounds(status: SkillStatus) -> str | None:
     """The decision's reason, for a screen that already has the answer, and `unranked`."""
-    if (why := verdict.artifact.unranked) and verdict.decision.reason == reasons.unranked(why):
+    if (why := status.artifact.unranked) and status.decision.reason == reasons.unranked(why):
         return None
-    said = wording.answer(verdict.lineage) or ""
-    rest = inline(verdict.decision.reason.removeprefix(said).lstrip("; "), 160)
+    said = wording.answer(status.lineage) or ""
+    rest = inline(status.decision.reason.removeprefix(said).lstrip("; "), 160)
     return rest or None
 
 
-def next_step(verdict: SkillStatus) -> str | None:
-    why = grounds(verdict)
-    if verdict.decision.action is Action.HOLD:
+def next_step(status: SkillStatus) -> str | None:
+    why = grounds(status)
+    if status.decision.action is Action.HOLD:
         return why and f"{why[:1].upper()}{why[1:]}."
-    return f"<b>Ready to {proposal(verdict)}</b>" + (f": {why}." if why else ".")
+    return f"<b>{offer[0]}</b>{f': {why}' if why else ''}." if (offer := ready(status)) else None
 
 
-def proposal(verdict: SkillStatus) -> str:
-    current, restores = verdict.lineage.current, verdict.restores
-    if verdict.decision.action is Action.INSTALL:
+def proposal(status: SkillStatus) -> str:
+    current, restores = status.lineage.current, status.restores
+    if status.decision.action is Action.INSTALL:
         return f"promote {current.name}" if current else "promote"
     return f"roll back to {restores.name}" if restores and restores != current else "roll back"
 
@@ -101,6 +110,7 @@ def file_notes(artifact: Artifact) -> str:
     warnings = [warning for warning in placement.warnings if warning != artifact.unranked]
     return lines(
         unranked(artifact),
+        deleted(artifact),
         f"⚠️ Copies differ: {differing}" if differing else None,
         *(f"⚠️ {inline(warning, 150)}" for warning in warnings[:2]),
     )
@@ -111,38 +121,60 @@ def unranked(artifact: Artifact) -> str | None:
     return why and f"⚠️ Unranked, so its new drafts earn it nothing: {inline(why.rstrip('.'), 160)}."
 
 
+def deleted(artifact: Artifact) -> str | None:
+    return None if artifact.has_files else "🗑 Its files are gone."
+
+
 def clone(checkout: Checkout) -> str:
     """Two folders' names are enough to tell the clones of one machine apart."""
     folder = "/".join(PurePath(checkout.root).parts[1:][-2:])
     return f"{inline(folder, 40)} on {inline(checkout.machine_name, 24)}"
 
 
+def advise(status: SkillStatus) -> tuple[str, Key | None] | None:
+    """The advice on the version in use, and the button that follows it, if one is needed."""
+    artifact, current = status.artifact, status.lineage.current
+    if not (current and current.baseline and (line := wording.advice(current))):
+        return None
+    if current.advice is Advice.GO_BACK and artifact.kind is Kind.INSTRUCTIONS:
+        # We never write that file, so its owner needs to see what to take back.
+        changes = Changes(artifact=artifact.id, old=current.baseline.id, new=current.id)
+        return line, Key("What changed?", changes)
+    return line, restore_key(artifact, back) if (back := status.way_back) else None
+
+
+def ready(status: SkillStatus) -> tuple[str, Key] | None:
+    """A decision that is worth a tap, and the button that previews it."""
+    if not status.decision.is_worth_offering:
+        return None
+    key = Key(f"⚖️ Reconcile: {proposal(status)}", Preview(artifact=status.artifact.id), "primary")
+    return f"Ready to {proposal(status)}", key
+
+
 def advice(artifact: Artifact, lineage: Lineage) -> str | None:
     """The request is code, which a tap copies."""
-    if not lineage.keeps_losing or artifact.kind is not Kind.SKILL:
+    if not lineage.needs_an_edit or artifact.kind not in {Kind.SKILL, Kind.INSTRUCTIONS}:
         return None
     request = f"Use improve-skill on {escape(artifact.name)}"
     return f"💡 For a better edit, ask your agent:\n<code>{request}</code>"
 
 
-def ways_on(verdict: SkillStatus) -> list[Row]:
+def ways_on(status: SkillStatus) -> list[Row]:
     """The buttons that act on how the skill stands. Each opens a preview."""
-    artifact, decision, found = verdict.artifact.id, verdict.decision, verdict.lineage.decline
-    keys = []
-    if decision.action is not Action.HOLD:
-        keys.append(Key(f"⚖️ Reconcile: {proposal(verdict)}", Propose(artifact=artifact), "primary"))
+    artifact, decision = status.artifact, status.decision
+    keys = [offer[1]] if (offer := ready(status)) else []
     if decision.undone:
-        redo = Propose(artifact=artifact, redo=True)
+        redo = Preview(artifact=artifact.id, redo=True)
         keys.append(Key(f"🔁 Redo the {ACTIONS[decision.undone]}", redo))
-    if found:
-        keys.append(restore_key(verdict.artifact, found.baseline))
+    elif back := status.way_back:
+        keys.append(restore_key(artifact, back))
     return [[key] for key in keys]
 
 
-def undo_key(verdict: SkillStatus) -> Key | None:
-    if not (latest := verdict.history.latest):
+def undo_key(status: SkillStatus) -> Key | None:
+    if not (latest := status.history.latest):
         return None
-    button = TakeBack(artifact=verdict.artifact.id, seal=latest.seal)
+    button = TakeBack(artifact=status.artifact.id, seal=latest.seal)
     return Key(f"↩️ Undo the {ACTIONS[latest.action]}", button)
 
 
@@ -153,7 +185,7 @@ def short_name(artifact: Artifact) -> str:
 
 
 def restore_key(artifact: Artifact, version: Version) -> Key:
-    return Key(f"Restore {version.name}", Propose(artifact=artifact.id, restore=version.id))
+    return Key(f"Restore {version.name}", Preview(artifact=artifact.id, restore=version.id))
 
 
 def explain_key(artifact: Artifact) -> Key:
@@ -165,16 +197,3 @@ def explain_keys(artifacts: Sequence[Artifact]) -> list[Row]:
     if len(artifacts) == 1:
         return [[explain_key(artifacts[0])]]
     return in_rows([Key(f"🔍 {short_name(a)}", Explain(artifact=a.id)) for a in artifacts], 2)
-
-
-def pager(here: Button, page: int, pages: int, back: str, forth: str) -> Row:
-    turns = {f"‹ {back}": page - 1, f"{forth} ›": page + 1}
-    return [
-        Key(text, here.model_copy(update={"page": other}))
-        for text, other in turns.items()
-        if 0 <= other < pages
-    ]
-
-
-def page_count(total: int, length: int) -> int:
-    return max(1, -(-total // length))

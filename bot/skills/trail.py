@@ -2,81 +2,95 @@
 
 from datetime import UTC, datetime
 
+from bot.dialogue import Request
 from bot.screens import words
-from bot.screens.screen import Key, Screen, dotted, inline, lines, screen, section
+from bot.screens.screen import (
+    Key,
+    Screen,
+    dotted,
+    inline,
+    lines,
+    page_count,
+    pager,
+    screen,
+    section,
+)
 from bot.skills import standing
 from bot.skills.buttons import BackToAnswer, Explain
 from core.decisions.cases import SkillStatus
-from core.decisions.explain import Explanation
 from core.decisions.model import Execution, Record
+from core.reports.explanation import Explanation, explain
 from core.scoring.model import Signal, SignalKind
-from core.scoring.words import figure
+from core.scoring.score import figure
 from core.snapshots.fingerprint import short
 from core.text import counted
 
-PAGE_LENGTH = 8
+_PAGE_LENGTH = 8
 _MOST = 4  # Decisions, earlier texts or cohorts.
 
 
-def trail(found: Explanation, page: int, now: datetime) -> Screen:
-    verdict, artifact = found.verdict, found.verdict.artifact
-    signals = [_signal(signal, verdict, now) for signal in reversed(found.trail)]
-    decisions = [_decision(record, now) for record in reversed(verdict.history.records)]
-    pages = standing.page_count(found.trail_length, PAGE_LENGTH)
+def page_of(request: Request, artifact_id: int, page: int) -> Screen:
+    found = explain(request.app, artifact_id, limit=_PAGE_LENGTH, skip=page * _PAGE_LENGTH)
+    status, artifact, now = found.status, found.status.artifact, request.now
+    signals = [_signal(signal, found, now) for signal in reversed(found.trail)]
+    decisions = [_decision(record, status, now) for record in reversed(status.history.records)]
+    pages = page_count(found.trail_length, _PAGE_LENGTH)
     return screen(
-        _score(verdict),
+        _score(status),
         section(f"Signals ({found.trail_length:,}), newest first", signals),
         section("Decisions", _at_most(decisions)),
-        section("Stale signals, not in the score", _stale(verdict)),
+        section("Stale signals, not in the score", _stale(status)),
         section("Capability cohorts", _cohorts(found)),
         section("The critic", [words.critic_record(record) for record in found.critic]),
         keys=[
-            standing.pager(Explain(artifact=artifact.id), page, pages, "Newer", "Older"),
-            [Key("‹ Back", BackToAnswer(artifact=artifact.id)), standing.undo_key(verdict)],
+            pager(Explain(artifact=artifact.id), page, pages, "Newer", "Older"),
+            [Key("‹ Back", BackToAnswer(artifact=artifact.id)), standing.undo_key(status)],
         ],
     )
 
 
-def _score(verdict: SkillStatus) -> str:
-    score, threshold = verdict.score, verdict.decision.threshold
+def _score(status: SkillStatus) -> str:
+    score, threshold = status.score, status.decision.threshold
+    early = f", of which {score.early.total:,} came early and wait" if score.early.total else ""
     ever = f"Lifetime: helped {score.lifetime.helped:,}, hurt {score.lifetime.hurt:,}"
     return lines(
-        words.title(verdict.artifact),
-        dotted(verdict.status.capitalize(), _text(verdict, verdict.artifact.fingerprint)),
-        dotted(
-            f"Score <b>{figure(score.current.score)}</b>",
-            standing.evidence(score),
-            "thin evidence" if score.is_thin else None,
-        ),
+        words.title(status.artifact),
+        dotted(status.status.capitalize(), _text(status, status.artifact.fingerprint)),
+        dotted(f"Score <b>{figure(score.value)}</b>", str(score.rate), "thin" * score.is_thin),
+        f"Labels {words.labels(score.labels)}{early}" if score.labels.total else None,
+        f"Checks {words.checks(score.checks)}" if score.checks.total else None,
+        f"Asserted {words.checks(score.asserted)}, not scored" if score.asserted.total else None,
         ever if score.lifetime != score.current else None,
         f"Threshold: {inline(threshold, 100)}" if threshold else None,
     )
 
 
-def _text(verdict: SkillStatus, fingerprint: str | None) -> str | None:
-    version = verdict.lineage.of(fingerprint)
+def _text(status: SkillStatus, fingerprint: str | None) -> str | None:
+    version = status.lineage.of(fingerprint)
     text = f"text <code>{inline(short(fingerprint), 20)}</code>"
     return fingerprint and (f"{version.name}, {text}" if version else text)
 
 
-def _signal(signal: Signal, verdict: SkillStatus, now: datetime) -> str:
+def _signal(signal: Signal, found: Explanation, now: datetime) -> str:
     signs = words.LABEL_SIGNS if signal.kind is SignalKind.LABEL else words.CHECK_SIGNS
     sign = "↩️" if signal.withdrawn else signs[signal.value]
+    entry_id = found.entry_ids.get(signal.evidence_ref)
     return dotted(
         f"{sign} {_when(signal, now)}",
         inline(signal.source, 16),
-        inline(signal.evidence_ref, 36),
+        f"#{entry_id}" if entry_id else inline(signal.evidence_ref, 36),
         inline(str(signal.extra.get("command", "")), 40),
         "asserted" if signal.kind is SignalKind.ASSERTED else None,
-        None if verdict.score.covers(signal) else "stale",
+        None if found.status.score.covers(signal) else "stale",
         None if signal.counts else "not counted",
     )
 
 
-def _decision(record: Record, now: datetime) -> str:
+def _decision(record: Record, status: SkillStatus, now: datetime) -> str:
     return dotted(
         f"{words.day(record.at, now)}: {standing.ACTIONS.get(record.action, record.action)}",
         None if record.execution is Execution.APPLIED else record.execution,
+        "undone" if status.history.is_undone(record) else None,
         inline(record.reason, 100),
         f"<i>{inline(record.threshold, 70)}</i>" if record.threshold else None,
     )
@@ -89,10 +103,10 @@ def _when(signal: Signal, now: datetime) -> str:
         return inline(signal.ts, 16)
 
 
-def _stale(verdict: SkillStatus) -> list[str]:
+def _stale(status: SkillStatus) -> list[str]:
     rows = [
-        f"{_text(verdict, text)}: {counted(signals, 'signal')}"
-        for text, signals in verdict.score.stale.items()
+        f"{_text(status, text)}: {counted(signals, 'signal')}"
+        for text, signals in status.score.stale.items()
     ]
     return _at_most(rows)
 

@@ -9,8 +9,7 @@ from cli import shell
 from cli.edits import decisions, versions
 from cli.output import json_option, print_json, say, warn
 from core.app import App
-from core.decisions import direct
-from core.decisions import reconcile as ratchet
+from core.decisions import reconcile as deciding
 from core.decisions.execution import carry_out
 from core.decisions.model import Execution
 from core.decisions.reconcile import Plan, Query, Receipt
@@ -18,9 +17,10 @@ from core.errors import OutcomeError
 from core.scoring.evidence import find_artifact
 from core.skills.publish import publish_known
 from core.text import counted
-from core.thresholds import LabelRule, check_confidence
-from core.versions import diffs
+from core.thresholds import check_confidence
+from core.versions import caveats, diffs, queries
 from core.versions import minor as minor_edits
+from core.versions.caveats import Caveats
 
 _POSITIVE = click.IntRange(1, 10**9)
 
@@ -42,10 +42,11 @@ def reconcile(apply: bool, everywhere: bool, redo: bool, as_json: bool) -> None:
     app = shell.open_app()
     query = Query(_scopes(app, everywhere), redo=redo)
     plan, receipts = _decide(app, query, apply)
+    notes = _caveats(app, plan)
     if as_json:
-        print_json(decisions.plan_json(plan, receipts))
+        print_json(decisions.plan_json(plan, receipts, notes))
     else:
-        say(*decisions.plan_lines(plan, receipts, app.settings.thresholds))
+        say(*decisions.plan_lines(plan, receipts, notes))
     _fail_if_refused(receipts or ())
 
 
@@ -53,14 +54,9 @@ def reconcile(apply: bool, everywhere: bool, redo: bool, as_json: bool) -> None:
 @click.option("--install-min-helped", type=_POSITIVE, metavar="N", help="Good results to promote.")
 @click.option("--install-margin", type=_POSITIVE, metavar="N", help="Their lead over bad ones.")
 @click.option("--revert-min-hurt", type=_POSITIVE, metavar="N", help="Failures to roll back.")
-@click.option("--bad-label-margin", type=_POSITIVE, metavar="N", help="Negatives' lead to do so.")
-@click.option("--label-window", type=_POSITIVE, metavar="N", help="Labels that it is taken over.")
 @click.option("--cooldown-seconds", type=click.IntRange(0, 10**9), help="Between two installs.")
 @click.option(
     "--confidence", type=check_confidence, metavar="P", help="The chance that makes a verdict."
-)
-@click.option(
-    "--label-rule", type=click.Choice(LabelRule, case_sensitive=False), help="For labels."
 )
 @_apply_option
 @_all_option
@@ -75,12 +71,13 @@ def fork(apply: bool, everywhere: bool, redo: bool, as_json: bool, **given: obje
     changed = {name: value for name, value in given.items() if value is not None}
     limits = app.settings.model_copy(update=changed).thresholds
     query = Query(_scopes(app, everywhere), redo=redo)
-    usual = ratchet.preview(app, query)
+    usual = deciding.preview(app, query)
     plan, receipts = _decide(app, replace(query, thresholds=limits), apply)
+    notes = _caveats(app, plan)
     if as_json:
-        print_json({"config": asdict(limits), **decisions.plan_json(plan, receipts)})
+        print_json({"config": asdict(limits), **decisions.plan_json(plan, receipts, notes)})
     else:
-        say(*decisions.differences(plan, usual), *decisions.plan_lines(plan, receipts, limits))
+        say(*decisions.differences(plan, usual), *decisions.plan_lines(plan, receipts, notes))
     _fail_if_refused(receipts or ())
 
 
@@ -94,11 +91,12 @@ def undo(name: str, as_json: bool) -> None:
     """
     app = shell.open_app()
     artifact = find_artifact(app, shell.here(app), name)
-    finish_earlier_work(app)
-    report_receipt(direct.undo(app, artifact, shell.user()), as_json=as_json)
+    _finish_earlier_work(app)
+    [receipt] = deciding.undo(app, shell.user(), artifact.id)
+    _report(receipt, as_json=as_json)
 
 
-def report_receipt(receipt: Receipt, *, as_json: bool) -> None:
+def _report(receipt: Receipt, *, as_json: bool) -> None:
     if as_json:
         print_json({"decisions": [decisions.receipt_json(receipt)]})
     else:
@@ -116,12 +114,16 @@ def _scopes(app: App, everywhere: bool) -> list[int] | None:
 
 def _decide(app: App, query: Query, apply: bool) -> tuple[Plan, list[Receipt] | None]:
     if not apply:
-        return ratchet.preview(app, query), None
-    finish_earlier_work(app)
-    return direct.apply(app, query, shell.user())
+        return deciding.preview(app, query), None
+    _finish_earlier_work(app)
+    return deciding.apply(app, query, shell.user())
 
 
-def finish_earlier_work(app: App) -> None:
+def _caveats(app: App, plan: Plan) -> dict[int, Caveats]:
+    return caveats.of(app, {status.artifact.id: status.lineage for status in plan.statuses})
+
+
+def _finish_earlier_work(app: App) -> None:
     """What was approved in the chat, or cut off by a crash."""
     if finished := carry_out(app):
         warn(f"Dealt with {counted(finished, 'decision')} approved earlier. See `outcome explain`.")
@@ -163,8 +165,14 @@ def revert(name: str, version: str, as_json: bool) -> None:
     """
     app = shell.open_app()
     artifact = find_artifact(app, shell.here(app), name)
-    finish_earlier_work(app)
-    report_receipt(direct.revert(app, artifact, version, shell.user()), as_json=as_json)
+    _finish_earlier_work(app)
+    query = Query(
+        artifact_id=artifact.id, restore=queries.of(app, artifact.id).numbered(version).id
+    )
+    plan, receipts = deciding.apply(app, query, shell.user())
+    if not receipts:
+        raise OutcomeError(f"{artifact.name} stays as it is: {plan.holds[0].decision.reason}.")
+    _report(receipts[0], as_json=as_json)
 
 
 @click.command()

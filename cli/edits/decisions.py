@@ -7,7 +7,7 @@ from typing import Any
 from cli.edits import versions
 from cli.output import table
 from cli.scores.ranking import namer
-from core.decisions import chance
+from core.decisions import reasons
 from core.decisions.cases import SkillStatus
 from core.decisions.effects import effects
 from core.decisions.model import Action, Decision, Execution, Record
@@ -16,34 +16,37 @@ from core.decisions.reconcile import Plan, Receipt, audit_fields
 from core.skills.model import Artifact, Checkout
 from core.snapshots.fingerprint import short
 from core.text import counted
-from core.thresholds import Thresholds
+from core.versions.caveats import Caveats
+
+_Notes = Mapping[int, Caveats]  # By artifact id.
 
 _DRY_RUN = "dry-run"
 _NOTHING = "Nothing to install or roll back."
 
 
-def plan_lines(plan: Plan, receipts: Sequence[Receipt] | None, limits: Thresholds) -> list[str]:
+def plan_lines(plan: Plan, receipts: Sequence[Receipt] | None, notes: _Notes) -> list[str]:
     """Without `receipts` it is a preview."""
-    return _preview(plan, limits) if receipts is None else _applied(plan, receipts)
+    return _preview(plan, notes) if receipts is None else _applied(plan, receipts, notes)
 
 
-def _preview(plan: Plan, limits: Thresholds) -> list[str]:
-    name = namer(verdict.artifact for verdict in plan.verdicts)
+def _preview(plan: Plan, notes: _Notes) -> list[str]:
+    name = namer(status.artifact for status in plan.statuses)
     output = []
-    for verdict in plan.actions:
-        first, *rest = described(verdict.decision, verdict.artifact)
-        output += [f"{name[verdict.artifact.id]}: {first}", *rest, *_background(verdict), ""]
-    output += _holds(plan, name, [verdict.artifact for verdict in plan.actions])
+    for status in plan.actions:
+        first, *rest = described(status.decision, status.artifact)
+        output += [f"{name[status.artifact.id]}: {first}", *rest]
+        output += [*_background(status, notes[status.artifact.id]), ""]
+    output += _holds(plan, name, notes, [status.artifact for status in plan.actions])
     if plan.is_thin:
-        output.append(chance.note(limits))
+        output.append(reasons.THIN)
     ending = "This is a preview. To carry it out, add --apply."
     return [*output, ending if plan.actions else _NOTHING]
 
 
-def _applied(plan: Plan, receipts: Sequence[Receipt]) -> list[str]:
-    name = namer(verdict.artifact for verdict in plan.verdicts)
+def _applied(plan: Plan, receipts: Sequence[Receipt], notes: _Notes) -> list[str]:
+    name = namer(status.artifact for status in plan.statuses)
     output = [line for r in receipts for line in (*receipt(r, name[r.artifact.id]), "")]
-    output += _holds(plan, name, [approved.artifact for approved in receipts])
+    output += _holds(plan, name, notes, [approved.artifact for approved in receipts])
     ending = "To take one back: outcome undo NAME"
     return [*output, ending if receipts else _NOTHING]
 
@@ -80,20 +83,20 @@ def where(checkout: Checkout) -> str:
 def differences(forked: Plan, usual: Plan) -> list[str]:
     """Where other thresholds part from the settings."""
     before = _actions(usual)
-    verdicts = [
-        verdict
-        for verdict in forked.verdicts
-        if verdict.decision.action is not before.get(verdict.artifact.id, Action.HOLD)
+    statuses = [
+        status
+        for status in forked.statuses
+        if status.decision.action is not before.get(status.artifact.id, Action.HOLD)
     ]
-    if not verdicts:
+    if not statuses:
         return ["These thresholds decide the same as your settings.", ""]
-    name = namer(verdict.artifact for verdict in verdicts)
-    rows = [(name[v.artifact.id], before[v.artifact.id], v.decision.action) for v in verdicts]
+    name = namer(status.artifact for status in statuses)
+    rows = [(name[v.artifact.id], before[v.artifact.id], v.decision.action) for v in statuses]
     return [*table([("Name", "Your settings", "These thresholds"), *rows]), ""]
 
 
 def _actions(plan: Plan) -> dict[int, Action]:
-    return {v.artifact.id: v.decision.action for v in plan.verdicts}
+    return {v.artifact.id: v.decision.action for v in plan.statuses}
 
 
 def described(decision: Decision | Record, artifact: Artifact) -> list[str]:
@@ -111,7 +114,7 @@ def warnings(artifact: Artifact) -> list[str]:
     return [*differing, *placement.warnings]
 
 
-def plan_json(plan: Plan, receipts: Sequence[Receipt] | None = None) -> dict[str, Any]:
+def plan_json(plan: Plan, receipts: Sequence[Receipt] | None, notes: _Notes) -> dict[str, Any]:
     """Without `receipts` it is a preview."""
     records = {approved.artifact.id: approved.record for approved in receipts or ()}
     return {
@@ -122,26 +125,29 @@ def plan_json(plan: Plan, receipts: Sequence[Receipt] | None = None) -> dict[str
             if approved.record.execution is Execution.APPLIED
         ],
         "decisions": [
-            verdict_json(verdict, records.get(verdict.artifact.id)) for verdict in plan.verdicts
+            status_json(status, notes[status.artifact.id], records.get(status.artifact.id))
+            for status in plan.statuses
         ],
     }
 
 
-def verdict_json(verdict: SkillStatus, record: Record | None = None) -> dict[str, Any]:
+def status_json(
+    status: SkillStatus, found: Caveats, record: Record | None = None
+) -> dict[str, Any]:
     return {
-        "artifact_id": verdict.artifact.name,
-        "project": verdict.artifact.scope_name,
-        **_decision_json(verdict.decision),
-        "prior_status": verdict.status,
-        "still_needed": verdict.decision.still_needed,
+        "artifact_id": status.artifact.name,
+        "project": status.artifact.scope_name,
+        **_decision_json(status.decision),
+        "prior_status": status.status,
+        "still_needed": status.decision.still_needed,
         "execution": record.execution if record else _DRY_RUN,
         "detail": record.detail if record else "",
-        "score": verdict.score.current.score,
-        **audit_fields(verdict.score),
-        "warnings": warnings(verdict.artifact),
-        "thin_evidence": verdict.decision.is_thin,
-        **versions.standing_json(verdict.lineage),
-        **versions.outlook_json(verdict),
+        "score": status.score.value,
+        **audit_fields(status.score),
+        "warnings": warnings(status.artifact),
+        "thin_evidence": status.decision.is_thin,
+        **versions.standing_json(status.lineage),
+        **versions.caveats_json(status, found),
     }
 
 
@@ -177,33 +183,35 @@ def _decision_json(decision: Decision | Record) -> dict[str, Any]:
     }
 
 
-def _background(verdict: SkillStatus) -> list[str]:
-    current, restores = verdict.lineage.current, verdict.restores
-    notes = versions.caveats(verdict)
-    if verdict.decision.leaves_failing_text:
+def _background(status: SkillStatus, found: Caveats) -> list[str]:
+    current, restores = status.lineage.current, status.restores
+    notes = versions.notes(status, found)
+    if status.decision.leaves_failing_text:
         notes.append("The failing text stays: edit it, or it goes on being used.")
     elif current and restores:
-        name = shlex.quote(verdict.artifact.name)
+        name = shlex.quote(status.artifact.name)
         notes.append(f"To see the change: outcome diff {name} {current.number} {restores.number}")
     if not (current and current.comparison):
         notes += [
             f"ignores {counted(number, 'stale signal')} for text {short(text)}"
-            for text, number in verdict.score.stale.items()
+            for text, number in status.score.stale.items()
         ]
     return [f"  {note}" for note in notes]
 
 
-def _holds(plan: Plan, name: Mapping[int, str], acted_on: Sequence[Artifact]) -> list[str]:
+def _holds(
+    plan: Plan, name: Mapping[int, str], notes: _Notes, acted_on: Sequence[Artifact]
+) -> list[str]:
     """Then the warnings, for which `acted_on` gives the files as they are now."""
     output = []
-    for verdict in plan.holds:
-        output.append(f"{name[verdict.artifact.id]}: hold ({verdict.decision.reason})")
-        output += [f"  {note}" for note in versions.caveats(verdict)]
+    for status in plan.holds:
+        output.append(f"{name[status.artifact.id]}: hold ({status.decision.reason})")
+        output += [f"  {note}" for note in versions.notes(status, notes[status.artifact.id])]
     if plan.undone:
         output.append("To be offered what you decided against, add --redo.")
     output += [
         f"Warning: {warning}"
-        for artifact in (*acted_on, *(verdict.artifact for verdict in plan.holds))
+        for artifact in (*acted_on, *(status.artifact for status in plan.holds))
         for warning in warnings(artifact)
     ]
     return [*output, ""] if output else []

@@ -17,21 +17,29 @@ _LONG_DIFF = 40_000  # Characters.
 _EXCERPT = 4_000
 
 
-def answer_lines(verdict: SkillStatus) -> list[str]:
+def answer_lines(status: SkillStatus, found: Caveats) -> list[str]:
     """Whether the edit helped."""
-    lineage = verdict.lineage
+    lineage = status.lineage
     if not (lineage.current and (answer := wording.answer(lineage))):
         return []
-    aside = wording.certainty(lineage.current)
-    return [f"{answer}.", *filter(None, [aside]), *caveats(verdict)]
+    return [
+        f"{answer}.",
+        *filter(None, [wording.certainty(lineage.current)]),
+        *notes(status, found),
+    ]
 
 
-def caveats(verdict: SkillStatus) -> list[str]:
-    notes = wording.caveats(verdict.lineage, verdict.outlook)
-    if decline := verdict.lineage.decline:
-        way_back = f"outcome revert {shlex.quote(verdict.artifact.name)} {decline.baseline.number}"
-        return [f"{wording.decline(decline)} To go back: {way_back}", *notes]
-    return notes
+def notes(status: SkillStatus, found: Caveats) -> list[str]:
+    """What to expect, what to do meanwhile, and what the figures leave out."""
+    lineage, current = status.lineage, status.lineage.current
+    said = [
+        wording.prospect(lineage, found),
+        wording.advice(current) if current else None,
+        wording.decline(lineage.decline) if lineage.decline else None,
+    ]
+    if back := status.way_back:
+        said.append(f"To go back: outcome revert {shlex.quote(status.artifact.name)} {back.number}")
+    return [*filter(None, said), *wording.caveats(lineage, found)]
 
 
 def table_lines(lineage: Lineage) -> list[str]:
@@ -40,13 +48,8 @@ def table_lines(lineage: Lineage) -> list[str]:
     return table(_row(version, lineage) for version in lineage.versions)
 
 
-def versions_json(lineage: Lineage, outlook: Caveats | None = None) -> list[dict[str, Any]]:
-    return [
-        version_json(version)
-        | {"current": lineage.fingerprint in version.names}
-        | ({"unanswered": outlook.unanswered.get(version.number, 0)} if outlook else {})
-        for version in lineage.versions
-    ]
+def versions_json(lineage: Lineage) -> list[dict[str, Any]]:
+    return [version_json(v) | {"current": v is lineage.current} for v in lineage.versions]
 
 
 def version_json(version: Version) -> dict[str, Any]:
@@ -58,7 +61,9 @@ def version_json(version: Version) -> dict[str, Any]:
         "baseline": version.baseline.number if version.baseline else None,
         "chance_better": version.comparison.chance if version.comparison else None,
         "verdict": version.verdict,
-        "waiting": version.waiting,
+        "advice": version.advice,
+        "waiting": version.early.results,
+        "early_wins": version.early.wins,
         "rolled_back": version.rolled_back,
     }
 
@@ -67,12 +72,12 @@ def standing_json(lineage: Lineage) -> dict[str, Any]:
     return {"version": version_json(lineage.current) if lineage.current else None}
 
 
-def outlook_json(verdict: SkillStatus) -> dict[str, Any]:
-    weeks, decline = verdict.outlook.weeks, verdict.lineage.decline
+def caveats_json(status: SkillStatus, found: Caveats) -> dict[str, Any]:
+    weeks, decline = found.weeks, status.lineage.decline
     return {
         "weeks_to_verdict": weeks if weeks and math.isfinite(weeks) else None,
         "worse_since": decline.baseline.number if decline else None,
-        "notes": caveats(verdict),
+        "notes": notes(status, found),
     }
 
 
@@ -109,7 +114,7 @@ def marked_lines(marked: Marked) -> list[str]:
         return [f"{name}: its last edit is already {state}."]
     way_back = f"outcome minor {shlex.quote(name)}{' --undo' * marked.is_minor}"
     return [
-        f"{name}: its last edit is now {state}: {version.rate}.",
+        f"{name}: its last edit is now {state}: {wording.record(version)}.",
         f"To take it back: {way_back}",
     ]
 
@@ -125,15 +130,15 @@ def marked_json(marked: Marked) -> dict[str, Any]:
 
 def _row(version: Version, lineage: Lineage) -> tuple[str, ...]:
     low, high = version.rate.interval
-    notes = {
+    remarks = {
         "current": lineage.fingerprint in version.names,
         "rolled back": version.rolled_back,
-        f"{version.waiting:,} waiting": version.waiting,
+        f"{version.early.results:,} waiting": version.early.results,
     }
     return (
         version.name,
-        str(version.rate),
+        wording.record(version),
         f"likely {percent(low)} to {percent(high)}" if version.rate.results else "",
         wording.against(version) or "",
-        ", ".join(note for note, applies in notes.items() if applies),
+        ", ".join(note for note, applies in remarks.items() if applies),
     )

@@ -28,7 +28,9 @@ _STATUSES = "; ".join(f"{source}: {', '.join(words)}" for source, words in evide
 
 @click.command(context_settings={"allow_interspersed_args": False})
 @click.argument("command", nargs=-1, required=True, metavar="-- COMMAND...")
-@click.option("--skill", "skills", multiple=True, metavar="NAME", help="A skill or card to credit.")
+@click.option(
+    "--skill", "skills", multiple=True, metavar="NAME", help="A skill or memory file to credit."
+)
 @json_option
 def verify(command: tuple[str, ...], skills: tuple[str, ...], as_json: bool) -> int:
     """Run a check, keep its receipt and exit with its code.
@@ -91,7 +93,7 @@ def _report(run: Run, names: Sequence[str], as_json: bool, remark: str = "") -> 
 @click.option("--run-id", default="latest", show_default=True, help="A run's id, or its start.")
 @json_option
 def capture(name: str, run_id: str, as_json: bool) -> None:
-    """Credit a verified run to a skill or card, once."""
+    """Credit a verified run to a skill or memory file, once."""
     app = shell.open_app()
     run, is_new = evidence.capture(app, shell.here(app), name, run_id)
     if as_json:

@@ -64,9 +64,14 @@ class Decision:
     changes: tuple[Change, ...] = ()
     still_needed: int = 0  # Good results until a promotion.
     restored_version: int | None = None  # The number of the version that `restored` is in.
-    is_thin: bool = False  # It rests on labels that were counted, and not compared.
+    is_thin: bool = False  # It rests on a count of labels, for want of a baseline.
     undone: Action | None = None  # What it would be, had the user not taken that back.
     stays: tuple[str, ...] = ()  # Files that the new text lacks, and that are left where they are.
+
+    @property
+    def is_worth_offering(self) -> bool:
+        """Unasked. A promotion that changes no file would only rename the skill's status."""
+        return bool(self.changes) or self.action not in {Action.HOLD, Action.INSTALL}
 
     @property
     def leaves_failing_text(self) -> bool:
@@ -151,8 +156,11 @@ class History:
             return last
         return next((r for r in self.records if last and r.key == last.undoes), None)
 
-    def status(self, fingerprint: str | None) -> str:
-        return "promoted" if fingerprint and fingerprint == self.promoted else "candidate"
+    def fate_of(self, record: Record) -> Record:
+        """The latest attempt to undo it that was not cancelled, or else itself as it is now."""
+        undos = (r for r in self.records if r.undoes == record.key)
+        attempts = [undo for undo in undos if undo.execution is not Execution.CANCELLED]
+        return attempts[-1] if attempts else next(r for r in self.records if r.key == record.key)
 
     def is_undone(self, record: Record) -> bool:
         return any(r.undoes == record.key for r in self.records if r.execution is Execution.APPLIED)

@@ -4,8 +4,7 @@ import math
 from datetime import timedelta
 from typing import NamedTuple
 
-from core.decisions.effects import effects as effects  # Released under this name too.
-from core.decisions.model import Action
+from core.decisions.model import Action, Record
 from core.scoring.model import Counts
 from core.text import counted
 from core.thresholds import Thresholds
@@ -15,8 +14,10 @@ from core.versions.lineage import Version
 PLUGIN = "belongs to a plugin: ranked, never written"
 MISSING = "its files are missing or have no fingerprint"
 WAITING = "an approved decision waits for the machine that holds the files"
-CARD = "a card's file is never written"
+CARD = "a memory file is never written"
+INSTRUCTIONS = "an instruction file is yours alone to edit"
 STAYS_PROMOTED = "promoted, and no regression since"
+THIN = "This is a count of wins, with no earlier version to compare it with. It may be luck."
 CHECKS_PASS_OUTCOMES_FAIL = "Its checks pass, but its outcomes fail: the checks miss what matters."
 
 
@@ -50,13 +51,6 @@ def failing_edit(checks: Counts) -> Why:
     )
 
 
-def bad_labels(recent: Counts, limits: Thresholds) -> Why:
-    return Why(
-        f"its latest labels are {recent.hurt} negative, {recent.helped} positive",
-        f"negative ≥ positive + {limits.bad_label_margin} in the last {limits.label_window} labels",
-    )
-
-
 def needs_more(needed: int, restarted: bool) -> str:
     since = " (counting from its rollback)" if restarted else ""
     return f"needs {counted(needed, 'more good result')} for promotion{since}"
@@ -69,7 +63,7 @@ def cooling_down(left: timedelta) -> str:
 
 def undone(action: Action) -> str:
     what = "promotion" if action is Action.INSTALL else action
-    return f"you decided against this {what}, so it waits for a new signal"
+    return f"you decided against this {what}, so it waits for a new result"
 
 
 def better(version: Version, limits: Thresholds) -> Why:
@@ -80,8 +74,11 @@ def worse(version: Version, limits: Thresholds) -> Why:
     return Why(wording.compared(version), f"chance of being worse ≥ {limits.confidence:g}")
 
 
-def unclear(version: Version, weeks: float | None) -> str:
-    return f"{wording.compared(version)}; {wording.wait(weeks)}"
+def took_back(record: Record, judged: Version | None) -> str:
+    what = f"took back the {record.action} of {record.at:%Y-%m-%d}"
+    if not judged:
+        return what
+    return f"{what}, which {'had replaced' if record.restored else 'judged'} {judged.name}"
 
 
 def stays_worse(version: Version, *, is_rolled_back: bool) -> str:
@@ -94,7 +91,7 @@ def minor_edit(version: Version) -> Why:
 
 
 def chosen(version: Version) -> Why:
-    return Why(f"you chose {version.name}: {version.rate}", "")
+    return Why(f"you chose {version.name}: {wording.record(version)}", "")
 
 
 def in_use(version: Version) -> str:

@@ -1,4 +1,7 @@
-"""Previewing, approving and undoing decisions. `core.decisions.execution` changes the files."""
+"""Previewing, applying and undoing decisions. `core.decisions.execution` changes the files.
+
+A seal names what a message showed. With one, nothing is done unless that still holds.
+"""
 
 import uuid
 from collections.abc import Collection, Sequence
@@ -8,10 +11,12 @@ from typing import Any
 import sqlalchemy as sa
 
 from core.app import App
-from core.decisions import journal, pending
-from core.decisions.cases import SkillStatus, judge
-from core.decisions.model import Action, Execution, History, Record
+from core.decisions import cases, journal, pending, reasons
+from core.decisions.cases import SkillStatus
+from core.decisions.execution import carry_out
+from core.decisions.model import Action, Execution, Record
 from core.decisions.pending import CloneProgress
+from core.decisions.rules import Case
 from core.errors import OutcomeError
 from core.scoring.score import Score
 from core.skills import catalog, clock, texts
@@ -41,22 +46,22 @@ class Plan:
     left_out: int = 0
 
     @property
-    def verdicts(self) -> list[SkillStatus]:
+    def statuses(self) -> list[SkillStatus]:
         return [*self.actions, *self.holds]
 
     @property
     def is_thin(self) -> bool:
-        return any(verdict.decision.is_thin for verdict in self.actions)
+        return any(status.decision.is_thin for status in self.actions)
 
     @property
     def undone(self) -> list[SkillStatus]:
         """The holds that `redo` would turn into actions."""
-        return [verdict for verdict in self.holds if verdict.decision.undone]
+        return [status for status in self.holds if status.decision.undone]
 
     @property
     def seal(self) -> str:
         """Changes whenever applying the plan would do something else."""
-        acts = [(v.artifact.id, len(v.history.records), v.decision) for v in self.actions]
+        acts = [(s.artifact.id, len(s.history.records), s.decision) for s in self.actions]
         return json_digest(
             [(*who, d.action, d.fingerprint, d.restored, d.changes) for *who, d in acts]
         )[:12]
@@ -64,12 +69,20 @@ class Plan:
 
 @dataclass(frozen=True)
 class Receipt:
-    """An approved decision, and how it has fared."""
+    """An approved decision, how it has fared, and how its skill stands now."""
 
-    artifact: Artifact
+    case: Case
     record: Record
     holder: Checkout | None
     clones: Sequence[CloneProgress] = ()  # Each that has a part in it, the holder too.
+
+    @property
+    def artifact(self) -> Artifact:
+        return self.case.artifact
+
+    @property
+    def is_last_word(self) -> bool:
+        return self.record.key == self.case.history.records[-1].key
 
 
 def preview(app: App, query: Query) -> Plan:
@@ -77,80 +90,55 @@ def preview(app: App, query: Query) -> Plan:
         return _plan(db, app, query)
 
 
-def approve(app: App, query: Query, batch: str, by: str) -> Plan:
-    """Judge afresh and store the decisions."""
+def apply(app: App, query: Query, by: str, seal: str | None = None) -> tuple[Plan, list[Receipt]]:
+    """Judge afresh, store the decisions, and change the files that are on this machine.
+
+    A seal that is out of date gets no receipts. A second tap finds the first one's decisions for
+    as long as they are the last word.
+    """
+    batch = _batch(seal)
+    plan = approve(app, query, batch, by, seal)
+    carry_out(app)
+    found = receipts(app, batch)
+    stand = all(r.is_last_word and r.record.execution is not Execution.CANCELLED for r in found)
+    return plan, found if stand or not seal else []
+
+
+def approve(app: App, query: Query, batch: str, by: str, seal: str | None = None) -> Plan:
+    """The first half of `apply`: each machine that holds the files does the rest at its sync."""
     with app.ledger.write() as db:
         plan = _plan(db, app, query)
-        _store_plan(db, app, plan, batch, by)
+        for status in plan.actions if seal in {None, plan.seal} else ():
+            facts = {
+                name: fact for name, fact in vars(status.decision).items() if name in _RECORDED
+            }
+            facts |= {"checkout_id": status.artifact.checkout_id, "audit": _audit(status)}
+            _store(db, app, status.artifact, batch=batch, decided_by=by, **facts)
     return plan
 
 
-def approve_as_shown(app: App, query: Query, batch: str, by: str, seal: str) -> None:
-    """Store nothing unless a fresh plan still has the `seal` of the one that was shown."""
-    with app.ledger.write() as db:
-        plan = _plan(db, app, query)
-        if plan.seal == seal:
-            _store_plan(db, app, plan, batch, by)
+def undo(
+    app: App, by: str, artifact_id: int | None = None, seal: str | None = None
+) -> list[Receipt]:
+    """Take back a skill's latest decision or its sealed one, or all that a sealed plan applied.
 
-
-def undo_latest(app: App, artifact: Artifact, batch: str, by: str) -> str:
-    """Take back an artifact's last decision. Repeating it goes further back.
-
-    Returns the batch that has the receipt: the decision's own if it could still be cancelled.
+    One that still waits is cancelled, and one that a later decision builds on stands. Each gets
+    the receipt of its undo, whenever that was made, or failing that its own.
     """
+    batch = _batch(None)
     with app.ledger.write() as db:
-        history = journal.histories(db, [artifact.id])[artifact.id]
-        if history.pending:
-            journal.settle(db, history.pending, Execution.CANCELLED)
-            return history.pending.batch
-        if not history.in_force:
-            raise OutcomeError(f"{artifact.name} has no decision to undo.")
-        _undo(db, app, artifact, history.in_force[-1], batch, by)
-    return batch
-
-
-def undo_as_shown(app: App, artifact_id: int, seal: str, batch: str, by: str) -> Record | None:
-    """Take back the latest decision if it has that `seal`, and return the one that has it."""
-    with app.ledger.write() as db:
-        history = journal.histories(db, [artifact_id])[artifact_id]
-        shown = next((record for record in history.records if record.seal == seal), None)
-        if shown:
-            _take_back(db, app, shown, history, batch, by)
-    return shown
-
-
-def undo_batch(app: App, undone: str, batch: str, by: str) -> None:
-    """Take back one apply, except where a later decision has built on it."""
-    with app.ledger.write() as db:
-        for record in journal.in_batch(db, undone):
-            history = journal.histories(db, [record.artifact_id])[record.artifact_id]
-            _take_back(db, app, record, history, batch, by)
+        meant = _meant(db, app, artifact_id, seal)
+        for case, record in _with_cases(db, app, meant):
+            _take_back(db, app, case, record, batch=batch, decided_by=by)
+    carry_out(app)
+    with app.ledger.read() as db:
+        found = _with_cases(db, app, meant)
+        return _receipts(db, [(case, case.history.fate_of(record)) for case, record in found])
 
 
 def receipts(app: App, batch: str) -> list[Receipt]:
     with app.ledger.read() as db:
-        holders = catalog.all_checkouts(db)
-        return [
-            Receipt(
-                catalog.get(db, record.artifact_id),
-                record,
-                holders.get(record.checkout_id or 0),
-                pending.progress(db, record),
-            )
-            for record in journal.in_batch(db, batch)
-        ]
-
-
-def still_stands(app: App, batch: str) -> bool:
-    """Whether each of its decisions is the last word on its skill, so that its receipt is true."""
-    with app.ledger.read() as db:
-        records = journal.in_batch(db, batch)
-        histories = journal.histories(db, [record.artifact_id for record in records])
-    return all(
-        record.execution is not Execution.CANCELLED
-        and record.key == histories[record.artifact_id].records[-1].key
-        for record in records
-    )
+        return _receipts(db, _with_cases(db, app, journal.in_batch(db, batch)))
 
 
 def audit_fields(score: Score) -> dict[str, Any]:
@@ -159,7 +147,7 @@ def audit_fields(score: Score) -> dict[str, Any]:
         "content_fingerprint": score.artifact.stamp,
         "helped": score.current.helped,
         "hurt": score.current.hurt,
-        "lifetime_score": score.lifetime.score,
+        "lifetime_score": score.lifetime_rate.score,
         "lifetime_helped": score.lifetime.helped,
         "lifetime_hurt": score.lifetime.hurt,
         "stale_records": score.stale_total,
@@ -168,19 +156,25 @@ def audit_fields(score: Score) -> dict[str, Any]:
     }
 
 
+def _batch(seal: str | None) -> str:
+    return f"chat:{seal}" if seal else uuid.uuid4().hex
+
+
 def _plan(db: sa.Connection, app: App, query: Query) -> Plan:
-    limits = query.thresholds or app.settings.thresholds
+    limits, now = query.thresholds or app.settings.thresholds, app.now()
     if only := query.artifact_id:
-        artifacts = [catalog.get(db, only)]
+        artifacts = [catalog.get(db, only, app.viewer)]
         version_id = query.restore or (query.redo and _undone_choice(db, only))
         chosen = {only: version_id} if version_id else None
-        verdicts = judge(db, artifacts, limits, app.now(), redo=query.redo, chosen=chosen)
+        statuses = cases.judge(db, artifacts, limits, now, redo=query.redo, chosen=chosen)
     else:
-        artifacts = catalog.in_scopes(db, query.scope_ids)
-        everything = judge(db, artifacts, limits, app.now(), redo=query.redo)
-        verdicts = [verdict for verdict in everything if _has_a_story(verdict)]
-    actions = _rollbacks_first([v for v in verdicts if v.decision.action is not Action.HOLD])
-    holds = [verdict for verdict in verdicts if verdict.decision.action is Action.HOLD]
+        artifacts = catalog.in_scopes(db, query.scope_ids, app.viewer)
+        statuses = list(
+            filter(_has_a_story, cases.judge(db, artifacts, limits, now, redo=query.redo))
+        )
+    actions = [status for status in statuses if status.decision.action is not Action.HOLD]
+    holds = [status for status in statuses if status.decision.action is Action.HOLD]
+    actions.sort(key=lambda s: (s.decision.action is not Action.ROLLBACK, not s.decision.changes))
     shown = actions[: query.most]
     return Plan(shown, holds, len(actions) - len(shown))
 
@@ -194,66 +188,69 @@ def _undone_choice(db: sa.Connection, artifact_id: int) -> int | None:
     return next((text.id for text in known if undone.restored in text.names), None)
 
 
-def _has_a_story(verdict: SkillStatus) -> bool:
-    score = verdict.score
-    evidence = score.lifetime.total or score.asserted.total
-    trouble = score.artifact.placement.differing or score.artifact.unranked
-    return bool(evidence or verdict.history.records or trouble)
+def _has_a_story(case: Case) -> bool:
+    trouble = case.artifact.placement.differing or case.artifact.unranked
+    return bool(case.score.tallies or case.history.records or trouble)
 
 
-def _rollbacks_first(verdicts: Sequence[SkillStatus]) -> list[SkillStatus]:
-    return sorted(verdicts, key=lambda verdict: verdict.decision.action is not Action.ROLLBACK)
-
-
-def _store_plan(db: sa.Connection, app: App, plan: Plan, batch: str, by: str) -> None:
-    for verdict in plan.actions:
-        decision = verdict.decision
-        _store(
-            db,
-            app,
-            verdict.artifact,
-            batch=batch,
-            decided_by=by,
-            checkout_id=verdict.artifact.checkout_id,
-            audit=audit_fields(verdict.score) | _version_fields(verdict),
-            **{name: value for name, value in vars(decision).items() if name in _RECORDED},
-        )
-
-
-def _version_fields(verdict: SkillStatus) -> dict[str, int | None]:
-    judged = verdict.lineage.current
-    return {
+def _audit(status: SkillStatus) -> dict[str, Any]:
+    judged = status.lineage.current
+    return audit_fields(status.score) | {
         "version": judged.number if judged else None,
-        "restored_version": verdict.decision.restored_version,
+        "restored_version": status.decision.restored_version,
     }
 
 
-def _take_back(
-    db: sa.Connection, app: App, record: Record, history: History, batch: str, by: str
-) -> None:
-    """Unless a later decision has built on it."""
-    if record == history.pending:
+def _meant(db: sa.Connection, app: App, artifact_id: int | None, seal: str | None) -> list[Record]:
+    if artifact_id is None:
+        return journal.in_batch(db, _batch(seal))
+    artifact = catalog.get(db, artifact_id, app.viewer)
+    history = journal.histories(db, [artifact_id])[artifact_id]
+    if seal:
+        return [record for record in history.records if record.seal == seal]
+    if not history.latest:
+        raise OutcomeError(f"{artifact.name} has no decision to undo.")
+    return [history.latest]
+
+
+def _with_cases(
+    db: sa.Connection, app: App, records: Sequence[Record]
+) -> list[tuple[Case, Record]]:
+    """Without those on skills that the viewer may not see."""
+    artifacts = catalog.with_ids(db, [record.artifact_id for record in records], app.viewer)
+    found = cases.load(db, artifacts, app.settings.thresholds, app.now())
+    by_id = {case.artifact.id: case for case in found}
+    return [(by_id[r.artifact_id], r) for r in records if r.artifact_id in by_id]
+
+
+def _receipts(db: sa.Connection, found: Sequence[tuple[Case, Record]]) -> list[Receipt]:
+    holders = catalog.all_checkouts(db)
+    return [
+        Receipt(case, record, holders.get(record.checkout_id or 0), pending.progress(db, record))
+        for case, record in found
+    ]
+
+
+def _take_back(db: sa.Connection, app: App, case: Case, record: Record, **by: str) -> None:
+    """One that has begun is undone and not cancelled, as a killed run may have changed files."""
+    fate = case.history.fate_of(record)
+    if record != case.history.latest or (fate != record and fate.execution is Execution.PENDING):
+        return
+    if record.execution is Execution.PENDING and not any(duty.changes for duty in record.duties):
         journal.settle(db, record, Execution.CANCELLED)
-    elif record == history.latest:
-        _undo(db, app, catalog.get(db, record.artifact_id), record, batch, by)
-
-
-def _undo(
-    db: sa.Connection, app: App, artifact: Artifact, record: Record, batch: str, by: str
-) -> None:
-    _store(
-        db,
-        app,
-        artifact,
-        batch=batch,
-        decided_by=by,
-        checkout_id=record.checkout_id,
-        action=Action.UNDO,
-        reason=f"took back the {record.action} of {record.at:%Y-%m-%d}",
-        fingerprint=record.fingerprint,
-        undoes=record.key,
-        changes=tuple(change.reversed() for change in record.changes),
-    )
+    elif record.action is not Action.UNDO:
+        _store(
+            db,
+            app,
+            case.artifact,
+            checkout_id=record.checkout_id,
+            action=Action.UNDO,
+            reason=reasons.took_back(record, case.lineage.of(record.fingerprint)),
+            fingerprint=record.fingerprint,
+            undoes=record.key,
+            changes=tuple(change.reversed() for change in record.changes),
+            **by,
+        )
 
 
 def _store(db: sa.Connection, app: App, artifact: Artifact, **facts: Any) -> None:

@@ -3,60 +3,57 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from core.decisions import changes, reasons
 from core.decisions.model import Action, Decision, History
 from core.scoring.comparison import Verdict
 from core.scoring.model import Counts
+from core.scoring.score import Score
 from core.skills.model import Artifact, Kind
-from core.thresholds import LabelRule, Thresholds
+from core.thresholds import Thresholds
+from core.versions import wording
 from core.versions.lineage import Lineage, Version
 
-
-@dataclass(frozen=True)
-class Evidence:
-    """The signals that bear on one text: since its promotion or its rollback, else all of them.
-
-    Checks are those of the exact text, and labels those of its whole version.
-    """
-
-    labels: Counts = field(default_factory=Counts)
-    checks: Counts = field(default_factory=Counts)
-    recent_labels: Counts = field(default_factory=Counts)
-
-    @property
-    def both(self) -> Counts:
-        return self.labels + self.checks
+_NEVER_WRITTEN = {Kind.PLUGIN: reasons.PLUGIN, Kind.INSTRUCTIONS: reasons.INSTRUCTIONS}
 
 
-@dataclass(frozen=True)
-class EarlierText:
+class EarlierText(NamedTuple):
     fingerprint: str
     restorable: bool
-    counts: Counts
-    evidence: Evidence = field(default_factory=Evidence)
+    counts: Counts  # All its version's results, and its own checks.
+    checks: Counts = Counts()  # Since its promotion, if it had one.
 
 
 @dataclass(frozen=True, kw_only=True)
 class Case:
-    artifact: Artifact
+    """All that the ledger says of one skill."""
+
+    score: Score
+    lineage: Lineage
     history: History
-    evidence: Evidence
+    is_promoted: bool = False  # Its text is, or is a minor edit of one that labels promoted.
+    # What can still move the current text: all since its promotion or its rollback, if it had one.
+    labels: Counts = field(default_factory=Counts)  # A candidate's results, for its whole version.
+    checks: Counts = field(default_factory=Counts)
     earlier: Sequence[EarlierText] = ()  # Newest first.
-    vetoed: Collection[Action] = ()  # Undone for this text, and no signal has come since.
-    lineage: Lineage = field(default_factory=Lineage)
-    weeks: float | None = None  # To a clear answer.
+    vetoed: Collection[Action] = ()  # Undone for this text, and no result has come since.
 
     @property
-    def is_promoted(self) -> bool:
-        return self.lineage.is_promoted or self.artifact.fingerprint == self.history.promoted
+    def artifact(self) -> Artifact:
+        return self.score.artifact
+
+    @property
+    def status(self) -> str:
+        return "promoted" if self.is_promoted else "candidate"
 
 
-def decide(case: Case, limits: Thresholds, now: datetime) -> Decision:
+def decide(case: Case, limits: Thresholds, now: datetime, *, redo: bool = False) -> Decision:
+    """With `redo`, what the user took back may be proposed again."""
     if obstacle := _obstacle(case):
         return _hold(case, obstacle)
     decision = _judge_failure(case, limits) or _judge_merit(case, limits, now)
-    if decision.action in case.vetoed:
+    if decision.action in case.vetoed and not redo:
         return replace(_hold(case, reasons.undone(decision.action)), undone=decision.action)
     return decision
 
@@ -81,19 +78,15 @@ def results_needed(counts: Counts, limits: Thresholds) -> int:
     return max(0, target - counts.helped)
 
 
-def labels_are_bad(recent: Counts, limits: Thresholds) -> bool:
-    return recent.hurt - recent.helped >= limits.bad_label_margin
-
-
-def last_good(case: Case, limits: Thresholds) -> str | None:
+def _last_good(case: Case, limits: Thresholds) -> str | None:
     """Labels come weeks late, so a text can earn this, or lose it, after it was edited away."""
     good = (t for t in case.earlier if _has_earned(case, t, limits) and _is_sound(case, t, limits))
     return next((text.fingerprint for text in good), None)
 
 
 def _obstacle(case: Case) -> str | None:
-    if case.artifact.kind is Kind.PLUGIN:
-        return reasons.PLUGIN
+    if case.artifact.kind in _NEVER_WRITTEN:
+        return _NEVER_WRITTEN[case.artifact.kind]
     if case.artifact.missing:
         return reasons.unranked(why) if (why := case.artifact.unranked) else reasons.MISSING
     return reasons.WAITING if case.history.pending else None
@@ -102,19 +95,18 @@ def _obstacle(case: Case) -> str | None:
 def _judge_failure(case: Case, limits: Thresholds) -> Decision | None:
     """None if nothing speaks against the current text."""
     current = case.lineage.current
-    if current and _verdict(current, limits) is Verdict.WORSE:
+    if current and current.verdict is Verdict.WORSE:
         return _judge_worse(case, current, limits)
-    checks = _failed_checks(case.evidence, case.is_promoted, limits)
-    why = checks or _bad_labels(case, current, case.evidence, limits)
-    restored = last_good(case, limits) if why else None
-    if why and (restored or case.is_promoted):
-        return replace(_restore(case, Action.ROLLBACK, why, restored), is_thin=not checks)
-    return _hold(case, checks.reason) if checks and _verdict(current, limits) else None
+    if not (why := _failed_checks(case.checks, case.is_promoted, limits)):
+        return None
+    if (restored := _last_good(case, limits)) or case.is_promoted:
+        return _restore(case, Action.ROLLBACK, why, restored)
+    return _hold(case, why.reason) if case.lineage.verdict else None
 
 
 def _judge_worse(case: Case, current: Version, limits: Thresholds) -> Decision:
     why = reasons.worse(current, limits)
-    restored = _way_back(case, current.baseline, limits) or last_good(case, limits)
+    restored = _way_back(case, current.baseline, limits) or _last_good(case, limits)
     rollback = _restore(case, Action.ROLLBACK, why, restored)
     if rollback.changes or case.is_promoted or (restored and not current.rolled_back):
         return rollback
@@ -132,35 +124,35 @@ def _way_back(case: Case, baseline: Version | None, limits: Thresholds) -> str |
 
 
 def _judge_merit(case: Case, limits: Thresholds, now: datetime) -> Decision:
-    current, evidence = case.lineage.current, case.evidence
-    verdict = _verdict(current, limits)
-    restarted = case.artifact.fingerprint in case.history.fresh_start
+    """Checks can promote any version. Labels promote one with a baseline only if it is better."""
     if case.is_promoted:
-        return _keep_promoted(case, verdict)
-    if not (current and verdict):
-        if needed := results_needed(evidence.both, limits):
+        return _keep_promoted(case)
+    current, both = case.lineage.current, case.labels + case.checks
+    restarted = case.artifact.fingerprint in case.history.fresh_start
+    if not (current and current.verdict):
+        if needed := results_needed(both, limits):
             return _hold(case, reasons.needs_more(needed, restarted), needed)
-        install = _install(case, reasons.earned(evidence.both, limits))
-        install = replace(install, is_thin=results_needed(evidence.checks, limits) > 0)
-    elif verdict is Verdict.BETTER:
-        if restarted and not evidence.both.helped:
+        install = _install(case, reasons.earned(both, limits))
+        install = replace(install, is_thin=results_needed(case.checks, limits) > 0)
+    elif current.verdict is Verdict.BETTER:
+        if restarted and not both.helped:
             return _hold(case, reasons.needs_more(1, restarted), 1)
         install = _install(case, reasons.better(current, limits))
-    elif results_needed(evidence.checks, limits):
-        return _hold(case, reasons.unclear(current, case.weeks))
+    elif results_needed(case.checks, limits):
+        return _hold(case, wording.compared(current))
     else:
-        install = _install(case, reasons.earned(evidence.checks, limits))
+        install = _install(case, reasons.earned(case.checks, limits))
     return _cooling_down(case, limits, now) or install
 
 
-def _keep_promoted(case: Case, verdict: Verdict | None) -> Decision:
+def _keep_promoted(case: Case) -> Decision:
     """Copies that lack a minor edit of the promoted text get it."""
     promoted, current = case.history.promoted, case.lineage.current
     placement = case.artifact.placement
     if current and promoted in {placement.copies[folder] for folder in placement.differing}:
         return _install(case, reasons.minor_edit(current))
-    if current and verdict is Verdict.UNCLEAR:
-        return _hold(case, reasons.unclear(current, case.weeks))
+    if current and current.verdict is Verdict.UNCLEAR:
+        return _hold(case, wording.compared(current))
     return _hold(case, reasons.STAYS_PROMOTED)
 
 
@@ -171,35 +163,15 @@ def _cooling_down(case: Case, limits: Thresholds, now: datetime) -> Decision | N
     return _hold(case, reasons.cooling_down(ready - now)) if now < ready else None
 
 
-def _verdict(version: Version | None, limits: Thresholds) -> Verdict | None:
-    """None where labels are counted and not compared."""
-    return version.verdict if version and limits.label_rule is LabelRule.COMPARE else None
-
-
-def _is_proven(case: Case, version: Version | None, limits: Thresholds) -> bool:
-    compares = limits.label_rule is LabelRule.COMPARE
-    return bool(compares and version and case.lineage.has_beaten_an_edit(version))
-
-
-def _failed_checks(
-    evidence: Evidence, was_promoted: bool, limits: Thresholds
-) -> reasons.Why | None:
-    checks = evidence.checks
+def _failed_checks(checks: Counts, was_promoted: bool, limits: Thresholds) -> reasons.Why | None:
     if was_promoted:
         has_failed = checks.hurt >= limits.revert_min_hurt
         return reasons.failed_since_promotion(checks, limits) if has_failed else None
     return reasons.failing_edit(checks) if checks.hurt > checks.helped else None
 
 
-def _bad_labels(
-    case: Case, version: Version | None, evidence: Evidence, limits: Thresholds
-) -> reasons.Why | None:
-    """By the count rule, which yields wherever a comparison has something to say."""
-    if not labels_are_bad(evidence.recent_labels, limits):
-        return None
-    if _verdict(version, limits) or _is_proven(case, version, limits):
-        return None
-    return reasons.bad_labels(evidence.recent_labels, limits)
+def _is_proven(case: Case, version: Version | None) -> bool:
+    return bool(version and case.lineage.has_beaten_an_edit(version))
 
 
 def _has_earned(case: Case, text: EarlierText, limits: Thresholds) -> bool:
@@ -207,8 +179,8 @@ def _has_earned(case: Case, text: EarlierText, limits: Thresholds) -> bool:
     return (
         text.fingerprint in case.history.once_promoted
         or not results_needed(text.counts, limits)
-        or _verdict(version, limits) is Verdict.BETTER
-        or _is_proven(case, version, limits)
+        or bool(version and version.verdict is Verdict.BETTER)
+        or _is_proven(case, version)
     )
 
 
@@ -216,11 +188,9 @@ def _is_sound(case: Case, text: EarlierText, limits: Thresholds) -> bool:
     """Whether it can be restored, and would not deserve a rollback of its own if it were."""
     history, version = case.history, case.lineage.of(text.fingerprint)
     return text.restorable and not (
-        (text.fingerprint in history.rolled_back and not _is_proven(case, version, limits))
-        or (version and version.rolled_back)
-        or _verdict(version, limits) is Verdict.WORSE
-        or _failed_checks(text.evidence, text.fingerprint in history.once_promoted, limits)
-        or _bad_labels(case, version, text.evidence, limits)
+        (text.fingerprint in history.rolled_back and not _is_proven(case, version))
+        or (version and (version.rolled_back or version.verdict is Verdict.WORSE))
+        or _failed_checks(text.checks, text.fingerprint in history.once_promoted, limits)
     )
 
 

@@ -1,24 +1,42 @@
 """Ranking the artifacts that have signals."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 
 import sqlalchemy as sa
 
 from core.app import App
 from core.entries.context import latest_context
 from core.errors import OutcomeError
-from core.scoring import recency, signals, tallies
+from core.scoring import tallies
 from core.scoring.context import Context, capability_fingerprint
 from core.scoring.formulas import DEFAULT_HALF_LIFE_DAYS
-from core.scoring.model import Tally, Weight
-from core.scoring.score import Ordering, Score, in_order, score
+from core.scoring.model import SignalKind
+from core.scoring.score import Ordering, Score, in_order
 from core.skills import catalog
 from core.skills.model import Artifact
-from core.versions.grouping import current_kin
+from core.store.tables import artifacts, entries, entry_skills
+from core.versions.queries import current_kin
 
 MAX_HALF_LIFE_DAYS = 36_500
+
+_LATEST_ENTRIES = 20  # Of a skill, from which its main surface is read.
+_links = entry_skills.alias()
+_LATEST = (
+    sa.select(_links.c.id)
+    .where(_links.c.artifact_id == artifacts.c.id)
+    .order_by(_links.c.id.desc())
+    .limit(_LATEST_ENTRIES)
+)
+_SURFACES = (
+    sa.select(artifacts.c.id, entries.c.surface, sa.func.count())
+    .select_from(artifacts.join(entry_skills, entry_skills.c.id.in_(_LATEST)))
+    .join(entries, entries.c.id == entry_skills.c.entry_id)
+    .where(artifacts.c.id.in_(sa.bindparam("artifacts", expanding=True)))
+    .group_by(artifacts.c.id, entries.c.surface)
+    .order_by(entries.c.surface)
+)
 
 
 @dataclass(frozen=True)
@@ -47,29 +65,31 @@ def rank(
     """Without a `context`, the capability is that of the latest captured turn."""
     with app.ledger.read() as db:
         context = context or latest_context(db)
-        sums = tallies.load(db)
-        everything = catalog.in_scopes(db, scope_ids)
-        artifacts = [artifact for artifact in everything if artifact.id in sums]
-        kin = current_kin(db, artifacts)
-        weights = _weights(db, {a.id: sums[a.id] for a in artifacts}, ordering, app.now())
+        everything = catalog.in_scopes(db, scope_ids, app.viewer)
+        sums = tallies.load(db, [one.id for one in everything], app.now(), ordering.half_life_days)
+        ranked = [artifact for artifact in everything if artifact.id in sums]
+        kin = current_kin(db, ranked)
     capability = capability_fingerprint(context)
-    scores = (
-        score(a, sums[a.id], capability, weights.get(a.id), kin.get(a.id, frozenset()))
-        for a in artifacts
-    )
+    scores = (Score(one, sums[one.id], kin.get(one.id, frozenset()), capability) for one in ranked)
     unranked = [artifact for artifact in everything if artifact.unranked]
     return Ranking(in_order(scores, ordering), ordering, context, unranked)
 
 
-def _weights(
-    db: sa.Connection, sums: Mapping[int, list[Tally]], ordering: Ordering, now: datetime
-) -> dict[int, list[Weight]]:
-    """From the tallies wherever they can tell, and from the signals for the rest."""
-    half_life, found = ordering.half_life_days, dict[int, list[Weight]]()
-    if not half_life:
-        return found
-    for artifact_id, summed in sums.items():
-        if (weights := recency.from_tallies(summed, now.timestamp(), half_life)) is not None:
-            found[artifact_id] = weights
-    rest = sums.keys() - found.keys()
-    return found | (signals.weights(db, now, half_life, rest) if rest else {})
+def by_surface(app: App, scores: Sequence[Score]) -> list[tuple[str | None, Score]]:
+    """Grouped by each skill's main surface, since a cold email cannot be ranked against a post.
+
+    Each group keeps its order, but for deleted skills, which go to its end. The one with most
+    answers leads, and skills that write no messages come last, under None.
+    """
+    labelled = [s.artifact.id for s in scores if any(t.kind == SignalKind.LABEL for t in s.tallies)]
+    written: dict[int, Counter[str]] = defaultdict(Counter)
+    with app.ledger.read() as db:
+        for artifact_id, surface, number in db.execute(_SURFACES, {"artifacts": labelled}):
+            written[artifact_id][surface] = number
+    main = {artifact_id: counts.most_common(1)[0][0] for artifact_id, counts in written.items()}
+    rows = [(main.get(score.artifact.id), score) for score in scores]
+    rows.sort(key=lambda row: not row[1].artifact.has_files)
+    answers = Counter[str | None]()
+    for surface, score in rows:
+        answers[surface] += sum(tally.counts.total for tally in score.tallies)
+    return sorted(rows, key=lambda row: (row[0] is None, -answers[row[0]], row[0] or ""))

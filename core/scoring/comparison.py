@@ -1,4 +1,8 @@
-"""Whether one win rate is better than another. Pure, and light enough for every ranking."""
+"""Whether one win rate is better than another. Pure, and light enough for every ranking.
+
+Two periods differ by the edit, and also by season and audience. So the log odds ratio between them
+is taken as the edit's effect plus a drift, which no number of results can tell apart from it.
+"""
 
 import math
 from bisect import bisect_left
@@ -9,14 +13,16 @@ from itertools import count
 
 from core.scoring.formulas import wilson_lower, wilson_upper
 
-LEANING = 0.8
-MOST_WEEKS = 52  # A forecast looks no further.
+ADVICE_FROM = 0.75
 
-_PRIOR_VARIANCE = 0.8**2  # Of the log odds ratio: few edits move the odds more than fivefold.
-_STEPS_PER_DEVIATION = 3
-_NEGLIGIBLE = 1e-7
-_WEEKS = (1, 2, 3, 4, 6, 8, 10, 13, 17, 21, 26, 39, MOST_WEEKS)
-_EFFECT_WORTH_KNOWING = 2.0  # On the odds.
+# Variances of the log odds ratio. Few edits move the odds more than fivefold.
+_EFFECT, _DRIFT = 0.8**2, 0.5**2
+_GAP = _EFFECT + _DRIFT
+# Given the gap, the effect lies this many of its deviations above zero for each unit of the gap.
+_SLOPE = math.sqrt(_EFFECT / (_DRIFT * _GAP))
+_STEP = 1.25  # In deviations. On a smooth bell so coarse a grid is still right to five digits.
+_NEGLIGIBLE = 1e-6
+_WEEKS = (1, 2, 3, 4, 6, 8, 10, 13, 17, 21, 26, 39, 52)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,21 +46,30 @@ class WinRate:
         return self.wins / self.results if self.results else 0.0
 
     @property
+    def score(self) -> float:
+        """Unrounded, as Brigade has it: with no wins it lands a hair off zero."""
+        return wilson_lower(self.wins, self.results)
+
+    @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's, at 95%. The formula alone lands a hair off 0 and 1."""
-        wins, results = self.wins, self.results
+        """Wilson's, at 95%."""
         return (
-            wilson_lower(wins, results) if wins else 0.0,
-            wilson_upper(wins, results) if wins < results else 1.0,
+            self.score if self.wins else 0.0,
+            wilson_upper(self.wins, self.results) if self.wins < self.results else 1.0,
         )
 
 
 class Verdict(StrEnum):
-    """What the results say of a version. What to do about it is `ratchet.cases.Verdict`."""
-
     BETTER = "better"
     WORSE = "worse"
     UNCLEAR = "unclear"
+
+
+class Advice(StrEnum):
+    """A judgement for a person who cannot wait for a verdict. No rule acts on it."""
+
+    GO_BACK = "go-back"
+    KEEP = "keep"
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,35 +87,31 @@ class Comparison:
         return _verdict(self.chance, self.confidence)
 
     @property
-    def leaning(self) -> Verdict:
-        """The verdict for someone who is easier to convince."""
-        return _verdict(self.chance, min(LEANING, self.confidence))
+    def advice(self) -> Advice | None:
+        lean = _verdict(self.chance, min(ADVICE_FROM, self.confidence))
+        return {Verdict.BETTER: Advice.KEEP, Verdict.WORSE: Advice.GO_BACK}.get(lean)
 
     @property
     def words(self) -> str:
-        if self.verdict is not Verdict.UNCLEAR:
-            return self.verdict
-        is_level = self.leaning is Verdict.UNCLEAR
-        return "not clear yet" if is_level else f"not clear yet, leaning {self.leaning}"
+        return "not clear yet" if self.verdict is Verdict.UNCLEAR else self.verdict
+
+    @property
+    def is_within_drift(self) -> bool:
+        """Whether these two rates would earn no verdict even if both were known exactly."""
+        gap = math.log(_odds(self.new) / _odds(self.baseline))
+        return _verdict(_chance_given(gap), self.confidence) is Verdict.UNCLEAR
 
     def weeks_until_clear(self, results_a_week: float) -> float:
-        """Roughly, or infinity if it takes over `MOST_WEEKS`.
-
-        Equal rates never part, so this supposes that the edit at least doubles or halves the odds,
-        whichever way it leans.
-        """
-        old, new = _odds(self.baseline), _odds(self.new if self.new.results else self.baseline)
-        if self.chance >= 0.5 or not self.new.results:
-            odds = max(new, old * _EFFECT_WORTH_KNOWING)
-        else:
-            odds = min(new, old / _EFFECT_WORTH_KNOWING)
+        """Roughly, if the new rate holds. Infinity if a year of it would not be enough."""
 
         def is_clear(weeks: int) -> bool:
             results = round(weeks * results_a_week)
             then = self.new + WinRate(round(results * odds / (1 + odds)), results)
-            verdict = Comparison(then, self.baseline, self.confidence).verdict
-            return verdict is not Verdict.UNCLEAR
+            return _verdict(chance_better(then, self.baseline), self.confidence) != Verdict.UNCLEAR
 
+        odds = _odds(self.new)
+        if self.is_within_drift:
+            return math.inf
         return (*_WEEKS, math.inf)[bisect_left(_WEEKS, True, key=is_clear)]
 
 
@@ -113,28 +124,24 @@ def percent(share: float) -> str:
 
 @lru_cache(maxsize=4096)
 def chance_better(new: WinRate, baseline: WinRate) -> float:
-    """The posterior chance that the log odds ratio is above zero.
+    """The posterior chance that the edit's effect is above zero.
 
     The likelihood is that of the new wins given the table's margins, so it needs no base rate.
-    The grid is as fine as the posterior is narrow, and is walked outwards from its peak.
+    The gap's posterior is summed on a grid that is as fine as it is narrow, outwards from its peak.
     """
     table = _Table(new, baseline)
     if table.fewest == table.most:  # No results, no wins or nothing but wins.
         return 0.5
-    peak, deviation = table.posterior_peak()
-    step = deviation / _STEPS_PER_DEVIATION
-    middle, masses = round(peak / step), dict[int, float]()
-    for cells in (count(middle), count(middle - 1, -1)):
-        for cell in cells:
-            effect = (cell + 0.5) * step  # So that zero is the border of two cells.
-            prior = math.exp((peak**2 - effect**2) / (2 * _PRIOR_VARIANCE))
-            masses[cell] = prior * table.likelihood(effect)
-            if masses[cell] <= masses[middle] * _NEGLIGIBLE:
+    peak, information = table.posterior_peak()
+    step = _STEP / math.sqrt(information + _SLOPE**2)
+    better = total = 0.0
+    for gaps in (count(peak, step), count(peak - step, -step)):
+        for gap in gaps:
+            mass = math.exp((peak**2 - gap**2) / (2 * _GAP)) * table.likelihood(gap)
+            better, total = better + mass * _chance_given(gap), total + mass
+            if mass <= total * _NEGLIGIBLE:
                 break
-    above = sum(mass for cell, mass in masses.items() if cell >= 0)
-    # Euler and Maclaurin's correction for the slope at the border allows so coarse a grid.
-    above -= (masses.get(0, 0.0) - masses.get(-1, 0.0)) / 24
-    return min(max(above / sum(masses.values()), 0.0), 1.0)
+    return better / total
 
 
 class _Table:
@@ -146,9 +153,9 @@ class _Table:
         self._spare = baseline.results - self._all_wins
         self.fewest, self.most = max(0, -self._spare), min(new.results, self._all_wins)
 
-    def likelihood(self, effect: float) -> float:
+    def likelihood(self, gap: float) -> float:
         """Noncentral hypergeometric. Terms are relative to the observed table's, to stay finite."""
-        odds_ratio, total = math.exp(effect), 1.0
+        odds_ratio, total = math.exp(gap), 1.0
         results, wins, spare = self._new_results, self._all_wins, self._spare
         term = 1.0
         for k in range(self._observed, self.most):
@@ -165,22 +172,24 @@ class _Table:
         return 1 / total
 
     def posterior_peak(self) -> tuple[float, float]:
-        """Its place and its standard deviation, nearly: where prior and data pull equally."""
+        """Nearly, its place, where prior and data pull equally, and one over its variance."""
         low, high = self.fewest - 0.5, self.most + 0.5
-        while high - low > 1e-4:
+        while high - low > 1e-3:
             expected = (low + high) / 2
-            a, b, c, d = cells = self._cells(expected)
-            effect = math.log(a * d / (b * c))
-            if effect / _PRIOR_VARIANCE < self._observed - expected:
+            a, b, c, d = self._cells(expected)
+            if math.log(a * d / (b * c)) / _GAP < self._observed - expected:
                 low = expected
             else:
                 high = expected
-        information = 1 / sum(1 / cell for cell in cells) + 1 / _PRIOR_VARIANCE
-        return (self._observed - expected) * _PRIOR_VARIANCE, information**-0.5
+        return (self._observed - expected) * _GAP, 1 / (1 / a + 1 / b + 1 / c + 1 / d) + 1 / _GAP
 
-    def _cells(self, k: float) -> list[float]:
-        cells = (k, self._new_results - k, self._all_wins - k, self._spare + k)
-        return [cell + 0.5 for cell in cells]
+    def _cells(self, k: float) -> tuple[float, float, float, float]:
+        rest, others = self._new_results - k, self._all_wins - k
+        return k + 0.5, rest + 0.5, others + 0.5, self._spare + k + 0.5
+
+
+def _chance_given(gap: float) -> float:
+    return math.erfc(-gap * _SLOPE / math.sqrt(2)) / 2
 
 
 def _verdict(chance: float, confidence: float) -> Verdict:

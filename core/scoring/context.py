@@ -57,6 +57,13 @@ def capability_label(context: Context | None) -> str:
     return f"{context.get('harness', UNKNOWN)}/{context.get('model_family', UNKNOWN)}"
 
 
+def capability_words(context: Context | None) -> str:
+    """The harness and the model's family, as far as they are known."""
+    harness, family = ((context or {}).get(facet) for facet in ("harness", "model_family"))
+    known = [str(part) for part in (harness, family) if part and part != UNKNOWN]
+    return "/".join(known) or "no particular agent"
+
+
 def _harness_by_variable() -> dict[str, str]:
     ours = {name: harness.name for harness in all_harnesses() for name in harness.shell_variables}
     return ours | _OTHER_SHELLS

@@ -60,8 +60,13 @@ class Run:
 
 
 def find_artifact(app: App, place: Workplace, name: str) -> Artifact:
+    """The nearest of that name. Half of an instruction file's name must not fit several."""
     with app.ledger.read() as db:
-        return catalog.named(db, name, place.scope_ids)[0]
+        found = catalog.named(db, name, place.scope_ids, app.viewer)
+    names = sorted({artifact.name for artifact in found if artifact.surface})
+    if names[1:]:
+        raise OutcomeError(f"{name} could mean {' or '.join(names)}. Give the whole name.")
+    return found[0]
 
 
 def start_run(
@@ -117,7 +122,7 @@ def keep_run(app: App, run: Run, credit: Sequence[Artifact]) -> None:
 def capture(app: App, place: Workplace, name: str, run_id: str) -> tuple[Run, bool]:
     """Credit a run to an artifact. The flag is False if it had been credited already."""
     with app.ledger.write() as db:
-        artifact = catalog.named(db, name, place.scope_ids)[0]
+        artifact = catalog.named(db, name, place.scope_ids, app.viewer)[0]
         run = _find_run(db, place.checkout.scope_id, run_id)
         return run, bool(signals.append(db, [run_signal(run, artifact)], app.now()))
 

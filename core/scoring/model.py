@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
+from core.scoring.comparison import WinRate
 from core.scoring.context import Context
 from core.scoring.formulas import wilson_lower
 
@@ -66,6 +67,14 @@ class Counts:
             self.helped + other.helped, self.hurt + other.hurt, self.neutral + other.neutral
         )
 
+    def __sub__(self, other: "Counts") -> "Counts":
+        """Never below zero: on Postgres a tap can land between the two reads."""
+        return Counts(
+            max(0, self.helped - other.helped),
+            max(0, self.hurt - other.hurt),
+            max(0, self.neutral - other.neutral),
+        )
+
     @property
     def trials(self) -> int:
         return self.helped + self.hurt
@@ -79,28 +88,45 @@ class Counts:
         return wilson_lower(self.helped, self.trials)
 
 
-@dataclass(frozen=True, slots=True)
-class Tally:
+class Faded(NamedTuple):
+    """Counts in which each signal weighs less with its age."""
+
+    helped: float
+    hurt: float
+    neutral: float
+
+
+class Tally(NamedTuple):
     """The signals of one artifact that share a text, a capability and a kind."""
 
     fingerprint: str
     capability: str
     kind: str
     counts: Counts
+    early: Counts = Counts()  # Of those, the labels on entries that are not due yet.
     hit_sum: float = 0.0
     hit_count: int = 0
-    # See core.scoring.recency.
-    faded_helped: float = 0.0
-    faded_hurt: float = 0.0
-    latest: float = 0.0
+    faded: Faded | None = None  # Its results, if recency was asked for.
 
+    @property
+    def results(self) -> Counts:
+        """Good news comes first, so early answers would flatter whatever is newest."""
+        return self.counts - self.early if self.early.total else self.counts
 
-@dataclass(frozen=True, slots=True)
-class Weight:
-    """Helped and hurt for one text and capability, each signal faded by its age."""
+    @property
+    def rate(self) -> WinRate:
+        """A Neutral answer is a miss. A check that could not run says nothing."""
+        results = self.results
+        scored = results.total if self.kind == SignalKind.LABEL else results.trials
+        return WinRate(results.helped, scored)
 
-    fingerprint: str | None
-    capability: str | None
-    helped: float
-    hurt: float
-    kind: str = SignalKind.CHECK
+    @property
+    def weight(self) -> tuple[float, float]:
+        """The wins and results of `rate`, faded if recency was asked for."""
+        if not self.faded:
+            return (rate := self.rate).wins, rate.results
+        results = self.results
+        # Taking a signal out of a sum can leave a rounding error behind.
+        pairs = zip(self.faded, (results.helped, results.hurt, results.neutral), strict=True)
+        helped, hurt, neutral = (max(0.0, faded) if number else 0.0 for faded, number in pairs)
+        return helped, helped + hurt + neutral * (self.kind == SignalKind.LABEL)

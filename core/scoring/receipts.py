@@ -41,7 +41,7 @@ def texts_at(home: Home, folder: Path, wanted: Sequence[str]) -> dict[str, tuple
     known = {name.casefold() for name in texts}
     for name in wanted:
         if name.casefold() not in known and ":" not in name:
-            raise OutcomeError(f"There is no skill or card named {name[:80]!r}.")
+            raise OutcomeError(f"There is no skill named {name[:80]!r}.")
     return texts
 
 

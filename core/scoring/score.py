@@ -1,10 +1,15 @@
-"""From tallies to a score, and from scores to an order."""
+"""From tallies to a score, and from scores to an order.
+
+The score is the Wilson lower bound of wins and passed checks, out of results and scored checks.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
+from core.scoring.comparison import WinRate
 from core.scoring.formulas import shrunk_rate, wilson_lower
-from core.scoring.model import Counts, Signal, SignalKind, Tally, Weight
+from core.scoring.model import Counts, Signal, SignalKind, Tally
 from core.skills.model import Artifact
 
 THIN_EVIDENCE = 5  # Below this many results, 2 of 2 can outrank 10 of 20.
@@ -17,129 +22,164 @@ class Ordering:
     half_life_days: float | None = None  # None turns recency off.
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Score:
-    """All counts but `lifetime` and `stale` are for the current text, or labels for its version."""
+    """All but `lifetime` and `stale` is for the current text, or with labels for its version.
+
+    Counts say what was answered. Rates leave out the answers whose window has not passed.
+    """
 
     artifact: Artifact
-    labels: Counts
-    checks: Counts
-    asserted: Counts
-    on_capability: Counts
-    lifetime: Counts
-    stale: dict[str, int]  # Signals per earlier text.
-    legacy: int  # Signals from before fingerprints.
-    capability_legacy: int
-    brief_hit_rate: float | None
-    sorting_score: float  # The Wilson score, faded if recency is on.
-    capability_score: float  # Faded too, if recency is on.
+    tallies: Sequence[Tally]
     kin: frozenset[str] = frozenset()  # The fingerprints of the current version.
+    capability: str | None = None  # Signals without one count as earned under any.
 
-    def covers(self, signal: Signal) -> bool:
-        """Whether it is for the current text, and not stale."""
-        return _is_current(self.artifact, self.kin, signal)
+    def covers(self, earned: Signal | Tally) -> bool:
+        """Labels carry over a minor edit. An exit code speaks of the exact text alone."""
+        text = earned.fingerprint
+        is_kin = text in self.kin and earned.kind == SignalKind.LABEL
+        return is_kin or self.artifact.is_current(text)
+
+    @property
+    def value(self) -> float:
+        return self.rate.score
+
+    @property
+    def rate(self) -> WinRate:
+        return _rate(self._current)
+
+    @property
+    def is_thin(self) -> bool:
+        return self.rate.results < THIN_EVIDENCE
 
     @property
     def current(self) -> Counts:
-        return self.labels + self.checks
+        return _counts(self._current)
+
+    @property
+    def labels(self) -> Counts:
+        return _counts(t for t in self._current if t.kind == SignalKind.LABEL)
+
+    @property
+    def early(self) -> Counts:
+        return sum((tally.early for tally in self._current), Counts())
+
+    @property
+    def checks(self) -> Counts:
+        return _counts(t for t in self._current if t.kind == SignalKind.CHECK)
+
+    @property
+    def asserted(self) -> Counts:
+        return _counts(t for t in self.tallies if t.kind == SignalKind.ASSERTED and self.covers(t))
+
+    @property
+    def checks_pass_but_outcomes_fail(self) -> bool:
+        checks, labels = self.checks, self.labels
+        passing = checks.helped >= 2 and checks.helped > checks.hurt
+        return passing and labels.hurt >= 2 and labels.hurt > labels.helped
+
+    @property
+    def lifetime(self) -> Counts:
+        return _counts(self._scored)
+
+    @property
+    def lifetime_rate(self) -> WinRate:
+        return _rate(self._scored)
+
+    @property
+    def stale(self) -> dict[str, int]:
+        """How many signals each earlier text has."""
+        found: dict[str, int] = {}
+        for tally in self._scored:
+            if not self.covers(tally):
+                found[tally.fingerprint] = found.get(tally.fingerprint, 0) + tally.counts.total
+        return found
 
     @property
     def stale_total(self) -> int:
         return sum(self.stale.values())
 
     @property
+    def legacy(self) -> int:
+        """Signals from before fingerprints."""
+        unmarked = _counts(tally for tally in self._current if not tally.fingerprint)
+        return unmarked.total if self.artifact.fingerprint else 0
+
+    @property
+    def on_capability(self) -> Counts:
+        return _counts(self._here)
+
+    @property
+    def capability_rate(self) -> WinRate:
+        return _rate(self._here)
+
+    @property
+    def capability_legacy(self) -> int:
+        return _counts(tally for tally in self._current if not tally.capability).total
+
+    @property
+    def brief_hit_rate(self) -> float | None:
+        hits = sum(tally.hit_count for tally in self._scored)
+        return round(sum(tally.hit_sum for tally in self._scored) / hits, 3) if hits else None
+
+    @property
+    def sorting_score(self) -> float:
+        """The score, faded if the tallies are."""
+        wins, results = _weight(self._current)
+        # Below this the formula overflows, and the score is zero to every digit shown.
+        return wilson_lower(wins, results) if results > 1e-100 else 0.0
+
+    @property
+    def capability_score(self) -> float:
+        """Faded too, if the tallies are."""
+        wins, results = _weight(self._current)
+        return shrunk_rate(*_weight(self._here), prior=wins / results if results else 0.0)
+
+    @property
     def rank_score(self) -> float:
         return _RANK_WEIGHT * self.sorting_score
 
     @property
-    def is_thin(self) -> bool:
-        return self.current.trials < THIN_EVIDENCE
+    def _scored(self) -> list[Tally]:
+        return [tally for tally in self.tallies if tally.kind != SignalKind.ASSERTED]
+
+    @cached_property
+    def _current(self) -> list[Tally]:
+        return [tally for tally in self._scored if self.covers(tally)]
 
     @property
-    def checks_pass_but_outcomes_fail(self) -> bool:
-        passing = self.checks.helped >= 2 and self.checks.helped > self.checks.hurt
-        return passing and self.labels.hurt >= 2 and self.labels.hurt > self.labels.helped
-
-
-def score(
-    artifact: Artifact,
-    tallies: Sequence[Tally],
-    capability: str | None = None,
-    weights: Sequence[Weight] | None = None,
-    kin: frozenset[str] = frozenset(),
-) -> Score:
-    """Signals without a capability fingerprint count as earned under any."""
-    scored = [tally for tally in tallies if tally.kind != SignalKind.ASSERTED]
-    current, stale = [], dict[str, int]()
-    for tally in scored:
-        if _is_current(artifact, kin, tally):
-            current.append(tally)
-        else:
-            stale[tally.fingerprint] = stale.get(tally.fingerprint, 0) + tally.counts.total
-    on_capability = _sum(t for t in current if t.capability in {"", capability})
-    if weights is None:
-        weights = [
-            Weight(t.fingerprint, t.capability, t.counts.helped, t.counts.hurt) for t in current
-        ]
-    else:
-        weights = [weight for weight in weights if _is_current(artifact, kin, weight)]
-    sorting_score, capability_score = _estimates(weights, capability)
-    hits = sum(tally.hit_count for tally in scored)
-    return Score(
-        artifact=artifact,
-        labels=_sum(t for t in current if t.kind == SignalKind.LABEL),
-        checks=_sum(t for t in current if t.kind == SignalKind.CHECK),
-        asserted=_sum(
-            t
-            for t in tallies
-            if t.kind == SignalKind.ASSERTED and artifact.is_current(t.fingerprint)
-        ),
-        on_capability=on_capability,
-        lifetime=_sum(scored),
-        stale=stale,
-        legacy=_sum(t for t in current if not t.fingerprint).total if artifact.revision else 0,
-        capability_legacy=_sum(t for t in current if not t.capability).total,
-        brief_hit_rate=round(sum(t.hit_sum for t in scored) / hits, 3) if hits else None,
-        sorting_score=sorting_score,
-        capability_score=capability_score,
-        kin=kin,
-    )
+    def _here(self) -> list[Tally]:
+        return [tally for tally in self._current if tally.capability in {"", self.capability}]
 
 
 def in_order(scores: Iterable[Score], ordering: Ordering) -> list[Score]:
-    def key(entry: Score) -> tuple[float, ...]:
-        pooled = (entry.rank_score, -1 if entry.brief_hit_rate is None else entry.brief_hit_rate)
+    def key(score: Score) -> tuple[float, ...]:
+        hit_rate = score.brief_hit_rate
+        pooled = (score.rank_score, -1 if hit_rate is None else hit_rate)
         if ordering.by_capability:
-            return (entry.capability_score, entry.on_capability.trials, *pooled)
+            return (score.capability_score, score.capability_rate.results, *pooled)
         return pooled
 
-    by_name = sorted(scores, key=lambda entry: entry.artifact.name)
+    by_name = sorted(scores, key=lambda score: score.artifact.name)
     return sorted(by_name, key=key, reverse=True)
 
 
-def _is_current(artifact: Artifact, kin: frozenset[str], earned: Signal | Tally | Weight) -> bool:
-    """Labels carry over a minor edit. An exit code speaks of the exact text alone."""
-    text = earned.fingerprint
-    return artifact.is_current(text) or (text in kin and earned.kind == SignalKind.LABEL)
+def figure(score: float) -> str:
+    return f"{abs(score):.2f}"  # Wilson's formula can land a hair below zero.
 
 
-def _estimates(current: Sequence[Weight], capability: str | None) -> tuple[float, float]:
-    helped, total = _rate(current)
-    on_capability = _rate([w for w in current if not w.capability or w.capability == capability])
-    prior = helped / total if total else 0.0
-    # Below this the formula overflows, and the score is zero to every digit shown.
-    pooled = wilson_lower(helped, total) if total > 1e-100 else 0.0
-    return pooled, shrunk_rate(*on_capability, prior)
+def _counts(tallies: Iterable[Tally]) -> Counts:
+    return sum((tally.counts for tally in tallies), Counts())
 
 
-def _rate(weights: Sequence[Weight]) -> tuple[float, float]:
-    helped = sum(weight.helped for weight in weights)
-    return helped, helped + sum(weight.hurt for weight in weights)
+def _rate(tallies: Iterable[Tally]) -> WinRate:
+    return sum((tally.rate for tally in tallies), WinRate())
 
 
-def _sum(tallies: Iterable[Tally]) -> Counts:
-    helped = hurt = neutral = 0
-    for tally in tallies:
-        counts = tally.counts
-        helped, hurt, neutral = helped + counts.helped, hurt + counts.hurt, neutral + counts.neutral
-    return Counts(helped, hurt, neutral)
+def _weight(tallies: Iterable[Tally]) -> tuple[float, float]:
+    weights = [tally.weight for tally in tallies]
+    return sum(wins for wins, _ in weights), sum(results for _, results in weights)
+
+
+def score(artifact: Artifact, tallies: Sequence[Tally]) -> Score:
+    return Score(artifact, tallies)

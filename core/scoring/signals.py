@@ -1,7 +1,6 @@
 """The append-only log of signals."""
 
 import json
-from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import fields, replace
 from datetime import datetime
@@ -12,7 +11,7 @@ import sqlalchemy as sa
 from pydantic_core import PydanticSerializationError, to_json
 
 from core.scoring import tallies
-from core.scoring.model import Signal, SignalKind, Weight
+from core.scoring.model import Signal, SignalKind
 from core.skills import clock
 from core.snapshots.fingerprint import sha256
 from core.store.tables import signals
@@ -22,7 +21,6 @@ _PLAIN = [
     *(column.name for column in _COLUMNS if not isinstance(column.type, sa.JSON)),
     "unix_time",
 ]
-_MAX_HALVINGS = 1000  # Postgres raises an error where a double would underflow to zero.
 
 # A tap's statements are built once: building one costs more than running it.
 _TAKEN = sa.select(*signals.c["artifact_id", "key", "evidence_key"]).where(
@@ -104,30 +102,6 @@ def page_after(
     wanted = (signals.c.artifact_id + 0).in_(artifact_ids) & (signals.c.id > after)
     query = sa.select(signals.c.id, *_COLUMNS).where(wanted).order_by(signals.c.id).limit(size)
     return [(row[0], _signal(row[1:])) for row in db.execute(query)]
-
-
-def weights(
-    db: sa.Connection,
-    now: datetime,
-    half_life_days: float,
-    artifact_ids: Collection[int] | None = None,
-) -> dict[int, list[Weight]]:
-    """Reads every signal. One from the future, or with an unreadable time, weighs 1."""
-    halvings = (now.timestamp() - signals.c.unix_time) / (half_life_days * 86_400.0)
-    weight = sa.case(
-        (halvings > _MAX_HALVINGS, 0.0), (halvings > 0, sa.func.power(0.5, halvings)), else_=1.0
-    )
-    group = signals.c["artifact_id", "fingerprint", "capability", "value", "counts", "kind"]
-    scored = signals.c.counts & (signals.c.kind != SignalKind.ASSERTED)
-    if artifact_ids is not None:
-        scored &= signals.c.artifact_id.in_(artifact_ids)
-    query = sa.select(*group, sa.func.sum(weight).label("total")).where(scored).group_by(*group)
-    found: dict[int, list[Weight]] = defaultdict(list)
-    for row in db.execute(query):
-        helped, hurt = row.total * (row.value > 0), row.total * (row.value < 0)
-        weighed = Weight(row.fingerprint, row.capability, helped, hurt, row.kind)
-        found[row.artifact_id].append(weighed)
-    return found
 
 
 def _insert(db: sa.Connection, new: Sequence[Signal]) -> None:

@@ -27,16 +27,17 @@ def recounted() -> sa.Select[*tuple[object, ...]]:
     value, hit, time = signals.c["value", "brief_hit_rate", "unix_time"]
     in_reach = sa.func.abs(time - EPOCH) < REACH
     faded = sa.case((in_reach, sa.func.power(2.0, (time - EPOCH) / HALF_LIFE)))
+    signs = (value > 0, value < 0, value == 0)
     return (
         sa.select(
             signals.c.artifact_id,
             sa.func.coalesce(signals.c.fingerprint, ""),
             sa.func.coalesce(signals.c.capability, ""),
             signals.c.kind,
-            *(sa.func.count().filter(sign) for sign in (value > 0, value < 0, value == 0)),
+            *(sa.func.count().filter(sign) for sign in signs),
             sa.func.coalesce(sa.func.sum(hit), 0.0),
             sa.func.count(hit),
-            *(sa.func.coalesce(sa.func.sum(faded).filter(s), 0.0) for s in (value > 0, value < 0)),
+            *(sa.func.coalesce(sa.func.sum(faded).filter(sign), 0.0) for sign in signs),
             sa.func.max(sa.case((in_reach, time), else_=NEVER)),
         )
         .where(signals.c.counts)

@@ -7,8 +7,8 @@ from datetime import datetime, timedelta
 
 import sqlalchemy as sa
 
+from core.app import App
 from core.entries.model import Outcome
-from core.scoring.comparison import Verdict
 from core.scoring.context import UNKNOWN
 from core.store.tables import entries, entry_skills
 from core.versions.lineage import Lineage, Version
@@ -20,9 +20,10 @@ _LATEST = (
     sa.select()
     .select_from(entry_skills.join(entries))
     .where(entry_skills.c.artifact_id == sa.bindparam("artifact"), entries.c.void.is_(None))
+    .where(entry_skills.c.counts)
     .order_by(entry_skills.c.id.desc())
 )
-_TIMES = _LATEST.add_columns(entries.c.timestamp, entries.c.due_at).limit(100)
+_TIMES = _LATEST.add_columns(entries.c.timestamp).limit(100)
 _CONTEXTS = (
     _LATEST.add_columns(entries.c.context)
     .where(entry_skills.c.fingerprint.in_(sa.bindparam("names", expanding=True)))
@@ -34,7 +35,7 @@ _CONTEXTS = (
 class Caveats:
     # By version number: due entries that are open, or were answered Unknown.
     unanswered: Mapping[int, int] = field(default_factory=dict)
-    weeks: float | None = None  # To a verdict. None if there is one, no baseline or no new entry.
+    weeks: float | None = None  # To a verdict, if one may come and the skill has written lately.
     model_change: tuple[str, str] | None = None  # The baseline's usual model, and the current's.
 
     def is_patchy(self, version: Version) -> bool:
@@ -43,9 +44,12 @@ class Caveats:
         return 3 * missing > missing + version.rate.results
 
 
-def outlooks(
-    db: sa.Connection, lineages: Mapping[int, Lineage], now: datetime
-) -> dict[int, Caveats]:
+def of(app: App, lineages: Mapping[int, Lineage]) -> dict[int, Caveats]:
+    with app.ledger.read() as db:
+        return load(db, lineages, app.now())
+
+
+def load(db: sa.Connection, lineages: Mapping[int, Lineage], now: datetime) -> dict[int, Caveats]:
     """By artifact id, as the lineages are."""
     missing, found = _unanswered(db, lineages.keys(), now), {}
     for artifact_id, lineage in lineages.items():
@@ -61,6 +65,9 @@ def outlooks(
     return found
 
 
+outlooks = load
+
+
 def _unanswered(
     db: sa.Connection, artifact_ids: Collection[int], now: datetime
 ) -> dict[int, Counter[str]]:
@@ -68,7 +75,7 @@ def _unanswered(
     due = (
         sa.select(*link, sa.func.count())
         .select_from(entries.join(entry_skills))
-        .where(entries.c.void.is_(None), entries.c.due_at <= now)
+        .where(entries.c.void.is_(None), entries.c.due_at <= now, entry_skills.c.counts)
         .where((entry_skills.c.artifact_id + 0).in_(artifact_ids))  # + 0: start from the entries.
         .group_by(*link)
     )
@@ -83,20 +90,17 @@ def _weeks(
     db: sa.Connection, artifact_id: int, lineage: Lineage, unanswered: int, now: datetime
 ) -> float | None:
     current = lineage.current
-    if not (current and current.comparison and current.verdict is Verdict.UNCLEAR):
+    if not (current and current.comparison and current.is_being_judged) or current.is_young:
         return None
-    sample = db.execute(_TIMES, {"artifact": artifact_id}).all()
-    lately = [entry for entry in sample if entry.timestamp > now - _LATELY]
+    lately = [
+        time for time in db.scalars(_TIMES, {"artifact": artifact_id}) if time > now - _LATELY
+    ]
     if not lately:
         return None
-    span = max(_WEEK, now - min(entry.timestamp for entry in lately))
+    span = max(_WEEK, now - min(lately))
     results = sum(version.rate.results for version in lineage.versions)
-    weeks = current.comparison.weeks_until_clear(
-        len(lately) / (span / _WEEK) * results / (results + unanswered)
-    )
-    if not current.rate.results:  # Its first results are still a window away.
-        weeks += round((lately[0].due_at - lately[0].timestamp) / _WEEK)
-    return weeks
+    pace = len(lately) / (span / _WEEK) * results / (results + unanswered)
+    return current.comparison.weeks_until_clear(pace)
 
 
 def _model_change(

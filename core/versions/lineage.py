@@ -3,23 +3,23 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
-from core.decisions.model import Action, History
 from core.errors import OutcomeError
-from core.scoring.comparison import Comparison, Verdict, WinRate
+from core.scoring.comparison import Advice, Comparison, Verdict, WinRate
+from core.scoring.model import SignalKind, Tally
 from core.skills.texts import Text
 from core.thresholds import Thresholds
-from core.versions.grouping import families
 
-BASELINE_RESULTS = 10  # A version with fewer is no yardstick.
+BASELINE_RESULTS = 10  # With fewer, a version is a yardstick only for want of a better one.
 
 
-class Answers(NamedTuple):
-    """The Positive, Neutral and Negative answers that one text has earned."""
+class Move(NamedTuple):
+    """What a decision that is in force says of two texts."""
 
-    rate: WinRate
-    waiting: int = 0  # Given early. They become results when their windows have passed.
+    chosen: str | None  # Promoted or brought back.
+    rejected: str | None = None  # Rolled back.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,7 +28,7 @@ class Version:
     texts: tuple[Text, ...]  # Oldest first.
     edited_from: int | None  # A number. After a rollback it is not the one just before.
     rate: WinRate
-    waiting: int
+    early: WinRate  # These answers become results when their windows have passed.
     rolled_back: bool
     baseline: "Version | None" = None
     comparison: Comparison | None = None  # With the baseline.
@@ -52,9 +52,23 @@ class Version:
         return self.comparison.verdict if self.comparison else None
 
     @property
+    def advice(self) -> Advice | None:
+        return self.comparison.advice if self.comparison else None
+
+    @property
     def leans_worse(self) -> bool:
-        """Or is worse."""
-        return bool(self.comparison and self.comparison.leaning is Verdict.WORSE)
+        return self.advice is Advice.GO_BACK
+
+    @property
+    def is_young(self) -> bool:
+        return self.rate.results < BASELINE_RESULTS
+
+    @property
+    def is_being_judged(self) -> bool:
+        """Whether waiting may still bring a verdict, which another edit would forfeit."""
+        if not (self.comparison and self.verdict is Verdict.UNCLEAR):
+            return False
+        return self.is_young or not self.comparison.is_within_drift
 
 
 @dataclass(frozen=True)
@@ -71,10 +85,9 @@ class Lineage:
     versions: tuple[Version, ...] = ()  # Oldest first.
     texts: tuple[Text, ...] = ()  # Of them all, oldest first.
     fingerprint: str | None = None  # Of the current text.
-    is_promoted: bool = False  # Itself, or as a minor edit of a text that labels promoted.
     confidence: float = Thresholds.confidence
 
-    @property
+    @cached_property
     def current(self) -> Version | None:
         return self.of(self.fingerprint)
 
@@ -84,13 +97,19 @@ class Lineage:
 
     @property
     def status(self) -> str:
-        return "promoted" if self.is_promoted else "candidate"
+        return "candidate"
 
     @property
     def last_record(self) -> Version | None:
         """What a skill that was just edited has to show: the nearest version with results."""
         candidates = (*self._ancestry(), *reversed(self.versions))
         return next((version for version in candidates if version.rate.results), None)
+
+    @property
+    def other_record(self) -> Version | None:
+        """The nearest version with results that is not in use."""
+        others = (v for v in (*self._ancestry(), *reversed(self.versions)) if v is not self.current)
+        return next((version for version in others if version.rate.results), None)
 
     @property
     def decline(self) -> Decline | None:
@@ -108,13 +127,12 @@ class Lineage:
         return Decline(tuple(reversed(edits)), baseline, pooled) if is_worse else None
 
     @property
-    def keeps_losing(self) -> bool:
+    def needs_an_edit(self) -> bool:
         """A low rate is not enough, since 8% may be as good as it gets."""
         current = self.current
-        if not current:
+        if not current or current.is_being_judged:
             return False
-        never_wins = current.rate.results >= BASELINE_RESULTS and not current.rate.wins
-        return never_wins or current.leans_worse or self.decline is not None
+        return current.verdict is Verdict.WORSE or not (current.is_young or current.rate.wins)
 
     def of(self, fingerprint: str | None) -> Version | None:
         return next((v for v in self.versions for t in v.texts if fingerprint in t.names), None)
@@ -137,9 +155,8 @@ class Lineage:
         return self.versions[version.edited_from - 1] if version.edited_from else None
 
     def has_beaten_an_edit(self, version: Version) -> bool:
-        """Then its misses are the base rate, and no sign of a fault."""
         return any(
-            later.leans_worse
+            later.verdict is Verdict.WORSE
             for later in self.versions
             if later.baseline and later.baseline.number == version.number
         )
@@ -167,50 +184,74 @@ class Lineage:
 
 
 def trace(
-    texts: Sequence[Text], answers: Mapping[str, Answers], history: History, confidence: float
-) -> tuple[Version, ...]:
-    """`texts` come oldest first, and `answers` are by fingerprint."""
+    texts: Sequence[Text],
+    fingerprint: str | None,
+    tallies: Sequence[Tally],
+    moves: Iterable[Move],
+    confidence: float,
+) -> Lineage:
+    """`texts` and `moves` come oldest first, and `fingerprint` is the current text's."""
     grouped = families(texts)
     numbers = {name: n for n, family in enumerate(grouped, 1) for t in family for name in t.names}
-    rolled_back = _rolled_back(history, numbers)
-    versions = []
+    labels = [tally for tally in tallies if tally.kind == SignalKind.LABEL]
+    rolled_back, versions = _rolled_back(moves, numbers), []
     for number, family in enumerate(grouped, 1):
-        earned = [answers[name] for name in {n for t in family for n in t.names} if name in answers]
+        earned = [tally for tally in labels if numbers.get(tally.fingerprint) == number]
         origin = min(numbers.get(family[0].parent or "", number), number - 1)
         versions.append(
             Version(
                 number=number,
                 texts=tuple(family),
                 edited_from=origin or None,
-                rate=sum((part.rate for part in earned), WinRate()),
-                waiting=sum(part.waiting for part in earned),
+                rate=sum((tally.rate for tally in earned), WinRate()),
+                early=WinRate(
+                    sum(t.early.helped for t in earned), sum(t.early.total for t in earned)
+                ),
                 rolled_back=number in rolled_back,
             )
         )
-    return tuple(_compared(versions, confidence))
+    return Lineage(tuple(_compared(versions, confidence)), tuple(texts), fingerprint, confidence)
 
 
-def _rolled_back(history: History, numbers: Mapping[str, int]) -> set[int | None]:
-    """Those that a rollback replaced with another version.
+def families(texts: Iterable[Text]) -> list[list[Text]]:
+    """Each version's texts. Both come oldest first, as `texts` must."""
+    found: list[list[Text]] = []
+    family_of: dict[str | None, list[Text]] = {}
+    for text in texts:
+        if text.minor and text.parent in family_of:
+            family = family_of[text.parent]
+        else:
+            found.append(family := [])
+        family.append(text)
+        family_of[text.fingerprint] = family
+    return found
+
+
+def _rolled_back(moves: Iterable[Move], numbers: Mapping[str, int]) -> set[int | None]:
+    """Those that a rollback replaced with another version, and that nobody has chosen since.
 
     One that had nothing to restore left its version in use, and the next edit needs it as baseline.
     """
     found: set[int | None] = set()
-    for record in history.in_force:
-        judged = numbers.get(record.fingerprint or "")
-        if record.action is Action.INSTALL:
-            found.discard(judged)
-        elif record.action is Action.ROLLBACK and record.restored:
-            found.add(judged)
-            found.discard(numbers.get(record.restored))
+    for chosen, rejected in moves:
+        if chosen:
+            found.add(numbers.get(rejected or ""))
+            found.discard(numbers.get(chosen))
     return found
 
 
 def _compared(versions: Iterable[Version], confidence: float) -> Iterator[Version]:
+    """A short baseline is taken only once there is a result to compare with it."""
     best: Version | None = None
     for version in versions:
-        comparison = Comparison(version.rate, best.rate, confidence) if best else None
-        yield (compared := replace(version, baseline=best, comparison=comparison))
-        can_serve = version.rate.results >= BASELINE_RESULTS and not version.rolled_back
-        if can_serve and not (best and best.rate.interval[0] > version.rate.interval[0]):
+        baseline = best if best and (version.rate.results or not best.is_young) else None
+        comparison = Comparison(version.rate, baseline.rate, confidence) if baseline else None
+        yield (compared := replace(version, baseline=baseline, comparison=comparison))
+        can_serve = version.rate.results and not version.rolled_back
+        if can_serve and not (best and _fitness(best) > _fitness(version)):
             best = compared
+
+
+def _fitness(version: Version) -> tuple[int, float]:
+    """As a baseline: enough results come first, and then the best proven rate."""
+    return min(version.rate.results, BASELINE_RESULTS), version.rate.interval[0]

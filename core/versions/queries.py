@@ -2,99 +2,105 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from core.app import App
 from core.decisions import journal
 from core.decisions.model import History
-from core.decisions.rules import results_needed
 from core.entries import loading, queries
-from core.entries.history import SIGNAL_VALUES
 from core.entries.model import Outcome
 from core.entries.visibility import visible
 from core.scoring import tallies
-from core.scoring.comparison import WinRate
-from core.scoring.model import Counts, SignalKind, Tally
+from core.scoring.model import Tally
 from core.skills import catalog, texts
 from core.skills.model import Artifact
-from core.store.tables import entries, entry_skills
+from core.store.tables import decisions, entries, entry_skills, revisions
 from core.thresholds import Thresholds
-from core.versions.lineage import Answers, Lineage, Version, trace
+from core.versions.lineage import Lineage, Move, Version, families, trace
 
-_EARLY_ANSWERS = (
-    sa.select(
-        entry_skills.c.artifact_id,
-        entry_skills.c.fingerprint,
-        sa.func.count().filter(entries.c.outcome == Outcome.POSITIVE),
-        sa.func.count(),
-    )
-    .select_from(entries.join(entry_skills))
-    .where(entries.c.outcome.in_(SIGNAL_VALUES), entries.c.void.is_(None))
-    .where(entries.c.due_at > sa.bindparam("now"))
-    # Adding zero keeps the planner on the few entries that are not due yet.
-    .where((entry_skills.c.artifact_id + 0).in_(sa.bindparam("artifacts", expanding=True)))
-    .group_by(*entry_skills.c["artifact_id", "fingerprint"])
+_undo = decisions.alias()
+_IS_UNDONE = sa.exists().where(
+    _undo.c.artifact_id == decisions.c.artifact_id,
+    _undo.c.undoes == decisions.c.key,
+    _undo.c.execution == "applied",
 )
-
-
-@dataclass(frozen=True)
-class Past:
-    """All that the ledger holds on one artifact, summed up."""
-
-    tallies: Sequence[Tally]
-    history: History
-    lineage: Lineage
+_IN_FORCE = (
+    sa.select(*decisions.c["artifact_id", "action", "fingerprint", "restored"])
+    .where(decisions.c.execution == "applied", ~_IS_UNDONE)
+    .order_by(decisions.c.written, decisions.c.id)
+)
+_HAS_KIN = sa.select(revisions.c.artifact_id).where(revisions.c.minor)
 
 
 def of(app: App, artifact_id: int) -> Lineage:
     with app.ledger.read() as db:
-        return load(db, app, catalog.get(db, artifact_id))
-
-
-def of_many(app: App, artifacts: Sequence[Artifact]) -> dict[int, Lineage]:
-    """By id, such as for the rows of a ranking that are on show."""
-    with app.ledger.read() as db:
-        found = pasts(db, artifacts, app.settings.thresholds, app.now())
-    return {artifact_id: past.lineage for artifact_id, past in found.items()}
+        return load(db, app, catalog.get(db, artifact_id, app.viewer))
 
 
 def load(db: sa.Connection, app: App, artifact: Artifact) -> Lineage:
-    return pasts(db, [artifact], app.settings.thresholds, app.now())[artifact.id].lineage
+    sums = tallies.load(db, [artifact.id], app.now())
+    return lineages(db, [artifact], sums, app.settings.confidence)[artifact.id]
 
 
-def pasts(
-    db: sa.Connection, artifacts: Sequence[Artifact], limits: Thresholds, now: datetime
-) -> dict[int, Past]:
+def lineages(
+    db: sa.Connection,
+    artifacts: Sequence[Artifact],
+    sums: Mapping[int, Sequence[Tally]],
+    confidence: float,
+) -> dict[int, Lineage]:
+    """By artifact id, as the tallies are."""
     ids = [artifact.id for artifact in artifacts]
-    sums, histories = tallies.load(db, ids), journal.histories(db, ids)
-    known, early = texts.of_artifacts(db, ids), _early_answers(db, ids, now)
-    found = {}
-    for artifact in artifacts:
-        summed, history = sums[artifact.id], histories[artifact.id]
-        answers = _answers(summed, early[artifact.id])
-        seen = tuple(known.get(artifact.id, ()))
-        versions = trace(seen, answers, history, limits.confidence)
-        lineage = Lineage(versions, seen, artifact.fingerprint, confidence=limits.confidence)
-        is_promoted = _is_promoted(lineage, history, summed, limits)
-        found[artifact.id] = Past(summed, history, replace(lineage, is_promoted=is_promoted))
-    return found
+    known, moves = texts.of_artifacts(db, ids), _moves(db, ids)
+    return {
+        one.id: trace(
+            known.get(one.id, ()), one.fingerprint, sums[one.id], moves[one.id], confidence
+        )
+        for one in artifacts
+    }
 
 
-def credited(artifact_id: int, version: Version) -> sa.ColumnElement[bool]:
+def current_kin(db: sa.Connection, artifacts: Sequence[Artifact]) -> dict[int, frozenset[str]]:
+    """The fingerprints of the current version, for each artifact that has a minor edit."""
+    related = set(db.scalars(_HAS_KIN))
+    known = texts.of_artifacts(db, related) if related else {}
+    return {
+        artifact.id: names
+        for artifact in artifacts
+        for family in families(known.get(artifact.id, ()))
+        if artifact.fingerprint in (names := frozenset().union(*(text.names for text in family)))
+    }
+
+
+def credited(
+    artifact_id: int, version: Version, *such: sa.ColumnElement[bool]
+) -> sa.ColumnElement[bool]:
     """The entries that a version wrote."""
     links = sa.select(entry_skills.c.entry_id).filter_by(artifact_id=artifact_id)
-    return entries.c.id.in_(links.where(entry_skills.c.fingerprint.in_(version.names)))
+    return entries.c.id.in_(links.where(entry_skills.c.fingerprint.in_(version.names), *such))
 
 
 def entries_behind(
-    app: App, artifact_id: int, version: Version, limit: int | None = None, skip: int = 0
+    app: App,
+    artifact_id: int,
+    version: Version,
+    limit: int,
+    skip: int = 0,
+    *,
+    won: bool | None = None,
 ) -> queries.Selection:
-    """Those that the viewer may see and that were really sent: answered first, newest first."""
-    wanted = credited(artifact_id, version) & entries.c.void.is_(None) & visible(app.viewer)
-    order = (entries.c.outcome.is_(None), entries.c.timestamp.desc(), entries.c.id.desc())
+    """One for each thread that was sent and that the viewer may see: answered first, then newest.
+
+    With `won`, only the wins or only the others.
+    """
+    outcome = entries.c.outcome
+    wanted = credited(artifact_id, version, entry_skills.c.counts) & entries.c.void.is_(None)
+    wanted &= visible(app.viewer)
+    if won is not None:
+        wanted &= outcome == Outcome.POSITIVE if won else outcome.is_distinct_from(Outcome.POSITIVE)
+    order = (outcome.is_(None), entries.c.timestamp.desc(), entries.c.id.desc())
     page = sa.select(entries.c.id).where(wanted).order_by(*order).limit(limit).offset(skip)
     with app.ledger.read() as db:
         return queries.Selection(
@@ -102,41 +108,39 @@ def entries_behind(
         )
 
 
-def _early_answers(
-    db: sa.Connection, artifact_ids: Collection[int], now: datetime
-) -> dict[int, dict[str, WinRate]]:
-    found: dict[int, dict[str, WinRate]] = defaultdict(dict)
-    rows = db.execute(_EARLY_ANSWERS, {"now": now, "artifacts": artifact_ids})
-    for artifact_id, fingerprint, wins, answers in rows:
-        found[artifact_id][fingerprint] = WinRate(wins, answers)
+def examples(app: App, artifact_id: int, version: Version, most: int) -> queries.Selection:
+    """Its latest wins and its latest others, half of each as far as it has them."""
+    wins, others = (entries_behind(app, artifact_id, version, most, won=w) for w in (True, False))
+    first = wins.entries[: max(most // 2, most - others.total)]
+    return queries.Selection([*first, *others.entries][:most], wins.total + others.total)
+
+
+class Past(NamedTuple):
+    tallies: Sequence[Tally]
+    history: History
+    lineage: Lineage
+
+
+def pasts(
+    db: sa.Connection, artifacts: Sequence[Artifact], limits: Thresholds, now: datetime
+) -> dict[int, Past]:
+    ids = [artifact.id for artifact in artifacts]
+    sums, histories = tallies.load(db, ids, now), journal.histories(db, ids)
+    found = lineages(db, artifacts, sums, limits.confidence)
+    return {one: Past(sums[one], histories[one], found[one]) for one in ids}
+
+
+def of_many(app: App, artifacts: Sequence[Artifact]) -> dict[int, Lineage]:
+    with app.ledger.read() as db:
+        found = pasts(db, artifacts, app.settings.thresholds, app.now())
+    return {artifact_id: past.lineage for artifact_id, past in found.items()}
+
+
+def _moves(db: sa.Connection, artifact_ids: Collection[int]) -> dict[int, list[Move]]:
+    found: dict[int, list[Move]] = defaultdict(list)
+    for row in db.execute(_IN_FORCE.where(decisions.c.artifact_id.in_(artifact_ids))):
+        chosen = row.fingerprint if row.action == "install" else row.restored
+        found[row.artifact_id].append(
+            Move(chosen, row.fingerprint if row.action == "rollback" else None)
+        )
     return found
-
-
-def _answers(sums: Sequence[Tally], early: Mapping[str, WinRate]) -> dict[str, Answers]:
-    """Good news comes first, so early answers would flatter the newest version."""
-    given: dict[str, WinRate] = defaultdict(WinRate)
-    for tally in sums:
-        if tally.kind == SignalKind.LABEL:
-            given[tally.fingerprint] += WinRate(tally.counts.helped, tally.counts.total)
-    found = {}
-    for name, rate in given.items():
-        waiting = early.get(name, WinRate())
-        # On Postgres a tap can land between the two reads.
-        results = max(0, rate.results - waiting.results)
-        wins = min(max(0, rate.wins - waiting.wins), results)
-        found[name] = Answers(WinRate(wins, results), waiting.results)
-    return found
-
-
-def _is_promoted(
-    lineage: Lineage, history: History, sums: Sequence[Tally], limits: Thresholds
-) -> bool:
-    """What labels have earned carries over a minor edit. What checks have earned does not."""
-    promoted, current = history.promoted, lineage.current
-    if not promoted or promoted == lineage.fingerprint:
-        return bool(promoted)
-    names = next((t.names for t in (current.texts if current else ()) if promoted in t.names), None)
-    if not names or lineage.fingerprint in history.rolled_back:
-        return False
-    checks = (t.counts for t in sums if t.kind == SignalKind.CHECK and t.fingerprint in names)
-    return lineage.fingerprint in names or results_needed(sum(checks, Counts()), limits) > 0

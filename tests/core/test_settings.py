@@ -1,8 +1,18 @@
+import os
+
 import pytest
 
 from core.errors import OutcomeError
 from core.home import Home
-from core.settings import load_settings, misspelt_names, save_setting
+from core.settings import (
+    gone_names,
+    load_settings,
+    misspelt_names,
+    remove_setting,
+    save_setting,
+    unsaved_proxies,
+)
+from core.thresholds import Thresholds
 
 TOKEN = "123456:very-secret"
 
@@ -131,6 +141,38 @@ def test_saving_keeps_other_lines_and_a_link_and_makes_the_file_private(home, tm
     assert real.read_text() == "# Mine\nOUTCOME_MODEL=opus\nOUTCOME_CHAT_ID=1\n"
     assert real.stat().st_mode & 0o777 == 0o600
     assert home.env_file.is_symlink()
+
+
+@pytest.mark.parametrize(
+    "password", ["abcd efgh", "a #b", "${HOME}$x", 'it\'s "so"', "a\\nb\\\\c", "end\\", "é😀=="]
+)
+def test_any_password_is_read_back_as_it_was_saved_and_can_be_removed(home, password):
+    save_setting(home, "mail_password", password)
+    save_setting(home, "model", "o'pus")
+    assert load_settings(home).mail_password.get_secret_value() == password
+
+    for _ in range(2):
+        remove_setting(home, "mail_password")
+    assert (load_settings(home).mail_password, load_settings(home).model) == (None, "o'pus")
+
+
+def test_a_setting_that_is_gone_is_named_once_and_does_nothing(home, monkeypatch):
+    home.env_file.write_text("OUTCOME_LABEL_RULE=count\nOUTCOME_LABEL_WINDOW=\n")
+    monkeypatch.setenv("OUTCOME_BAD_LABEL_MARGIN", "many")
+
+    assert load_settings(home).thresholds == Thresholds()
+    assert list(gone_names(home)) == ["OUTCOME_LABEL_RULE", "OUTCOME_BAD_LABEL_MARGIN"]
+    assert misspelt_names(home) == {}
+
+
+def test_a_proxy_in_the_file_is_used_unless_the_shell_has_its_own(home, monkeypatch):
+    monkeypatch.setattr(os, "environ", {"http_proxy": "shell", "ALL_PROXY": "shell"})
+    home.env_file.write_text("HTTPS_PROXY=file\nHTTP_PROXY=file\n")
+
+    load_settings(home)
+
+    assert (os.environ["HTTPS_PROXY"], os.environ.get("HTTP_PROXY")) == ("file", None)
+    assert unsaved_proxies(home) == ["ALL_PROXY"]
 
 
 def test_a_misspelt_name_is_matched_with_the_one_that_was_meant(home):

@@ -1,22 +1,25 @@
 """A person at work in one project, who earns signals and reconciles through the core."""
 
 import uuid
+from datetime import timedelta
 
 from pydantic import SecretStr
 
-from core.decisions import direct, reconcile
+from core.decisions import reconcile
 from core.decisions.execution import carry_out
-from core.decisions.explain import explain
 from core.entries.history import Act
 from core.home import Home
 from core.intake import storing
 from core.intake.composing import by_hand
 from core.reports import ranking
+from core.reports.explanation import explain
 from core.review import answers
 from core.scoring import evidence
 from core.scoring.context import turn_context
 from core.scoring.score import Ordering
 from core.skills.publish import visit
+from core.versions import queries
+from tests.support.entries import draft
 from tests.support.files import write_skill
 
 CLAUDE = turn_context("claude-code", "claude-sonnet")
@@ -51,8 +54,8 @@ class Workshop:
             evidence.finish_run(self.app, run, code, credit)
 
     def draft(self, name, text="Quote for twelve seats"):
-        """The id of a new entry that the skill wrote."""
-        entry = by_hand(self.app.home, text, self.app.now(), context=CLAUDE)
+        """The id of an entry that the skill wrote, and that is due."""
+        entry = by_hand(self.app.home, text, self.app.now() - timedelta(days=31), context=CLAUDE)
         return storing.add(self.app, entry, self.place, [name]).id
 
     def answer(self, entry_id, outcome):
@@ -63,6 +66,16 @@ class Workshop:
         for outcome in outcomes:
             self.answer(self.draft(name), outcome)
 
+    def results(self, name, wins, of, rest="neutral", **fields):
+        """Due and answered entries for the present text, with the wins first. Returns their ids."""
+        place, ids = self.place, []
+        for number in range(of):
+            entry = draft(self.app, summary="A mail", **fields)
+            ids.append(storing.add(self.app, entry, place, [name]).id)
+            if outcome := "positive" if number < wins else rest:
+                self.answer(ids[-1], outcome)
+        return ids
+
     def rank(self, context=CLAUDE, **ordering):
         return ranking.rank(self.app, Ordering(**ordering), self.place.scope_ids, context).scores
 
@@ -70,7 +83,7 @@ class Workshop:
         return explain(self.app, self.artifact(name).id, CLAUDE)
 
     def score(self, name):
-        return self.explain(name).verdict.score
+        return self.explain(name).status.score
 
     def preview(self, **query):
         return _actions(reconcile.preview(self.app, self._query(**query)))
@@ -89,7 +102,12 @@ class Workshop:
         assert self.apply() == {name: "install"}
 
     def undo(self, name):
-        direct.undo(self.app, self.artifact(name), "test")
+        return reconcile.undo(self.app, "test", self.artifact(name).id)[0]
+
+    def revert(self, name, version):
+        skill = self.artifact(name).id
+        wanted = queries.of(self.app, skill).numbered(version).id
+        reconcile.apply(self.app, reconcile.Query(artifact_id=skill, restore=wanted), "test")
 
     def _query(self, **query):
         return reconcile.Query(self.place.scope_ids, **query)
@@ -105,7 +123,7 @@ def on_another_machine(me, open_app, user):
 
 
 def _actions(plan):
-    return {verdict.artifact.name: verdict.decision.action for verdict in plan.actions}
+    return {status.artifact.name: status.decision.action for status in plan.actions}
 
 
 def _new():

@@ -5,6 +5,8 @@ import sqlalchemy as sa
 from core.store.columns import Json, UtcTime
 from core.store.tables.parts import link, metadata, not_null, row_id
 
+_IS_LABEL = sa.text("kind = 'label'")
+
 # Append-only. `counts` is derived: it is off for a repeat and for a superseded or undone label.
 signals = sa.Table(
     "signals",
@@ -32,6 +34,10 @@ signals = sa.Table(
     sa.UniqueConstraint("key", "artifact_id"),
     sa.Index(None, "evidence_key"),
     sa.Index(None, "artifact_id", "kind", "written"),
+    # Leads from an entry that was answered early to its labels.
+    sa.Index(
+        "ix_signals_labels", "evidence_ref", sqlite_where=_IS_LABEL, postgresql_where=_IS_LABEL
+    ),
     # Covers the recency sums for a half-life other than the usual one.
     sa.Index(
         "ix_signals_recency",
@@ -52,10 +58,11 @@ tallies = sa.Table(
     not_null("neutral", sa.BigInteger),
     not_null("hit_sum", sa.Double),
     not_null("hit_count", sa.BigInteger),
-    # For ranking with recency: see core.scoring.recency.
-    sa.Column("faded_helped", sa.Double),
-    sa.Column("faded_hurt", sa.Double),
-    sa.Column("latest", sa.Double),
+    # For ranking with recency: see core.scoring.tallies.
+    not_null("faded_helped", sa.Double),
+    not_null("faded_hurt", sa.Double),
+    not_null("faded_neutral", sa.Double),
+    not_null("latest", sa.Double),
     sa.PrimaryKeyConstraint("artifact_id", "fingerprint", "capability", "kind"),
 )
 

@@ -6,13 +6,10 @@ import pytest
 
 from core.home import Home
 from hook.delivery import sync
-from tests.support.charts import no_charts as no_charts
 from tests.support.entries import add
 from tests.support.files import make_clone, write_skill
 from tests.support.marks import on_both
 from tests.support.phone import keys
-
-pytestmark = pytest.mark.usefixtures("no_charts")
 
 
 def earn(app, project, name, *outcomes, text="Be brief.", **fields):
@@ -46,7 +43,7 @@ def test_rank_pages_and_a_row_opens_its_explanation(app, phone, project):
     for number in range(9):
         earn(app, project, f"other-{number}", "negative")
     ranking = phone.start_bot().ask("/rank")
-    assert "1. best · acme · v1 · candidate\nv1 wins 2 of 2 (100%).\nScore 0.34" in ranking.text
+    assert "Proposal\n1. best · acme\nv1 wins 2 of 2 (100%).\nScore 0.34" in ranking.text
 
     second = phone.press(ranking, "next")
     assert "page 2 of 2" in second.text
@@ -61,7 +58,9 @@ def test_rank_names_its_ordering_and_uses_the_latest_turns_capability(app, phone
     earn(app, project, "pricing", "positive", context=context)
     ranking = phone.start_bot().ask("/rank —by-capability —recency-half-life 30")
     assert "under codex/openai, with recency (half-life 30 days)" in ranking.text
-    assert "By the score of the text in use." in phone.press(ranking, "recency", "capability").text
+    assert (
+        "By the score of the version in use." in phone.press(ranking, "recency", "capability").text
+    )
 
 
 @on_both
@@ -71,8 +70,8 @@ def test_explain_pages_the_trail_and_names_stale_signals(app, phone, project):
     story = phone.press(phone.start_bot().ask("/explain Pricing"), "details")
     assert "Lifetime: helped 9, hurt 1" in story.text
     assert ": 9 signals" in story.text
-    assert story.text.count("rfb-") == 8
-    assert phone.press(story, "older").text.count("rfb-") == 2
+    assert story.text.count("· #") == 8
+    assert phone.press(story, "older").text.count("· #") == 2
 
 
 @on_both
@@ -153,7 +152,7 @@ def test_explain_tells_an_entrys_story(app, phone):
 def test_apply_installs_once_and_undo_takes_it_back(app, phone, project, copy):
     skill = earn(app, project, "pricing", "positive", "positive")
     preview = phone.start_bot().ask("/reconcile")
-    assert "10 coin flips would promote 5" in preview.text
+    assert "It may be luck" in preview.text
     assert not copy.exists()
 
     phone.tap(preview, "apply")

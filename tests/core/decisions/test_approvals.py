@@ -1,10 +1,13 @@
-"""Previews that stay in the chat, and are tapped in any order."""
+"""Previews and receipts that stay in the chat, and are tapped in any order."""
+
+from dataclasses import replace
 
 import pytest
 from pydantic import SecretStr
 
-from core.decisions import approvals, reconcile
+from core.decisions import approvals, journal, reconcile
 from core.decisions.execution import carry_out
+from core.decisions.model import Duty, Execution
 from core.decisions.reconcile import Query
 from core.home import Home
 from core.versions import queries
@@ -21,42 +24,48 @@ def earned(me):
     me.verify("deploy", PASS, PASS)
 
 
-def shown(me, query=ALL, message=1):
-    return approvals.ShownPlan(1, message, reconcile.preview(me.app, query).seal)
+def shown(me, query=ALL):
+    return reconcile.preview(me.app, query).seal
 
 
-def apply(me, preview, query=ALL):
-    return [r.record.action for r in approvals.apply(me.app, preview, query, "test")]
+def apply(me, seal, query=ALL):
+    return [r.record.action for r in reconcile.apply(me.app, query, "test", seal)[1]]
 
 
-def undo(me, preview):
-    return [r.record.action for r in approvals.revert(me.app, preview, "test")]
+def undo(me, seal, skill=None):
+    return [(r.record.action, r.is_last_word) for r in reconcile.undo(me.app, "test", skill, seal)]
 
 
 @on_both
-def test_a_twin_preview_finds_the_decision_only_while_it_stands(me):
-    first, twin = shown(me), shown(me, message=2)
-    assert apply(me, first) == apply(me, twin) == ["install"]
-    assert undo(me, first) == undo(me, twin) == ["undo"]
-    assert (apply(me, twin), me.text("deploy", ".codex")) == ([], None)
+def test_a_second_tap_finds_the_decision_only_while_it_stands(me):
+    seal = shown(me)
+    assert apply(me, seal) == apply(me, seal) == ["install"]
+    assert undo(me, seal) == undo(me, seal) == [("undo", True)]
+    assert (apply(me, seal), me.text("deploy", ".codex")) == ([], None)
 
 
-def test_a_preview_that_a_later_decision_has_built_on_claims_nothing(me):
+def test_a_preview_that_the_evidence_has_overtaken_is_not_applied(me):
+    seal = shown(me)
+    me.verify("deploy", FAIL)
+    assert (apply(me, seal), me.explain("deploy").status.history.records) == ([], [])
+
+
+def test_a_decision_that_a_later_one_builds_on_stands(me):
     first = shown(me)
     apply(me, first)
     me.verify("deploy", FAIL)
     me.apply()
-    assert (apply(me, first), undo(me, first)) == ([], [])
+    assert (apply(me, first), undo(me, first)) == ([], [("install", False)])
 
 
-def test_an_undone_decision_is_offered_again_and_its_old_undo_is_then_out_of_date(me):
+def test_an_undone_decision_is_offered_again_and_its_old_undo_then_changes_nothing(me):
     first, again = shown(me), Query(redo=True)
     apply(me, first)
     undo(me, first)
     [held] = reconcile.preview(me.app, ALL).undone
     assert (held.decision.undone, "--" in held.decision.reason) == ("install", False)
     assert apply(me, shown(me, again), again) == ["install"]
-    assert (undo(me, first), me.text("deploy", ".codex")) == ([], "One.")
+    assert (undo(me, first), me.text("deploy", ".codex")) == ([("undo", False)], "One.")
 
 
 @on_both
@@ -71,22 +80,37 @@ def test_a_restore_is_sealed_and_can_be_undone(me):
     assert (apply(me, stale, query), me.text("deploy")) == ([], "Three.")
     fresh = shown(me, query)
     assert (apply(me, fresh, query), me.text("deploy")) == (["revert"], "One.")
-    assert (undo(me, fresh), me.text("deploy")) == (["undo"], "Three.")
+    assert (undo(me, fresh), me.text("deploy")) == ([("undo", True)], "Three.")
     assert (apply(me, shown(me, redo), redo), me.text("deploy")) == (["revert"], "One.")
 
 
 def test_the_undo_of_an_explanation_takes_back_only_the_decision_that_it_showed(me):
-    def take_back(record):
-        preview = approvals.ShownPlan(1, 1, record.seal)
-        return [
-            r.record.action for r in approvals.take_back(me.app, preview, record.artifact_id, "")
-        ]
-
     me.apply()
     me.promote("deploy", "Two.")
-    first, second = me.explain("deploy").verdict.history.records
-    assert (take_back(first), take_back(second), take_back(second)) == ([], ["undo"], ["undo"])
+    first, second = me.explain("deploy").status.history.records
+    taps = [undo(me, record.seal, record.artifact_id) for record in (first, second, second)]
+    assert taps == [[("install", False)], [("undo", True)], [("undo", True)]]
     assert me.text("deploy", ".codex") == "One."
+
+
+def test_a_decision_that_has_begun_elsewhere_is_undone_once_and_not_cancelled(me, tmp_path):
+    server = replace(me.app, home=Home(tmp_path / "server/outcome", tmp_path / "server").create())
+    seal = shown(me)
+    [receipt] = reconcile.apply(server, ALL, "test", seal)[1]
+    record = receipt.record
+    with me.app.ledger.write() as db:
+        journal.note(
+            db, record, Duty(record.checkout_id, Execution.PENDING, changes=record.changes)
+        )
+    for _ in range(2):
+        reconcile.undo(server, "test", seal=seal)
+    carry_out(me.app)
+    history = me.explain("deploy").status.history
+    assert [(r.action, r.execution) for r in history.records] == [
+        ("install", "applied"),
+        ("undo", "applied"),
+    ]
+    assert me.text("deploy", ".codex") is None
 
 
 def test_a_message_is_corrected_as_each_clone_does_its_part(me, open_app, tmp_path):
@@ -99,7 +123,8 @@ def test_a_message_is_corrected_as_each_clone_does_its_part(me, open_app, tmp_pa
     (colleague.root / ".codex").mkdir()
     colleague.write("deploy", "One.")
     assert colleague.artifact("deploy").id == me.artifact("deploy").id
-    apply(me, shown(me))
+    message = approvals.ShownPlan(1, 1, shown(me))
+    approvals.watch(me.app, message, reconcile.apply(me.app, ALL, "test", message.seal)[1])
     assert (approvals.any_awaited(me.app), approvals.finished(me.app)) == (True, [])
     carry_out(away)
     [(followup, [receipt])] = approvals.finished(me.app)

@@ -2,11 +2,9 @@ import shutil
 
 import pytest
 
-from core.decisions import chance, reconcile
 from core.errors import OutcomeError
 from core.scoring import evidence
 from core.skills.model import REGISTRY
-from core.thresholds import Thresholds
 from tests.support.files import make_clone, write_card, write_skill
 from tests.support.marks import on_both
 from tests.support.workshop import CLAUDE, FAIL, PASS, Workshop
@@ -49,7 +47,7 @@ def test_a_check_that_passed_before_and_fails_now_restores_the_last_good_text(me
     me.verify("deploy", FAIL)
     assert me.apply() == ROLLBACK
     assert copies(me) == ("One.", "One.")
-    assert me.explain("deploy").verdict.status == "promoted"
+    assert me.explain("deploy").status.status == "promoted"
     assert me.apply() == {}
 
 
@@ -98,23 +96,10 @@ def test_a_text_that_was_rolled_back_is_never_the_last_good(me):
     assert copies(me) == ("One.", "One.")
 
 
-@on_both
-def test_one_bad_label_is_noise_and_two_are_a_regression(me):
+def test_misses_alone_never_roll_a_skill_back(me):
     me.promote("deploy", "One.")
-    me.label("deploy", "negative")
+    me.label("deploy", *["negative"] * 5)
     assert me.preview() == {}
-    second = me.draft("deploy")
-    me.answer(second, "negative")
-    assert me.preview() == ROLLBACK
-    me.answer(second, "undo")
-    assert me.preview() == {}
-
-
-def test_only_the_latest_labels_decide_a_rollback(me):
-    me.promote("deploy", "One.")
-    me.label("deploy", "positive", "positive", "negative", "negative")
-    assert me.preview() == {}
-    assert me.preview(thresholds=Thresholds(label_window=2)) == ROLLBACK
 
 
 def test_late_labels_make_an_edited_away_text_the_last_good(me):
@@ -135,7 +120,7 @@ def test_missing_files_never_demote(me):
     for harness in (".claude", ".codex"):
         shutil.rmtree(me.root / harness)
     assert me.apply() == {}
-    assert me.explain("deploy").verdict.status == "promoted"
+    assert me.explain("deploy").status.status == "promoted"
 
 
 def test_unrelated_runs_do_not_push_a_skills_evidence_out(me):
@@ -155,8 +140,8 @@ def test_an_install_keeps_the_fingerprint_that_earned_it(me):
     assert me.apply() == INSTALL
     (me.root / ".codex/skills/deploy/__pycache__").mkdir()
     (me.root / ".codex/skills/deploy/__pycache__/tool.pyc").write_text("bytecode")
-    verdict = me.explain("deploy").verdict
-    assert (verdict.status, verdict.score.current.helped) == ("promoted", 2)
+    status = me.explain("deploy").status
+    assert (status.status, status.score.current.helped) == ("promoted", 2)
 
 
 @pytest.mark.parametrize("edited", [".claude/skills", ".codex/skills", REGISTRY])
@@ -242,27 +227,13 @@ def test_what_was_undone_waits_for_a_new_signal_or_a_redo(me, step):
     assert me.preview() == INSTALL
 
 
-def test_a_preview_that_the_evidence_has_overtaken_is_not_applied(me):
-    me.write("deploy")
-    me.verify("deploy", PASS, PASS)
-    seal = reconcile.preview(me.app, reconcile.Query()).seal
-    me.verify("deploy", FAIL)
-    reconcile.approve_as_shown(me.app, reconcile.Query(), "tap", "test", seal)
-    assert reconcile.receipts(me.app, "tap") == []
-
-
 def test_a_decision_names_the_stale_signals_that_it_left_out(me):
     me.write("deploy", "One.")
     me.verify("deploy", FAIL, FAIL, FAIL)
     first = me.artifact("deploy").fingerprint
     me.promote("deploy", "Two.")
-    [record] = me.explain("deploy").verdict.history.records
+    [record] = me.explain("deploy").status.history.records
     assert (record.audit["stale_fingerprints"], record.audit["lifetime_hurt"]) == ({first: 3}, 3)
-
-
-def test_the_simulation_agrees_with_odds_that_can_be_worked_out():
-    two_in_a_row = chance.by_chance(Thresholds(), positive_rate=0.7, labels=2)
-    assert two_in_a_row == pytest.approx((0.7**2, 0.3**2), abs=0.03)
 
 
 def test_every_decision_of_a_chain_of_undos_waits_for_a_new_signal(me):
@@ -278,9 +249,9 @@ def test_an_undo_never_removes_the_last_copy(me):
     me.promote("deploy", "One.")
     shutil.rmtree(me.root / ".claude")
     me.undo("deploy")
-    verdict = me.explain("deploy").verdict
+    status = me.explain("deploy").status
     assert (me.text("deploy", ".codex"), me.text("deploy", ".gemini")) == ("One.", None)
-    assert (verdict.status, verdict.history.records[-1].detail) == (
+    assert (status.status, status.history.records[-1].detail) == (
         "candidate",
         ".codex/skills/deploy stays: it is the only copy.",
     )
@@ -346,4 +317,4 @@ def test_a_promotion_made_in_a_clone_that_is_gone_can_be_undone(me, twin):
     shutil.rmtree(twin.root)
     me.write("deploy", "One.")
     me.undo("deploy")
-    assert me.explain("deploy").verdict.status == "candidate"
+    assert me.explain("deploy").status.status == "candidate"

@@ -1,6 +1,4 @@
 import math
-import subprocess
-import sys
 
 import pytest
 from hypothesis import given, settings
@@ -20,29 +18,39 @@ def rates(most):
 def by_the_definition(new, old):
     wins = new.wins + old.wins
     ways = [math.comb(new.results, k) * math.comb(old.results, wins - k) for k in range(wins + 1)]
+    step, effect, drift = 0.1, 0.8, 0.5
+    likelihoods = [
+        math.exp(step * gap * new.wins)
+        / sum(w * math.exp(step * gap * k) for k, w in enumerate(ways))
+        for gap in range(-100, 100)
+    ]
+    # The effect is (e + ½) steps and the drift (d - ½), so the gap is e + d.
     masses = {
-        effect: math.exp(effect * new.wins - effect**2 / (2 * 0.8**2))
-        / sum(way * math.exp(effect * k) for k, way in enumerate(ways))
-        for effect in ((step + 0.5) / 50 for step in range(-350, 350))
+        e: sum(
+            math.exp(-((step * (e + 0.5) / effect) ** 2 + (step * (d - 0.5) / drift) ** 2) / 2)
+            * likelihoods[100 + e + d]
+            for d in range(-34, 36)
+        )
+        for e in range(-55, 55)
     }
-    return sum(mass for effect, mass in masses.items() if effect > 0) / sum(masses.values())
+    return sum(mass for e, mass in masses.items() if e >= 0) / sum(masses.values())
 
 
 @pytest.mark.parametrize(
-    ("new", "baseline", "chance", "words"),
+    ("new", "baseline", "chance", "verdict", "advice"),
     [
-        ((3, 3), (6, 12), 0.797, "not clear yet"),
-        ((0, 2), (2, 25), 0.449, "not clear yet"),
-        ((3, 100), (18, 150), 0.012, "worse"),
-        ((30, 100), (12, 150), 1.000, "better"),
-        ((9, 100), (12, 150), 0.589, "not clear yet"),
-        ((2, 20), (12, 20), 0.005, "worse"),
-        ((300, 5_000), (400, 5_000), 0.000, "worse"),
+        ((3, 3), (6, 12), 0.773, "unclear", "keep"),
+        ((0, 22), (4, 42), 0.208, "unclear", "go-back"),
+        ((3, 100), (18, 150), 0.074, "unclear", "go-back"),
+        ((2, 20), (12, 20), 0.031, "worse", "go-back"),
+        ((30, 100), (12, 150), 0.980, "better", "keep"),
+        ((300, 5_000), (400, 5_000), 0.303, "unclear", None),
     ],
 )
-def test_the_known_chances(new, baseline, chance, words):
-    comparison = Comparison(WinRate(*new), WinRate(*baseline), 0.95)
-    assert (comparison.chance, comparison.words) == (pytest.approx(chance, abs=0.0006), words)
+def test_the_known_chances(new, baseline, chance, verdict, advice):
+    found = Comparison(WinRate(*new), WinRate(*baseline), 0.95)
+    assert found.chance == pytest.approx(chance, abs=0.0006)
+    assert (found.verdict, found.advice) == (verdict, advice)
 
 
 @settings(max_examples=40)
@@ -73,16 +81,22 @@ def test_extremes_have_finite_answers(new, baseline, chance):
     assert chance_better(WinRate(*new), WinRate(*baseline)) == pytest.approx(chance, abs=0.001)
 
 
-def test_the_confidence_decides_between_leaning_and_a_verdict():
-    rates = WinRate(4, 20), WinRate(8, 20)
-    assert Comparison(*rates, 0.95).words == "not clear yet, leaning worse"
+def test_the_confidence_decides_between_advice_and_a_verdict():
+    rates = WinRate(2, 20), WinRate(8, 20)
+    assert Comparison(*rates, 0.95).words == "not clear yet"
     assert Comparison(*rates, 0.8).words == "worse"
 
 
 def test_a_faster_pace_brings_the_answer_sooner_but_a_short_baseline_may_never_give_one():
-    level = Comparison(WinRate(9, 100), WinRate(12, 150), 0.95)
-    assert level.weeks_until_clear(60) < level.weeks_until_clear(15) < 26
-    assert Comparison(WinRate(0, 2), WinRate(2, 25), 0.95).weeks_until_clear(2) == math.inf
+    wide = Comparison(WinRate(1, 20), WinRate(45, 150), 0.95)
+    assert wide.weeks_until_clear(60) < wide.weeks_until_clear(5) < 26
+    assert Comparison(WinRate(1, 20), WinRate(1, 2), 0.95).weeks_until_clear(50) == math.inf
+
+
+def test_no_number_of_results_tells_a_doubling_from_drift():
+    doubled = Comparison(WinRate(14_800, MANY), WinRate(8_000, MANY), 0.95)
+    assert (doubled.verdict, doubled.is_within_drift) == ("unclear", True)
+    assert doubled.weeks_until_clear(1_000) == math.inf
 
 
 @pytest.mark.parametrize(
@@ -97,8 +111,3 @@ def test_a_faster_pace_brings_the_answer_sooner_but_a_short_baseline_may_never_g
 )
 def test_a_rate_in_words(rate, words):
     assert str(WinRate(*rate)) == words
-
-
-def test_ranking_loads_no_numerical_library():
-    program = "import sys, cli.scores.commands; sys.exit('numpy' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0

@@ -51,8 +51,26 @@ def test_labels_and_checks_feed_one_score_and_are_told_apart(me):
     me.label("pitch", "negative")
     score = me.score("pitch")
     assert (score.checks, score.labels) == (Counts(3), Counts(0, 2, 1))
-    assert score.current.score == wilson_lower(3, 5)
+    assert score.value == wilson_lower(3, 6)
     assert score.checks_pass_but_outcomes_fail
+
+
+@pytest.mark.parametrize(
+    "ordering", [{}, {"by_capability": True}, {"half_life_days": 45}, {"half_life_days": 7}]
+)
+@on_both
+def test_neutral_is_a_miss_and_an_early_win_waits_in_every_ordering(me, ordering):
+    for name, wins, rest in (("silent", 1, "neutral"), ("refused", 2, "negative")):
+        me.write(name)
+        me.results(name, wins, 6, rest)
+    me.results("silent", 3, 3, days_ago=1)
+    me.verify("silent", 127)
+    refused, silent = me.rank(**ordering)
+    assert (silent.artifact.name, silent.is_thin, silent.early.helped) == ("silent", False, 3)
+    assert (silent.sorting_score, silent.capability_score) == pytest.approx(
+        (wilson_lower(1, 6), 1 / 6)
+    )
+    assert (silent.current.helped, refused.value) == (4, wilson_lower(2, 6))
 
 
 def test_by_capability_prefers_what_worked_in_this_harness(me):

@@ -33,8 +33,8 @@ def test_the_kept_sums_score_as_weighing_each_signal_does(me):
     @given(st.lists(st.tuples(st.sampled_from("abcdef"), st.integers(-1, 1), AGES), min_size=1))
     def check(labels):
         standing = {entry: (value, weight(age)) for entry, value, age in labels}.values()
-        helped, hurt = (sum(w for value, w in standing if value == sign) for sign in (1, -1))
-        expected = wilson_lower(helped, helped + hurt) if helped + hurt > 1e-100 else 0
+        wins, results = sum(w for value, w in standing if value > 0), sum(w for _, w in standing)
+        expected = wilson_lower(wins, results) if results > 1e-100 else 0
         with me.app.ledger.write() as db:
             db.execute(tables.signals.delete())
             db.execute(tables.tallies.delete())

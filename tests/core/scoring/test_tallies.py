@@ -59,7 +59,7 @@ def test_the_tallies_equal_a_recount_however_signals_arrive(me):
                 signals.append(db, batch, me.app.now())
             kept = {
                 (artifact, tally.fingerprint, tally.capability, tally.kind): tally.counts
-                for artifact, sums in tallies.load(db).items()
+                for artifact, sums in tallies.load(db, range(1, 10), me.app.now()).items()
                 for tally in sums
             }
             assert kept == recount(signal for batch in batches for signal in batch)

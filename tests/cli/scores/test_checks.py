@@ -35,7 +35,8 @@ def check(outcome):
 def label(outcome):
     def label(*answers):
         for answer in answers:
-            entry = outcome("add", "Quote", "--skill", "deploy", "--json").json
+            long_ago = ("--at", "2020-01-01")
+            entry = outcome("add", "Quote", "--skill", "deploy", *long_ago, "--json").json
             outcome("label", entry["id"], answer)
 
     return label
@@ -99,7 +100,7 @@ def test_a_run_is_credited_once_and_to_the_text_that_it_ran_with(outcome, skill)
     [
         ("record deploy", "verify, run, friction, learnings"),
         ("record deploy --source run --status okay", "ok, error, failed"),
-        ("record nobody --source run --status ok", "no skill or card named 'nobody'"),
+        ("record nobody --source run --status ok", "named 'nobody'"),
         ("capture deploy", "no such run"),
         ("explain deplyo", "Did you mean deploy?"),
         ("undo deploy", "no decision to undo"),
@@ -131,7 +132,9 @@ def test_rank_says_how_it_ordered_and_shows_labels_and_checks_apart(outcome, che
     assert "No signals yet in acme" in outcome("rank").out
     check("true", "true")
     label("negative")
-    assert "1 deploy 0.21 +0 −1 +2 −0 +2 −1 thin" in " ".join(outcome("rank").out.split())
+    assert "1 deploy v1: 0 of 1 (0%) 0.21 +0 −1 +2 −0 +2 −1 thin" in " ".join(
+        outcome("rank").out.split()
+    )
     heading = outcome("rank", "--by-capability", "--recency-half-life", 30).out.splitlines()[0]
     assert "under no particular agent, with weights that halve every 30 days" in heading
 
@@ -193,7 +196,7 @@ def test_reconcile_previews_applies_and_is_undone(outcome, label, project):
     label("positive", "positive")
     preview = outcome("reconcile").out
     assert "adds .codex/skills/deploy" in preview
-    assert "coin flips" in preview
+    assert "may be luck" in preview
     assert not copy.exists()
     assert actions(outcome("reconcile", "--apply", "--json")) == [("install", "applied")]
     assert copy.exists()

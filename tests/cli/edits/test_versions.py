@@ -23,23 +23,22 @@ def edit(app, project, outcome):
 
 def test_the_terminal_tells_whether_an_edit_helped(outcome, edit):
     edit("Open with their news.", 8, 10)
-    edit("Open with our product.", 0, 6)
-    answer = "v2 wins 0 of 6 (0%), v1 won 8 of 10 (80%): worse"
+    edit("Open with our product.", 0, 8)
+    answer = "v2 wins 0 of 8 (0%), v1 won 8 of 10 (80%): worse"
     assert answer in outcome("explain", "mail").out
     assert all(
         part in outcome("reconcile").out for part in (answer, "restores v1", "diff mail 2 1")
     )
-    assert "v2: 0 of 6 (0%)" in outcome("rank").out
+    assert "v2: 0 of 8 (0%)" in outcome("rank").out
     first, second = outcome("explain", "mail", "--json").json["versions"]
     assert (first["baseline"], first["chance_better"], first["verdict"]) == (None, None, None)
     assert (second["number"], second["baseline"], second["verdict"]) == (2, 1, "worse")
 
 
-@pytest.mark.parametrize("flags", [("--confidence", 0.999), ("--label-window", 10)])
-def test_a_fork_can_ask_for_more_confidence_or_count_labels(outcome, edit, flags):
+def test_a_fork_can_ask_for_more_confidence(outcome, edit):
     edit("One.", 8, 10)
-    edit("Two.", 0, 6)
-    assert "mail rollback hold" in " ".join(outcome("fork", *flags).out.split())
+    edit("Two.", 0, 8)
+    assert "mail rollback hold" in " ".join(outcome("fork", "--confidence", 0.999).out.split())
 
 
 @pytest.mark.parametrize("confidence", ["0.5", "1", "95", "nan", "high"])
