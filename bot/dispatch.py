@@ -3,27 +3,23 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from typing import Any
 
 from telegram import CallbackQuery, Update
 from telegram.error import TelegramError
 
-from bot import incoming, routing
-from bot.dialogue import Reply
-from bot.incoming import Incoming
-from bot.overview import guidance
-from bot.screens import refusals
+from bot import incoming, refusals, routing
+from bot.dialogue import Attachment, Reply, Request
 from bot.screens.screen import length
-from bot.transport.outbox import MAX_TOAST, Outbox, Sender
+from bot.transport.outbox import MAX_TOAST, Outbox
 from core.app import App
 from core.errors import LedgerUnavailableError, OutcomeError
+from core.store.schema import NewerSchemaError
 
-UPDATE_KINDS = (Update.MESSAGE, Update.CALLBACK_QUERY)  # Editing a command does not run it again.
 PATIENCE_SECONDS = 3600  # Other updates wait behind the one that waits for the ledger.
 _LEDGER_RETRY_SECONDS = 1
-
-Handle = Callable[[dict[str, Any]], Coroutine[None, None, None]]
 
 log = logging.getLogger(__name__)
 
@@ -38,77 +34,99 @@ class Dispatcher:
     async def handle(self, data: dict[str, Any]) -> None:
         bot = self._outbox.bot
         try:
-            said = incoming.read(Update.de_json(data, bot), bot.bot)
+            update = Update.de_json(data, bot)
+            request = incoming.read(self._app, update, bot.bot)
         except Exception as error:  # noqa: BLE001 - One unreadable update must not block the rest.
             log.warning("An update could not be read: %s", type(error).__name__)
             return
-        if said:
+        if request:
             async with self._one_at_a_time:
-                await _Exchange(self._app, self._outbox, said).run()
+                await _Exchange(self._outbox, request, update.callback_query).run()
 
 
 class _Exchange:
     """One message or tap, and all that the bot says to it."""
 
-    def __init__(self, app: App, outbox: Outbox, said: Incoming) -> None:
-        self._app, self._outbox, self._said = app, outbox, said
-        self._unanswered: CallbackQuery | None = said.tap  # A tap takes only one answer.
+    def __init__(self, outbox: Outbox, request: Request, tap: CallbackQuery | None) -> None:
+        self._outbox, self._request = outbox, request
+        self._unanswered = tap  # A tap takes only one answer.
 
     async def run(self) -> None:
+        await self._telling_of_failure(self._answer())
+
+    async def _telling_of_failure(self, work: Awaitable[None]) -> None:
         try:
-            await self._show(await self._reply())
+            await work
+        except NewerSchemaError:
+            if self._request.is_addressed:
+                await self._tell(refusals.OUTDATED)
+            raise
         except OutcomeError as refusal:
             await self._tell(str(refusal))
         except TelegramError as error:
             log.warning("Telegram did not take a reply: %s", error)
         except Exception:
             log.exception("An update failed.")
-            await self._tell(guidance.FAILED)
+            await self._tell(refusals.FAILED)
 
-    async def _reply(self) -> Reply:
-        """Waits out an outage of the ledger. Meanwhile the update stays unconfirmed."""
-        said = self._said
-        if said.tap and self._outbox.was_just_edited(said.chat, said.message_id):
-            return Reply(guidance.DOUBLE_TAP)
-        await self._outbox.caught_up()
-        # Anyone can write to the bot, but only those in our chats have a button to tap.
-        is_known = bool(said.tap) or said.user_id in self._app.settings.allowed_users
-        may_tell = is_known and (said.is_addressed or bool(said.command))
-        deadline, is_told = time.monotonic() + PATIENCE_SECONDS, False
-        while True:
-            try:
-                return await asyncio.to_thread(routing.respond, self._app, said)
-            except LedgerUnavailableError as outage:
-                if time.monotonic() > deadline:
-                    log.error("%s An update was given up.", outage)
-                    if may_tell:
-                        raise OutcomeError(guidance.GAVE_UP) from outage
-                    return Reply()
-                if may_tell and not is_told:
-                    log.warning("%s Waiting for it.", outage)
-                    await self._tell(guidance.LEDGER_AWAY)
-                    is_told = True
-            await asyncio.sleep(_LEDGER_RETRY_SECONDS)
-
-    async def _show(self, reply: Reply) -> None:
+    async def _answer(self) -> None:
+        reply = await self._reply()
         tap, self._unanswered = self._unanswered, None
         answering = [self._outbox.answer(tap, reply.toast)] if tap else []
         await asyncio.gather(self._draw(reply), *answering)
 
+    async def _reply(self) -> Reply:
+        """Waits out an outage of the ledger. Meanwhile the update stays unconfirmed."""
+        request, is_tap = self._request, self._request.tap is not None
+        if is_tap and self._outbox.was_just_edited(request.chat, request.message_id):
+            return Reply(refusals.DOUBLE_TAP)
+        await self._outbox.caught_up()
+        # Anyone can write to the bot, but only those in our chats have a button to tap.
+        is_known = is_tap or request.user_id in request.app.settings.allowed_users
+        may_tell = is_known and (request.is_addressed or bool(request.command))
+        deadline, is_told = time.monotonic() + PATIENCE_SECONDS, False
+        while True:
+            try:
+                return await asyncio.to_thread(routing.respond, request)
+            except NewerSchemaError:  # No wait will mend it.
+                raise
+            except LedgerUnavailableError as outage:
+                if time.monotonic() > deadline:
+                    log.error("%s An update was given up.", outage)
+                    if may_tell or not request.in_group:
+                        raise OutcomeError(refusals.GAVE_UP) from outage
+                    return Reply()
+                if may_tell and not is_told:
+                    log.warning("%s Waiting for it.", outage)
+                    await self._tell(refusals.LEDGER_AWAY)
+                    is_told = True
+            await asyncio.sleep(_LEDGER_RETRY_SECONDS)
+
     async def _draw(self, reply: Reply) -> None:
-        said = self._said
+        outbox, chat = self._outbox, self._request.chat
+        request = replace(self._request, key=reply.input_key)
         if reply.edit:
-            await self._outbox.edit(said.chat, said.message_id, reply.edit)
+            await outbox.edit(chat, reply.edit_id or request.message_id, reply.edit, to=request)
         for screen in reply.send:
-            await self._outbox.send(said.chat, screen, to=Sender(said.user_id, said.user_name))
+            await outbox.send(chat, screen, to=request)
         for message_id, screen in reply.redraw:
-            await self._outbox.redraw(said.chat, message_id, screen)
+            await outbox.redraw(chat, message_id, screen)
         if reply.attach:
-            self._outbox.attach(said.chat, reply.attach, is_picture=reply.is_picture)
+            outbox.start(self._telling_of_failure(self._upload(reply.attach, reply.is_picture)))
+
+    async def _upload(self, make: Callable[[], Attachment], is_picture: bool) -> None:
+        try:
+            await self._outbox.upload(self._request.chat, make, is_picture=is_picture)
+        except TelegramError as error:  # A file that was announced must not just fail to come.
+            log.warning("Telegram did not take a file: %s", error)
+            await self._tell(refusals.FAILED)
 
     async def _tell(self, problem: str) -> None:
         tap, self._unanswered = self._unanswered, None
         if tap:
             await self._outbox.answer(tap, problem, alert=True)
         if not tap or length(problem) > MAX_TOAST:
-            await self._outbox.apologise(self._said.chat, refusals.refusal(problem))
+            try:
+                await self._outbox.send(self._request.chat, refusals.refusal(problem))
+            except TelegramError as error:
+                log.warning("Telegram did not take a message: %s", error)

@@ -1,11 +1,11 @@
 """An update, reduced to what the bot needs to know of it."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from telegram import (
-    CallbackQuery,
     Message,
+    MessageEntity,
     MessageOrigin,
     MessageOriginChannel,
     MessageOriginChat,
@@ -16,82 +16,76 @@ from telegram import (
 )
 from telegram.ext import filters
 
-from bot.dialogue import Forwarded
+from bot.dialogue import Quoted, Request
 from bot.screens.screen import label
+from core.app import App
 from core.digest.audience import Chat
+from core.team import Viewer
 from core.text import clean
 
 _NAME_LENGTH = 40
 
 
-@dataclass(frozen=True)
-class Quoted:
-    """A message of the bot's that a user replies to, as it looks in the chat."""
-
-    message_id: int
-    text: str
-    buttons: list[str]
-
-
-@dataclass(frozen=True)
-class Incoming:
-    chat: Chat
-    message_id: int  # The user's message, or the one that holds the button.
-    user_id: int
-    user_name: str
-    tap: CallbackQuery | None = None
-    sent_at: int = 0
-    command: str | None = None  # In lower case, and only if it may be meant for this bot.
-    text: str = ""  # Or a caption. Without the command.
-    quoted: Quoted | None = None
-    forwarded: Forwarded | None = None
-    is_addressed: bool = True  # In a group, most of what is said is not meant for the bot.
-    is_anonymous: bool = False  # Sent in the name of a group or a channel.
-
-    @property
-    def is_private(self) -> bool:
-        return self.chat.id == self.user_id
-
-
-def read(update: Update, bot: User) -> Incoming | None:
+def read(app: App, update: Update, bot: User) -> Request | None:
     """None for what no person said to this bot: a service message, or another bot's command."""
     user, tap = update.effective_user, update.callback_query
-    about = tap.message if tap else update.message
+    message = update.message or update.edited_message
+    about = tap.message if tap else message
     if user is None or about is None or filters.StatusUpdate.ALL.check_update(update):
         return None
     # A plain reply has a thread too, in which Telegram lets no bot write.
     in_topic = isinstance(about, Message) and about.is_topic_message
     chat = Chat(about.chat.id, getattr(about, "message_thread_id", None) if in_topic else None)
+    seen_from_here = replace(app, viewer=Viewer(None if chat.is_group else user.id))
     name = label(user.full_name, _NAME_LENGTH)
-    incoming = Incoming(chat, about.message_id, user.id, name, tap)
-    return _with_content(incoming, update.message, bot) if update.message else incoming
+    request = Request(seen_from_here, chat, user.id, name, about.message_id)
+    if message:
+        return _with_words(_with_envelope(request, message, bot), message, bot)
+    return replace(request, tap=(tap and tap.data) or "")
 
 
-def _with_content(incoming: Incoming, message: Message, bot: User) -> Incoming | None:
-    text = clean(message.text or message.caption or "").strip()
-    mention, origin = f"@{bot.username}", message.forward_origin
-    command = None
-    if filters.COMMAND.filter(message) and not origin:  # Someone else's words are never obeyed.
+def _with_envelope(request: Request, message: Message, bot: User) -> Request:
+    sent_at, origin = int(message.date.timestamp()), message.forward_origin
+    return replace(
+        request,
+        key=f"telegram:{request.chat.id}:{message.id}:{sent_at}",  # A new bot numbers afresh.
+        sent_at=sent_at,
+        edited_at=int(message.edit_date.timestamp()) if message.edit_date else None,
+        quoted=_quoted(message.reply_to_message, bot),
+        sender=label(_sender(origin), 2 * _NAME_LENGTH) if origin else None,
+        album=message.media_group_id,
+        has_file=bool(message.effective_attachment),
+        is_anonymous=message.sender_chat is not None,
+    )
+
+
+def _with_words(request: Request, message: Message, bot: User) -> Request | None:
+    entities = message.entities or message.caption_entities
+    text = _with_links(clean(message.text or message.caption or ""), entities).strip()
+    mention, command = f"@{bot.username}".lower(), None
+    opens_with_command = any(e.type == e.BOT_COMMAND and e.offset == 0 for e in entities)
+    if opens_with_command and request.sender is None:  # Someone else's words are never obeyed.
         first, *rest = text.split(maxsplit=1)
         command, at, addressee = first[1:].lower().partition("@")
-        if at and at + addressee != mention.lower() and not incoming.is_private:
-            return None
+        if at and at + addressee != mention:
+            if request.in_group:
+                return None
+            command = first
         text, is_mentioned = "".join(rest), bool(at)
-        command = command if at + addressee in {"", mention.lower()} else first
     else:
         text, mentions = re.subn(rf"(?i)^{mention}\b\W*|\s*{mention}$", "", text)
         is_mentioned = mentions > 0
-    quoted = _quoted(message.reply_to_message, bot)
-    return replace(
-        incoming,
-        sent_at=int(message.date.timestamp()),
-        command=command,
-        text=text,
-        quoted=quoted,
-        forwarded=Forwarded(label(_sender(origin), 80), origin.date) if origin else None,
-        is_addressed=incoming.is_private or is_mentioned or quoted is not None,
-        is_anonymous=message.sender_chat is not None,
-    )
+    is_addressed = not request.in_group or is_mentioned or request.quoted is not None
+    return replace(request, command=command, text=text, is_addressed=is_addressed)
+
+
+def _with_links(text: str, entities: tuple[MessageEntity, ...]) -> str:
+    """An address that hides behind a word is written after it. Offsets count UTF-16 units."""
+    units = text.encode("utf-16-le")
+    for link in sorted((e for e in entities if e.url), key=lambda e: e.offset, reverse=True):
+        end = 2 * (link.offset + link.length)
+        units = units[:end] + f" ({link.url})".encode("utf-16-le") + units[end:]
+    return units.decode("utf-16-le", "replace")
 
 
 def _quoted(message: Message | None, bot: User) -> Quoted | None:
@@ -100,8 +94,8 @@ def _quoted(message: Message | None, bot: User) -> Quoted | None:
     if not (message and is_ours) or message.forum_topic_created:
         return None
     rows = message.reply_markup.inline_keyboard if message.reply_markup else ()
-    buttons = [str(button.callback_data) for row in rows for button in row]
-    return Quoted(message.message_id, message.text or "", buttons)
+    pressed = (button.callback_data for row in rows for button in row)
+    return Quoted(message.message_id, [str(data) for data in pressed if data])
 
 
 def _sender(origin: MessageOrigin) -> str:

@@ -9,8 +9,9 @@ from bot.finding import routes as finding
 from bot.overview import routes as overview
 from bot.review import routes as review
 from bot.skills import routes as skills
+from bot.threads import routes as threads
 
-_SUBJECTS = (review, finding, skills, overview)
+_SUBJECTS = (review, threads, finding, skills, overview)
 
 
 def _joined(table: str) -> dict[Any, Any]:
@@ -22,3 +23,10 @@ COMMANDS: dict[str, Callable[[Request], Reply]] = _joined("COMMANDS")
 TAPS: dict[type[Button], Callable[[Request, Any], Reply]] = _joined("TAPS")
 # By the kind of a screen's `on_reply`. What was typed is the request's `text`.
 ANSWERS: dict[type[Button], Callable[[Request, Any], Reply]] = _joined("ANSWERS")
+# By a button's tag, the command that draws its subject afresh.
+AFRESH = {
+    tag: next(iter(getattr(subject, "COMMANDS", COMMANDS)))
+    for subject in _SUBJECTS
+    for kind in getattr(subject, "TAPS", ())
+    for tag in (kind.tag, *kind.former_tags)
+}

@@ -39,7 +39,22 @@ class Track(Button):
 
 
 class Offer(Button):
-    """The entries that a reply may answer."""
+    """Takes a reply off the entry that keeps it, and lists those that it may answer."""
 
     tag = "offer"
     reply: Id
+
+
+class Place(Button):
+    """Keeps the reply with this entry, and shows its card."""
+
+    tag = "place"
+    entry: Id
+    reply: Id
+
+
+class Among(Button):
+    """No key carries it. A reply to a screen with it belongs to one of the entry's batch."""
+
+    tag = "among"
+    entry: Id

@@ -1,27 +1,27 @@
-"""Entries outside a round: /pending, /find, /track, /export and replies that arrive."""
+"""Entries outside a round: /pending, /find, /track and /export."""
 
 import io
-from collections.abc import Iterator
+import json
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from typing import TextIO
 
+from bot import refusals
 from bot.dialogue import Attachment, Reply, Request, say
-from bot.finding import listings
-from bot.finding.buttons import Batch, Find, Offer, Pending, Track, Voided
+from bot.finding import listings, replies
+from bot.finding.buttons import Batch, Find, Pending, Track, Voided
 from bot.finding.listings import LIST_LENGTH
-from bot.finding.replies import offers
-from bot.overview import guidance
 from bot.review import adjusting, card_handlers
 from bot.review.buttons import Open
 from bot.screens.screen import Screen
 from core.entries import queries
 from core.entries.model import Entry
 from core.errors import OutcomeError
-from core.exchange.entries.exporting import write_csv
+from core.exchange.entries.exporting import as_json, write_csv
 from core.intake import storing
 from core.intake.composing import by_hand
-from core.review import inbox, replies
-from core.review.inbox import Received
+from core.review import inbox
 from core.search import finding
 
 MAX_EXPORT_BYTES = 49_000_000  # Telegram takes 50 MB.
@@ -37,23 +37,32 @@ def turn_pending(request: Request, button: Pending) -> Reply:
     return Reply(edit=_pending(request, button.page))
 
 
-def find(request: Request, reply_id: int | None = None) -> Reply:
-    if not request.text:
-        return say(listings.find_prompt(reply_id))
+def find(request: Request) -> Reply:
+    asked = Find(reply=replies.at_hand(request))
+    return search(request, asked) if request.text else say(listings.find_prompt(asked.reply))
+
+
+def search(request: Request, asked: Find) -> Reply:
     found = finding.find(request.app, request.text, LIST_LENGTH)
     if not found.total:
-        return say(listings.no_entry(request.text, reply_id))
-    if found.total == 1:
-        return card_handlers.open_card(request, Open(entry=found.entries[0].id, reply=reply_id))
-    has_pages = found.total > LIST_LENGTH
-    kept = inbox.keep(request.app, request.key, request.text).id if has_pages else None
-    return say(listings.matches(request.text, found, Find(words=kept, reply=reply_id), request.now))
+        return say(listings.no_entry(request.text, asked.reply, refusals.not_an_answer(request)))
+    if found.total > 1:
+        has_pages = found.total > LIST_LENGTH
+        kept = inbox.keep(request.app, request.key, request.text).id if has_pages else None
+        return say(
+            listings.matches(request.text, found, Find(words=kept, reply=asked.reply), request.now)
+        )
+    if asked.reply:
+        return say(
+            replies.kept(request, replies.received(request, asked.reply), found.entries[0].id)
+        )
+    return card_handlers.open_card(request, Open(entry=found.entries[0].id))
 
 
 def turn_matches(request: Request, button: Find) -> Reply:
     if button.words is None:
         return say(listings.find_prompt(button.reply))
-    text = _received(request, button.words).text
+    text = replies.received(request, button.words).text
     found = finding.find(request.app, text, LIST_LENGTH, button.page * LIST_LENGTH)
     if found.entries:
         return Reply(edit=listings.matches(text, found, button, request.now))
@@ -72,10 +81,11 @@ def list_batch(request: Request, button: Batch) -> Reply:
 
 
 def list_voided(request: Request, _: Voided) -> Reply:
-    return find(replace(request, text=finding.VOIDED))
+    key = f"voided:{request.chat_id}"
+    return search(replace(request, command="find", text=finding.VOIDED, key=key), Find())
 
 
-def track(request: Request) -> Reply:
+def track(request: Request, _: Track | None = None) -> Reply:
     if not request.text:
         return say(listings.track_prompt())
     return say(_track(request, request.text, request.key))
@@ -84,26 +94,15 @@ def track(request: Request) -> Reply:
 def track_received(request: Request, button: Track) -> Reply:
     if button.text is None:
         return say(listings.track_prompt())
-    received = _received(request, button.text)
+    received = replies.received(request, button.text)
     return Reply(edit=_track(request, received.text, received.key))
 
 
-def place_reply(request: Request) -> Reply:
-    sender = request.forwarded.sender if request.forwarded else ""
-    reply = inbox.keep(request.app, request.key, request.text, sender)
-    found = replies.match(request.app, reply)
-    if found.is_clear:
-        return card_handlers.open_card(request, Open(entry=found.entries[0].id, reply=reply.id))
-    return say(offers(reply, found.entries, request.now))
-
-
-def offer_others(request: Request, button: Offer) -> Reply:
-    reply = _received(request, button.reply)
-    return Reply(edit=offers(reply, replies.match(request.app, reply).entries, request.now))
-
-
 def export(request: Request) -> Reply:
-    return Reply(attach=partial(_spreadsheet, request))
+    kind = request.text.lower().lstrip("-–—.") or "csv"
+    if kind not in _WRITERS:
+        raise OutcomeError(listings.EXPORT_HOW)
+    return Reply(send=[listings.export_is_coming(kind)], attach=partial(_exported, request, kind))
 
 
 def _pending(request: Request, page: int) -> Screen:
@@ -119,21 +118,30 @@ def _track(request: Request, text: str, key: str) -> Screen:
     return adjusting.tuning(card_handlers.load(request, storing.add(app, entry).id))
 
 
-def _received(request: Request, received_id: int) -> Received:
-    if received := inbox.look_up(request.app, received_id):
-        return received
-    raise OutcomeError(listings.EXPIRED)
+def _write_json(entries: Iterable[Entry], out: TextIO) -> None:
+    """The list that `outcome list --json` gives, an entry at a time."""
+    out.write("[")
+    for number, entry in enumerate(entries):
+        out.write(",\n" if number else "\n")
+        out.write(json.dumps(as_json(entry), ensure_ascii=False))
+    out.write("\n]\n")
 
 
-def _spreadsheet(request: Request) -> Attachment:
+_WRITERS: dict[str, Callable[[Iterable[Entry], TextIO], object]] = {
+    "csv": write_csv,
+    "json": _write_json,
+}
+
+
+def _exported(request: Request, kind: str) -> Attachment:
     content = io.BytesIO()
 
     def while_it_fits() -> Iterator[Entry]:
         for entry in queries.every(request.app):
             if content.tell() > MAX_EXPORT_BYTES:
-                raise OutcomeError(guidance.EXPORT_TOO_LARGE)
+                raise OutcomeError(listings.EXPORT_TOO_LARGE)
             yield entry
 
     with io.TextIOWrapper(content, "utf-8", newline="", write_through=True) as text:
-        write_csv(while_it_fits(), text)
-        return Attachment(f"outcomes-{request.now:%Y-%m-%d}.csv", content.getvalue())
+        _WRITERS[kind](while_it_fits(), text)
+        return Attachment(f"outcomes-{request.now:%Y-%m-%d}.{kind}", content.getvalue())

@@ -1,12 +1,12 @@
-"""Which handler takes which command and which button."""
+"""Which handler takes which command, button and typed answer."""
 
 from collections.abc import Callable
 from typing import Any
 
 from bot.buttons import Button
 from bot.dialogue import Reply, Request
-from bot.finding import handlers
-from bot.finding.buttons import Batch, Find, Offer, Pending, Track, Voided
+from bot.finding import handlers, replies
+from bot.finding.buttons import Among, Batch, Find, Offer, Pending, Place, Track, Voided
 
 COMMANDS: dict[str, Callable[[Request], Reply]] = {
     "pending": handlers.pending,
@@ -21,10 +21,12 @@ TAPS: dict[type[Button], Callable[[Request, Any], Reply]] = {
     Batch: handlers.list_batch,
     Voided: handlers.list_voided,
     Track: handlers.track_received,
-    Offer: handlers.offer_others,
+    Offer: replies.offer_others,
+    Place: replies.choose,
 }
 
 ANSWERS: dict[type[Button], Callable[[Request, Any], Reply]] = {
-    Find: lambda request, asked: handlers.find(request, asked.reply),
-    Track: lambda request, _: handlers.track(request),
+    Find: handlers.search,
+    Track: handlers.track,
+    Among: replies.place,
 }

@@ -32,3 +32,7 @@ class ChooseWindow(Button):
 
 class SendReport(Button):
     tag = "report"
+
+
+class Cancel(Button):
+    tag = "cancel"

@@ -1,16 +1,18 @@
-"""Welcome, help, the practice card, and what the bot says when it cannot do a thing."""
+"""The menu, the help, the welcome and the practice card."""
 
 from datetime import datetime
 
 from bot.overview.buttons import Practice
-from bot.review.card import LEGEND, outcome_keys
+from bot.review.card import legend, outcome_keys
 from bot.screens import words
 from bot.screens.screen import Key, Screen, lines, screen
 from core.entries.model import Outcome
 from core.status import Status
+from core.surfaces import Surface
 
 MENU = {
     "review": "Label what is due",
+    "quiet": "Whom to chase",
     "pending": "What is due or waiting",
     "find": "Find an entry by its words",
     "track": "Track something the hook missed",
@@ -23,30 +25,22 @@ MENU = {
     "windows": "How long until I ask",
     "export": "All entries as a CSV file",
     "pause": "Stop the digest until a date",
+    "resume": "End the pause",
     "status": "Is everything working?",
     "cancel": "Leave my question unanswered",
     "help": "What I can do",
 }
 
 RANK_HOW = "/rank takes capability, recency and half-life DAYS, as in: /rank capability recency"
-WINDOWS_HOW = "Give a surface and its days, as in: /windows outreach 21. /windows lists them."
-UNKNOWN_COMMAND = "I don’t know that command. /help lists them."
-UNKNOWN_BUTTON = "That button no longer works. Send /review."
-DOUBLE_TAP = "Double tap ignored."
-PRIVATE = "This bot is private."
-LEDGER_AWAY = "Not done yet: the ledger is unreachable. I keep trying."
-GAVE_UP = "That was not done: the ledger is still unreachable. Try again later, or send /status."
-FAILED = "Something went wrong. Try again, or send /status. The bot’s log has the cause."
-EXPORT_TOO_LARGE = (
-    "The file is over Telegram’s 50 MB. /report has the newest entries, and /find the rest."
-)
 
 
-def help_text() -> Screen:
+def help_text(*, in_group: bool) -> Screen:
     return screen(
         "Your agent’s drafts come back here once their result is known. "
         "Your tap scores the skill that wrote them.",
-        "Got a reply? Forward or paste it here, and I find its draft.",
+        "Got a reply? Paste it as a reply to this message, and I find its draft."
+        if in_group  # Where it hears no forwards, and could not tell them from other talk.
+        else "Got a reply? Forward or paste it here, and I find its draft.",
         lines(*(f"/{name} – {purpose}" for name, purpose in MENU.items())),
         lines(
             "<b>For example</b>",
@@ -94,7 +88,7 @@ def practice(outcome: Outcome | None) -> Screen:
             "<blockquote>If we book both dates today, could you take 10% off?</blockquote>",
         ),
         "<b>Predicted:</b> They meet us half-way.",
-        LEGEND,
+        legend(Surface.PROPOSAL),
         keys=outcome_keys(lambda answer: Practice(outcome=answer)),
     )
 
@@ -104,7 +98,3 @@ def report_is_coming() -> Screen:
         "The report follows as a file, which opens in any browser. It holds your drafts, so mind"
         " where you forward it. For the short version, send /rank."
     )
-
-
-def stranger(user_id: int) -> Screen:
-    return screen(f"{PRIVATE} Its owner can admit you by your id, <code>{user_id}</code>.")

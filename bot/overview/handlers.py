@@ -1,23 +1,28 @@
 """/start, /help, /status, /stats, /report, /windows and /pause."""
 
+import re
 from datetime import datetime
 from functools import partial
 
-from bot import options
+from bot import refusals
 from bot.chart import chart_of
 from bot.dialogue import Attachment, Reply, Request, say
 from bot.overview import guidance, screens
-from bot.overview.buttons import ChooseWindow, Pause, Practice, SendReport, Window
+from bot.overview.buttons import Cancel, ChooseWindow, Pause, Practice, SendReport, Window
 from bot.overview.stats import stats
 from bot.screens.screen import Screen, screen
 from core.digest import delivery
 from core.digest.pausing import pause_end
+from core.errors import OutcomeError
 from core.reports import report
 from core.reports.ranking import rank
 from core.review import statistics, windows
 from core.scoring.score import Ordering
 from core.status import status
 from core.surfaces import Surface
+
+_WINDOW = re.compile(r"[-–—]*(?:([a-z]+)[\s=:]+)?(\d{1,9})\s*(?:d|days?)?")
+_RESUME = re.compile(r"[-–—]*(off|resume|stop|end|cancel|0)")
 
 
 def start(request: Request) -> Reply:
@@ -29,16 +34,14 @@ def practise(_: Request, button: Practice) -> Reply:
     return Reply(edit=guidance.practice(button.outcome))
 
 
-def show_help(_: Request) -> Reply:
-    return say(guidance.help_text())
+def show_help(request: Request) -> Reply:
+    return say(guidance.help_text(in_group=request.in_group))
 
 
-def cancel(_: Request) -> Reply:
-    return say(screen("Left as it was. /help lists what I can do."))
-
-
-def unknown_command(_: Request) -> Reply:
-    return say(screen(guidance.UNKNOWN_COMMAND))
+def cancel(_: Request, button: Cancel | None = None) -> Reply:
+    """Any answer of the bot's ends its question, so there is nothing else to do."""
+    left = screen("Left as it was. /help lists what I can do.")
+    return Reply(edit=left) if button else say(left)
 
 
 def show_status(request: Request) -> Reply:
@@ -62,8 +65,16 @@ def send_report(request: Request, _: SendReport | None = None) -> Reply:
 
 def show_windows(request: Request) -> Reply:
     if request.text:
-        return say(_set_window(request, *options.window(request.text)))
+        return refusals.or_ask_again(take_window, request, ChooseWindow())
     return say(screens.windows(*windows.overview(request.app)))
+
+
+def take_window(request: Request, asked: ChooseWindow) -> Reply:
+    given = _WINDOW.fullmatch(request.text.lower())
+    surface = given and (given[1] or asked.surface)
+    if not given or surface not in list(Surface):
+        raise OutcomeError(screens.DAYS_HOW if asked.surface else screens.WINDOWS_HOW)
+    return say(_set_window(request, Surface(surface), int(given[2])))
 
 
 def choose_window(request: Request, button: ChooseWindow) -> Reply:
@@ -80,8 +91,17 @@ def accept_window(request: Request, button: Window) -> Reply:
 def pause(request: Request) -> Reply:
     if not request.text:
         return say(screens.pause_offer(status(request.app), request.now))
-    until = None if options.means_resume(request.text) else pause_end(request.text, request.now)
-    return say(_pause(request, until))
+    return refusals.or_ask_again(take_pause, request, Pause(days=0))
+
+
+def take_pause(request: Request, _: Pause) -> Reply:
+    if _RESUME.fullmatch(request.text.lower()):
+        return resume(request)
+    return say(_pause(request, pause_end(request.text, request.now)))
+
+
+def resume(request: Request) -> Reply:
+    return say(_pause(request, None))
 
 
 def pause_for(request: Request, button: Pause) -> Reply:
@@ -97,7 +117,8 @@ def _set_window(request: Request, surface: Surface, days: int) -> Screen:
 
 
 def _pause(request: Request, until: datetime | None) -> Screen:
-    if until:
-        return screens.paused(until, delivery.pause(request.app, until), request.now)
     was_until = status(request.app).paused_until
-    return screens.resumed(was_until, delivery.pause(request.app, None), request.now)
+    next_digest = delivery.pause(request.app, until)
+    if until:
+        return screens.paused(until, was_until, next_digest, request.now)
+    return screens.resumed(was_until, next_digest, request.now)

@@ -1,4 +1,4 @@
-"""Which handler takes which command and which button."""
+"""Which handler takes which command, button and typed answer."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,15 +6,16 @@ from typing import Any
 from bot.buttons import Button
 from bot.dialogue import Reply, Request
 from bot.overview import handlers as overview
-from bot.overview.buttons import ChooseWindow, Pause, Practice, SendReport, Window
+from bot.overview.buttons import Cancel, ChooseWindow, Pause, Practice, SendReport, Window
 
 COMMANDS: dict[str, Callable[[Request], Reply]] = {
-    "start": overview.start,
+    "status": overview.show_status,
     "stats": overview.show_stats,
     "report": overview.send_report,
     "windows": overview.show_windows,
     "pause": overview.pause,
-    "status": overview.show_status,
+    "resume": overview.resume,
+    "start": overview.start,
     "cancel": overview.cancel,
     "help": overview.show_help,
 }
@@ -25,4 +26,10 @@ TAPS: dict[type[Button], Callable[[Request, Any], Reply]] = {
     ChooseWindow: overview.choose_window,
     SendReport: overview.send_report,
     Pause: overview.pause_for,
+    Cancel: overview.cancel,
+}
+
+ANSWERS: dict[type[Button], Callable[[Request, Any], Reply]] = {
+    Pause: overview.take_pause,
+    ChooseWindow: overview.take_window,
 }

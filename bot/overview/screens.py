@@ -5,13 +5,28 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from bot.overview.buttons import ChooseWindow, Pause, Window
+from bot.refusals import CANCEL
 from bot.review.buttons import StartReview
 from bot.screens import words
-from bot.screens.screen import Key, Row, Screen, dotted, in_rows, inline, lines, screen, section
+from bot.screens.screen import (
+    Key,
+    Row,
+    Screen,
+    dotted,
+    in_rows,
+    inline,
+    lines,
+    question,
+    screen,
+    section,
+)
 from core.review.windows import Proposal
 from core.status import Status
 from core.surfaces import Surface
 from core.text import counted
+
+WINDOWS_HOW = "Give a surface and its days, as in: outreach 21. /windows lists them."
+DAYS_HOW = "Give a number of days, such as 10."
 
 _PAUSES = {"1 week": 7, "2 weeks": 14, "1 month": 30}
 _RESUME = Key("▶️ Resume", Pause(days=0))
@@ -29,19 +44,18 @@ def windows(
 ) -> Screen:
     choices = [Key(surface.capitalize(), ChooseWindow(surface=surface)) for surface in days]
     undo = change if change and change.before != change.days else None
-    return screen(
-        _window_change(change) if change else None,
-        section(
-            "How long until I ask",
-            [f"{surface}: {counted(wait, 'day')}" for surface, wait in days.items()],
-        ),
-        window_proposals(proposals),
-        "Tap one to change it.",
-        keys=[
-            *window_offers(proposals),
-            *in_rows(choices, 2),
-            [Key("↩️ Undo", Window(surface=undo.surface, days=undo.before)) if undo else None],
-        ],
+    keys: list[Row] = [
+        *window_offers(proposals),
+        *in_rows(choices, 2),
+        [Key("↩️ Undo", Window(surface=undo.surface, days=undo.before)) if undo else None],
+    ]
+    rows = [f"{surface}: {counted(wait, 'day')}" for surface, wait in days.items()]
+    listing = (section("How long until I ask", rows), window_proposals(proposals))
+    if change:
+        return screen(_window_change(change), *listing, "Tap one to change it.", keys=keys)
+    how = "Tap one to change it, or send it with its days: outreach 21"
+    return question(
+        *listing, how, answer=ChooseWindow(), hint="outreach 21", keys=[*keys, [CANCEL]]
     )
 
 
@@ -50,14 +64,18 @@ def window_choice(surface: Surface, days: int) -> Screen:
         Key(f"{'✓ ' * (n == days)}{counted(n, 'day')}", Window(surface=surface, days=n))
         for n in _WINDOW_CHOICES
     ]
-    return screen(
+    return question(
         f"For <b>{surface}</b> I ask after {counted(days, 'day')}. How long should I wait?",
-        f"For another number, send <code>/windows {surface} 10</code>.",
-        keys=[*in_rows(keys, 3), [Key("‹ Back", ChooseWindow())]],
+        "Tap, or send another number of days.",
+        answer=ChooseWindow(surface=surface),
+        hint="Days",
+        keys=[*in_rows(keys, 3), [Key("‹ Back", ChooseWindow()), CANCEL]],
     )
 
 
 def status(state: Status, now: datetime, group_id: int | None) -> Screen:
+    is_paused = state.paused_until is not None
+    review = Key("▶️ Review", StartReview(), "primary") if state.due else None
     return screen(
         lines(
             "<b>Status</b>",
@@ -73,24 +91,33 @@ def status(state: Status, now: datetime, group_id: int | None) -> Screen:
         _schedule(state.paused_until, state.next_digest, now),
         lines(*(f"⚠️ {inline(problem, 300)}" for problem in _problems(state))),
         f"This group’s id is <code>{group_id}</code>." if group_id else None,
-        "/pending lists what is open, and /pause holds the digest.",
-        keys=[[Key("▶️ Review", StartReview(), "primary") if state.due else None]],
+        "/pending lists what is open" + ("." if is_paused else ", and /pause holds the digest."),
+        keys=[[review, _RESUME if is_paused else None]],
     )
 
 
 def pause_offer(state: Status, now: datetime) -> Screen:
-    return screen(
+    return question(
         _schedule(state.paused_until, state.next_digest, now),
-        "Pause the digest for how long? For a date, send <code>/pause 15 Jan</code>.",
+        "Pause the digest for how long? Tap, or send a date such as 15 Jan.",
+        answer=Pause(days=0),
+        hint="A date",
         keys=[
             [Key(text, Pause(days=days)) for text, days in _PAUSES.items()],
-            [_RESUME if state.paused_until else None],
+            [_RESUME if state.paused_until else None, CANCEL],
         ],
     )
 
 
-def paused(until: datetime, next_digest: datetime, now: datetime) -> Screen:
-    return screen(_schedule(until, next_digest, now), keys=[[_RESUME]])
+def paused(
+    until: datetime, was_until: datetime | None, next_digest: datetime, now: datetime
+) -> Screen:
+    was = _last_day(was_until, now) if was_until and was_until != until else None
+    return screen(
+        _schedule(until, next_digest, now),
+        was and f"That replaces the pause through {was}.",
+        keys=[[_RESUME]],
+    )
 
 
 def resumed(was_until: datetime | None, next_digest: datetime, now: datetime) -> Screen:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -17,10 +16,12 @@ _MAX_DEPTH = 16  # The parser drops what is nested 20 deep.
 _TAGS = {"strong": "b", "heading": "b", "th": "b", "em": "i", "blockquote": "i", "s": "s"}
 _CODE = {"code_inline", "fence"}
 _ON_OWN_LINES = {"paragraph", "heading", "fence", "hr"}
-_TIMES = re.compile(r"(?<=\w)\*(?=\w)")  # As in 12*100*3, which is no emphasis.
-_STAR = "\ufdd0"  # A noncharacter stands in for it while parsing.
+# No markup in a draft: the stars of 12*100*3, the underscores of __init__, a path's backslashes.
+_LITERAL = re.compile(r"(?<=\w)\*(?=\w)|(?<=\\)\*|[_\\]")
+_STAND_INS = {"*": "\ufdd0", "_": "\ufdd1", "\\": "\ufdd2"}  # Noncharacters, while parsing.
+_AS_TYPED = str.maketrans({stand_in: typed for typed, stand_in in _STAND_INS.items()})
 # Lines that start with a letter, end in no space and hold no markup, as those of most emails do.
-_PLAIN_LINE = r"[^\W\d_][^*_`~<\\|\[\r\n\0]*+(?<!\s)"
+_PLAIN_LINE = r"[^\W\d_][^*`~<|\[\r\n\0]*+(?<!\s)"
 _PLAIN = re.compile(rf"{_PLAIN_LINE}(?:\n\n?{_PLAIN_LINE})*+")
 
 # HTML, entities, indents and link definitions stay as they were typed.
@@ -29,6 +30,7 @@ _PARSER = (
     .enable(["strikethrough", "table"])
     .disable(["code", "entity", "image", "lheading", "reference"])
 )
+_PARSER.normalizeLink = str  # type: ignore[method-assign,assignment]  # And so do addresses.
 
 
 class _Run(NamedTuple):
@@ -41,7 +43,7 @@ def render(markdown: str, limit: int) -> str:
     runs = _parse(cut(markdown, 2 * limit))
     parts, room, tags_left = [], limit - 1, _MAX_TAGS  # The mark may come after a full run.
     for tags, alike in groupby(runs, key=lambda run: run.tags):
-        text = "".join(run.text for run in alike).replace(_STAR, "*")
+        text = "".join(run.text for run in alike).translate(_AS_TYPED)
         tags_left -= len(tags)
         part = escape(cut(text, room))
         for tag in sorted(tags) if tags_left >= 0 else ():
@@ -60,7 +62,7 @@ def visible_length(markdown: str) -> int:
 def _parse(markdown: str) -> Iterable[_Run]:
     if _PLAIN.fullmatch(markdown):  # Parsing it would be a sixth of a tap's work.
         return [_Run(f"{markdown}\n\n")]
-    blocks = _PARSER.parse(_TIMES.sub(_STAR, markdown))
+    blocks = _PARSER.parse(_LITERAL.sub(lambda typed: _STAND_INS[typed[0]], markdown))
     tokens = (token for block in blocks for token in (block, *(block.children or ())))
     if any(map(_would_lose_text, tokens)):
         return [_Run(markdown)]
@@ -80,7 +82,7 @@ def _runs(node: SyntaxTreeNode, tags: frozenset[str]) -> Iterator[_Run]:
     for child in node.children:
         yield from _runs(child, tags)
     if node.type == "link" and node.markup != "autolink":  # A draft's link hides no address.
-        yield _Run(f" ({unquote(str(node.attrs['href']))})")
+        yield _Run(f" ({node.attrs['href']})")
     if node.type in _ON_OWN_LINES:
         yield _Run("\n" if node.hidden else "\n\n")  # Hidden: a line of a tight list.
     elif node.type in {"tr", "table"} or (node.type.endswith("_list") and node.level == 0):

@@ -70,6 +70,14 @@ def question(*blocks: str | None, answer: Button, hint: str, keys: Iterable[Row]
     return replace(asked, html=asked.html + way_out, reply_hint=hint)
 
 
+def with_remark(shown: Screen, remark: str) -> Screen:
+    return (
+        replace(shown, html=screen(shown.html, remark and f"<i>{remark}</i>").html)
+        if remark
+        else shown
+    )
+
+
 def lines(*parts: str | None) -> str:
     return "\n".join(filter(None, parts))
 

@@ -3,9 +3,8 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Collection, Coroutine
 from contextlib import suppress
-from typing import NamedTuple
 
 from telegram import (
     CallbackQuery,
@@ -18,9 +17,8 @@ from telegram.constants import ChatAction
 from telegram.error import BadRequest, TelegramError
 from telegram.ext import ExtBot
 
-from bot.dialogue import Attachment
-from bot.overview import guidance
-from bot.screens import groups, refusals
+from bot.dialogue import Attachment, Request
+from bot.screens import groups
 from bot.screens.screen import MAX_COPY, Copy, Key, Screen, cut, label
 from core.app import App
 from core.digest import chat_log
@@ -35,14 +33,9 @@ _ACTION_SECONDS = 4  # Telegram shows one for five.
 log = logging.getLogger(__name__)
 
 
-class Sender(NamedTuple):
-    id: int
-    name: str
-
-
 class Outbox:
-    def __init__(self, app: App, bot: ExtBot[bool]) -> None:
-        self._app, self.bot = app, bot
+    def __init__(self, app: App, bot: ExtBot[bool], commands: Collection[str]) -> None:
+        self._app, self.bot, self._commands = app, bot, commands
         self._last_edits: dict[int, tuple[int, float]] = {}  # By chat: the message, and when.
         self._background: set[asyncio.Task[None]] = set()
         self._one_upload, self._recording = asyncio.Lock(), asyncio.Lock()
@@ -52,14 +45,13 @@ class Outbox:
         chat: Chat,
         what: Screen,
         *,
-        to: Sender | None = None,
+        to: Request | None = None,
         silent: bool = True,
         once: bool = False,
     ) -> None:
-        """A prompt is put `to` one person. Only the digest rings: the rest answers who is there."""
-        asked = to if what.reply_hint else None
-        if asked and chat.is_group:
-            what = groups.asking(what, *asked)
+        """`to` is what it answers. Only the digest rings: the rest answers who is there."""
+        if to and what.reply_hint and chat.is_group:
+            what = groups.asking(what, to.user_id, to.user_name)
         prompt = ForceReply(chat.is_group or None, input_field_placeholder=what.reply_hint)
         sent = await self.bot.send_message(
             chat.id,
@@ -69,17 +61,19 @@ class Outbox:
             disable_notification=silent,
             rate_limit_args=once,
         )
-        await self._record(chat, sent.message_id, what, asked)
+        await self._record(chat, sent.message_id, what, to)
 
-    async def edit(self, chat: Chat, message_id: int, what: Screen) -> None:
+    async def edit(
+        self, chat: Chat, message_id: int, what: Screen, *, to: Request | None = None
+    ) -> None:
         """If the message is gone, or is a picture, the screen is sent as a new one."""
-        if not await self.redraw(chat, message_id, what, guarded=True):
-            await self.send(chat, what)
+        if not await self.redraw(chat, message_id, what, to=to):
+            await self.send(chat, what, to=to)
 
     async def redraw(
-        self, chat: Chat, message_id: int, what: Screen, *, guarded: bool = False
+        self, chat: Chat, message_id: int, what: Screen, *, to: Request | None = None
     ) -> bool:
-        """Whether the message now shows the screen. `guarded` is against a double tap."""
+        """Whether the message now shows the screen."""
         try:
             await self.bot.edit_message_text(
                 self._html(chat, what), chat.id, message_id, reply_markup=_keyboard(what)
@@ -88,9 +82,9 @@ class Outbox:
             if "not modified" not in error.message.lower():
                 return False
         else:
-            if guarded:
+            if to:
                 self._last_edits[chat.id] = message_id, time.monotonic()
-        await self._record(chat, message_id, what)
+        await self._record(chat, message_id, what, to)
         return True
 
     def was_just_edited(self, chat: Chat, message_id: int) -> bool:
@@ -106,19 +100,19 @@ class Outbox:
     async def answer(self, query: CallbackQuery, toast: str, *, alert: bool = False) -> None:
         """One that hangs goes on in the background, since other updates wait behind this one."""
         if query.message and Chat(query.message.chat.id).is_group:
-            toast = groups.addressed(toast, self.bot.username)
-        answering = self._start(_answer(query, label(toast, MAX_TOAST), alert))
+            toast = groups.addressed(toast, self.bot.username, self._commands)
+        answering = self.start(_answer(query, label(toast, MAX_TOAST), alert))
         await asyncio.wait([answering], timeout=_TOAST_WAIT_SECONDS)
 
-    def attach(self, chat: Chat, make: Callable[[], Attachment], *, is_picture: bool) -> None:
+    async def upload(self, chat: Chat, make: Callable[[], Attachment], *, is_picture: bool) -> None:
+        """Meanwhile the chat says what is coming."""
         action = ChatAction.UPLOAD_PHOTO if is_picture else ChatAction.UPLOAD_DOCUMENT
-        self._start(self._upload(chat, make, action))
-
-    async def apologise(self, chat: Chat, what: Screen) -> None:
+        showing = self.start(self._show_action(chat, action))
         try:
-            await self.send(chat, what)
-        except TelegramError as error:
-            log.warning("Telegram did not take a message: %s", error)
+            async with self._one_upload:
+                await self._send_file(chat, await asyncio.to_thread(make))
+        finally:
+            showing.cancel()
 
     async def close(self) -> None:
         """Give up the files and toasts that are still on their way."""
@@ -126,40 +120,35 @@ class Outbox:
             task.cancel()
         await asyncio.gather(*self._background, return_exceptions=True)
 
-    def _start(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
+    def start(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
+        """In the background, where no tap waits for it."""
         task = asyncio.create_task(work)
         self._background.add(task)
         task.add_done_callback(self._background.discard)
         return task
 
     def _html(self, chat: Chat, what: Screen) -> str:
-        return (groups.for_group(what, self.bot.username) if chat.is_group else what).html
+        if chat.is_group:
+            return groups.for_group(what, self.bot.username, self._commands).html
+        return what.html
 
     async def _record(
-        self, chat: Chat, message_id: int, what: Screen, asked: Sender | None = None
+        self, chat: Chat, message_id: int, what: Screen, to: Request | None = None
     ) -> None:
-        on_reply = what.on_reply.encode() if what.on_reply else None
         drawn = chat_log.Drawn(
-            chat.id, message_id, what.buttons, on_reply, asked.id if asked else None
+            *chat,
+            message_id,
+            what.buttons,
+            on_reply=what.on_reply.encode() if what.on_reply else None,
+            user_id=to.user_id if to else None,
+            input_key=(to and to.key) or None,
+            asked=to.user_id if to and what.reply_hint else None,
         )
         try:
             async with self._recording:
                 await asyncio.to_thread(chat_log.record, self._app, drawn)
         except OutcomeError as outage:  # The message stands. A reply to it will not be trusted.
             log.info("A message could not be recorded: %s", outage)
-
-    async def _upload(self, chat: Chat, make: Callable[[], Attachment], action: str) -> None:
-        showing = self._start(self._show_action(chat, action))
-        try:
-            async with self._one_upload:
-                await self._send_file(chat, await asyncio.to_thread(make))
-        except OutcomeError as refusal:
-            await self.apologise(chat, refusals.refusal(str(refusal)))
-        except Exception:
-            log.exception("A file could not be sent.")
-            await self.apologise(chat, refusals.refusal(guidance.FAILED))
-        finally:
-            showing.cancel()
 
     async def _show_action(self, chat: Chat, action: str) -> None:
         while True:

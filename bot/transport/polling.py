@@ -11,7 +11,7 @@ from typing import Any
 from telegram import Bot
 from telegram.error import Conflict, EndPointNotFound, InvalidToken, TelegramError
 
-from bot.dispatch import UPDATE_KINDS, Handle
+from bot.transport.connection import UPDATE_KINDS, Handle
 from bot.transport.retries import flood_wait
 from bot.transport.standby import Lead
 

@@ -3,14 +3,16 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from datetime import datetime
 
-from telegram import Bot
+from telegram import Bot, WebhookInfo
 from telegram.error import BadRequest, ChatMigrated, Forbidden, InvalidToken, TelegramError
 
 from bot.transport.connection import ProxySettingError, connect
-from bot.transport.webhook import delivery_fault
 from core.errors import OutcomeError
 from core.settings import Settings
+
+_PATIENCE_SECONDS = 30
 
 
 class TokenRefusedError(OutcomeError):
@@ -57,6 +59,14 @@ def webhook_fault(settings: Settings) -> str | None:
     return _run(settings, ask) or None
 
 
+def delivery_fault(info: WebhookInfo, since: datetime | None = None) -> str | None:
+    """Telegram never clears its last error, so one counts only while updates are waiting."""
+    is_recent = info.last_error_date and (since is None or info.last_error_date >= since)
+    if not (is_recent and info.pending_update_count):
+        return None
+    return f"Telegram cannot deliver to OUTCOME_WEBHOOK_URL: {info.last_error_message}"
+
+
 def _run(settings: Settings, ask: Callable[[Bot], Awaitable[str]]) -> str:
     """The library's errors and log lines quote the token, so neither is passed on as it is."""
     if not settings.telegram_token:
@@ -64,7 +74,8 @@ def _run(settings: Settings, ask: Callable[[Bot], Awaitable[str]]) -> str:
     token = settings.telegram_token.get_secret_value()
 
     async def connected() -> str:
-        async with connect(token, settings.telegram_api_url, retrying=False) as bot:
+        bot = connect(token, settings.telegram_api_url, retrying=False)
+        async with asyncio.timeout(_PATIENCE_SECONDS), bot:
             return await ask(bot)
 
     logging.disable()
@@ -75,6 +86,8 @@ def _run(settings: Settings, ask: Callable[[Bot], Awaitable[str]]) -> str:
     except TelegramError as error:
         cause = error.message.replace(token, "[token]").partition("\n")[0][:120].rstrip(" :.")
         raise NoAnswerError(f"Telegram did not answer ({cause}).") from None
+    except TimeoutError:
+        raise NoAnswerError("Telegram did not answer (timed out).") from None
     except ProxySettingError as error:
         raise NoAnswerError(str(error)) from None
     except (KeyError, TypeError):  # How the library takes JSON of another shape.

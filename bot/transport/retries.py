@@ -1,16 +1,17 @@
 """Which of Telegram's failures to wait out, and which to pass on."""
 
-import asyncio
 import logging
 from collections.abc import Callable, Coroutine
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 import httpx
+import stamina
 from telegram.error import BadRequest, NetworkError, RetryAfter, TelegramError
 from telegram.ext import BaseRateLimiter
 
-_BACKOFF_SECONDS = (0.5, 2, 5)
+_NEVER_LEFT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError)
 _LONGEST_WAIT_SECONDS = 60  # Updates queue behind a wait, and Telegram drops a tap after 150 s.
 
 log = logging.getLogger(__name__)
@@ -22,9 +23,9 @@ def is_temporary(error: TelegramError) -> bool:
 
 
 def may_have_arrived(error: TelegramError) -> bool:
-    """The request went out and no answer came. One that never left is always a `ConnectError`."""
+    """The request went out and no answer came."""
     cause = error.__cause__
-    return isinstance(cause, httpx.HTTPError) and not isinstance(cause, httpx.ConnectError)
+    return isinstance(cause, httpx.HTTPError) and not isinstance(cause, _NEVER_LEFT)
 
 
 def flood_wait(error: TelegramError) -> float | None:
@@ -52,25 +53,27 @@ class Retries(BaseRateLimiter[bool]):
         data: dict[str, Any],
         rate_limit_args: bool | None,
     ) -> Any:
-        attempt = 0
-        while True:
-            try:
-                return await callback(*args, **kwargs)
-            except TelegramError as error:
-                wait = None if rate_limit_args else _wait_before_retry(endpoint, error, attempt)
-                if wait is None:
-                    raise
-                log.warning("%s failed (%s). Trying again in %g s.", endpoint, error, wait)
-            await asyncio.sleep(wait)
-            attempt += 1
+        if rate_limit_args:
+            return await callback(*args, **kwargs)
+        retrying = stamina.retry(
+            on=partial(_is_worth_retrying, endpoint),
+            attempts=4,
+            timeout=None,
+            wait_initial=0.5,
+            wait_exp_base=4,
+            wait_jitter=0,
+        )
+        return await retrying(callback)(*args, **kwargs)
 
 
-def _wait_before_retry(endpoint: str, error: TelegramError, attempt: int) -> float | None:
+def _is_worth_retrying(endpoint: str, error: BaseException) -> bool | float:
+    """A number says how long to wait first."""
+    if not (isinstance(error, TelegramError) and is_temporary(error)):
+        return False
     would_repeat = endpoint.startswith("send") and may_have_arrived(error)
+    wait = flood_wait(error)
     too_late_by_then = endpoint == "answerCallbackQuery"
-    if not is_temporary(error) or would_repeat or too_late_by_then:
-        return None
-    if attempt >= len(_BACKOFF_SECONDS):
-        return None
-    wait = flood_wait(error) or _BACKOFF_SECONDS[attempt]
-    return wait if wait <= _LONGEST_WAIT_SECONDS else None
+    if would_repeat or too_late_by_then or (wait or 0) > _LONGEST_WAIT_SECONDS:
+        return False
+    log.warning("%s failed: %s", endpoint, error)
+    return wait or True

@@ -7,20 +7,21 @@ import asyncio
 import json
 import logging
 import secrets
-import threading
-from collections.abc import Callable
-from concurrent.futures import CancelledError, Future
-from contextlib import suppress
+import socket
+from contextlib import nullcontext
 from datetime import UTC, datetime
-from functools import partial
 from http import HTTPStatus
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
-from telegram import Bot, WebhookInfo
+import uvicorn
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Route, Router
+from telegram import Bot
 from telegram.error import BadRequest, InvalidToken, TelegramError
 
-from bot.dispatch import UPDATE_KINDS, Handle
+from bot.transport.connection import UPDATE_KINDS, Handle
+from bot.transport.probe import delivery_fault
 from bot.transport.standby import Lead
 from core.errors import OutcomeError
 from core.settings import Settings
@@ -29,8 +30,6 @@ MAX_UPDATE_BYTES = 1 << 20
 ANSWER_SECONDS = 40  # Telegram hangs up after 60.
 CHECK_SECONDS = 30
 
-Accept = Callable[[dict[str, Any]], HTTPStatus]
-
 log = logging.getLogger(__name__)
 
 
@@ -38,68 +37,80 @@ async def listen(bot: Bot, handle: Handle, lead: Lead, settings: Settings) -> No
     """Ends only if the token or the address is refused."""
     if not (settings.webhook_url and settings.webhook_secret):
         raise OutcomeError("OUTCOME_WEBHOOK_SECRET: a webhook needs one, to keep strangers out.")
-    secret = settings.webhook_secret.get_secret_value()
-    inbox = _Inbox(handle, lead)
-    with _bind(settings, partial(_Handler, secret, inbox.accept)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        try:
-            await _keep_registered(bot, settings.webhook_url, secret, lead, inbox)
-        finally:
-            server.shutdown()
+    door = _Door(settings.webhook_secret.get_secret_value(), handle, lead)
+    routes = Router([Route("/{path:path}", door.receive, methods=["POST"])])
+    config = uvicorn.Config(routes, lifespan="off", log_config=None, timeout_graceful_shutdown=1)
+    server = _Server(config)
+    serving = asyncio.create_task(server.serve([_bind(settings)]))
+    try:
+        await _keep_registered(bot, settings.webhook_url, door, lead)
+    finally:
+        server.should_exit = True
+        await serving
 
 
-def delivery_fault(info: WebhookInfo, since: datetime | None = None) -> str | None:
-    """Telegram never clears its last error, so one counts only while updates are waiting."""
-    is_recent = info.last_error_date and (since is None or info.last_error_date >= since)
-    if not (is_recent and info.pending_update_count):
-        return None
-    return f"Telegram cannot deliver to OUTCOME_WEBHOOK_URL: {info.last_error_message}"
+class _Server(uvicorn.Server):
+    def capture_signals(self) -> Any:
+        """They are the service's, which has more to finish than this."""
+        return nullcontext()
 
 
-class _Inbox:
-    """Takes updates from the server's threads to the event loop."""
-
-    def __init__(self, handle: Handle, lead: Lead) -> None:
-        self._handle, self._lead, self._loop = handle, lead, asyncio.get_running_loop()
-        self._unconfirmed: dict[str, Future[None]] = {}  # By the update's number.
+class _Door:
+    def __init__(self, secret: str, handle: Handle, lead: Lead) -> None:
+        self.secret, self._handle, self._lead = secret, handle, lead
+        self._unconfirmed: dict[str, asyncio.Task[None]] = {}  # By the update's number.
         self.last_accepted: datetime | None = None
 
-    def accept(self, update: dict[str, Any]) -> HTTPStatus:
+    async def receive(self, request: Request) -> Response:
+        return Response(status_code=await self._status(request))
+
+    async def _status(self, request: Request) -> HTTPStatus:
+        given = request.headers.get("X-Telegram-Bot-Api-Secret-Token", "")
+        if not secrets.compare_digest(given.encode(), self.secret.encode()):
+            return HTTPStatus.FORBIDDEN
+        try:
+            if int(request.headers.get("Content-Length", "")) > MAX_UPDATE_BYTES:
+                return HTTPStatus.REQUEST_ENTITY_TOO_LARGE
+            update = json.loads(await request.body())
+        except (ValueError, RecursionError, ClientDisconnect):
+            return HTTPStatus.BAD_REQUEST
+        return await self._accept(update) if isinstance(update, dict) else HTTPStatus.BAD_REQUEST
+
+    async def _accept(self, update: dict[str, Any]) -> HTTPStatus:
         """A slow update goes on in the background. Telegram's next try waits for the same work."""
         if not self._lead.is_ours.is_set():
             return HTTPStatus.SERVICE_UNAVAILABLE
         number = str(update.get("update_id"))
         if number not in self._unconfirmed:
-            work = asyncio.run_coroutine_threadsafe(self._handle(update), self._loop)
-            self._unconfirmed[number] = work
-        try:
-            self._unconfirmed[number].result(ANSWER_SECONDS)
-        except (TimeoutError, CancelledError):
+            self._unconfirmed[number] = asyncio.create_task(self._handle(update))
+        work = self._unconfirmed[number]
+        await asyncio.wait([work], timeout=ANSWER_SECONDS)
+        if not work.done() or work.exception():
             return HTTPStatus.SERVICE_UNAVAILABLE
         self._unconfirmed.pop(number, None)
         self.last_accepted = datetime.now(UTC)
         return HTTPStatus.OK
 
 
-def _bind(settings: Settings, handler: Callable[..., "_Handler"]) -> ThreadingHTTPServer:
+def _bind(settings: Settings) -> socket.socket:
     try:
-        return ThreadingHTTPServer((settings.webhook_host, settings.webhook_port), handler)
+        return socket.create_server((settings.webhook_host, settings.webhook_port))
     except OSError as error:
         where = f"{settings.webhook_host}:{settings.webhook_port}"
         raise OutcomeError(f"OUTCOME_WEBHOOK_PORT: cannot listen on {where}: {error}") from error
 
 
-async def _keep_registered(bot: Bot, url: str, secret: str, lead: Lead, inbox: _Inbox) -> None:
+async def _keep_registered(bot: Bot, url: str, door: _Door, lead: Lead) -> None:
     """Asking again and again also shows a revoked token, which no update would."""
     is_registered = False
     while await lead.is_ours.wait():
         try:
             info = await bot.get_webhook_info()
-            if fault := delivery_fault(info, inbox.last_accepted) if info.url == url else None:
+            if fault := delivery_fault(info, door.last_accepted) if info.url == url else None:
                 log.error("%s", fault)
             if not is_registered or info.url != url:
                 is_registered = await bot.set_webhook(
-                    url, secret_token=secret, allowed_updates=UPDATE_KINDS, max_connections=1
+                    url, secret_token=door.secret, allowed_updates=UPDATE_KINDS, max_connections=1
                 )
             lead.beat(fault)
         except InvalidToken:
@@ -109,31 +120,3 @@ async def _keep_registered(bot: Bot, url: str, secret: str, lead: Lead, inbox: _
         except TelegramError as error:
             log.warning("The webhook could not be checked: %s", error)
         await asyncio.sleep(CHECK_SECONDS)
-
-
-class _Handler(BaseHTTPRequestHandler):
-    timeout = 30
-
-    def __init__(self, secret: str, accept: Accept, *connection: Any) -> None:
-        self._secret, self._accept = secret, accept
-        super().__init__(*connection)
-
-    def do_POST(self) -> None:
-        self.send_response(self._status())
-        self.send_header("Content-Length", "0")
-        self.end_headers()
-
-    def log_message(self, *_: Any, **__: Any) -> None:
-        """A line per request would say nothing."""
-
-    def _status(self) -> HTTPStatus:
-        given = self.headers.get("X-Telegram-Bot-Api-Secret-Token", "")
-        if not secrets.compare_digest(given.encode(), self._secret.encode()):
-            return HTTPStatus.FORBIDDEN
-        update = None
-        with suppress(ValueError, RecursionError):
-            size = int(self.headers.get("Content-Length", ""))
-            if not 0 <= size <= MAX_UPDATE_BYTES:
-                return HTTPStatus.REQUEST_ENTITY_TOO_LARGE
-            update = json.loads(self.rfile.read(size))
-        return self._accept(update) if isinstance(update, dict) else HTTPStatus.BAD_REQUEST

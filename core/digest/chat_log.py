@@ -1,18 +1,15 @@
 """What the bot has drawn in each chat, so that a reply or a tap is taken for what it answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import timedelta
 
 import sqlalchemy as sa
 
 from core.app import App
+from core.digest.audience import Chat
 from core.store.tables import chat_messages
 
-_PROMPT_LIFE = timedelta(hours=1)
-
-_IN_CHAT = chat_messages.select().where(chat_messages.c.chat_id == sa.bindparam("chat"))
-_ONE = _IN_CHAT.where(chat_messages.c.message_id == sa.bindparam("message"))
-_LATEST = _IN_CHAT.order_by(chat_messages.c.at.desc(), chat_messages.c.message_id.desc()).limit(1)
+_IN_MIND_FOR = timedelta(hours=1)
 
 
 @dataclass(frozen=True)
@@ -20,10 +17,23 @@ class Drawn:
     """A message of the bot's. `buttons` and `on_reply` are data that only the bot can read."""
 
     chat_id: int
+    topic: int | None
     message_id: int
     buttons: list[str]
     on_reply: str | None = None
+    user_id: int | None = None  # Whose tap or message it answers. None if it came unasked.
+    input_key: str | None = None  # Which message of theirs.
     asked: int | None = None  # The user whose next text answers it.
+
+    @property
+    def is_editable(self) -> bool:
+        """A question without buttons has opened the keyboard, and Telegram then allows no edit."""
+        return bool(self.buttons) or not self.asked
+
+
+_DRAWN = sa.select(*(chat_messages.c[field.name] for field in fields(Drawn)))
+_ONE = _DRAWN.filter_by(chat_id=sa.bindparam("chat"), message_id=sa.bindparam("message"))
+_LATEST = _DRAWN.order_by(chat_messages.c.at.desc(), chat_messages.c.message_id.desc()).limit(1)
 
 
 def record(app: App, drawn: Drawn) -> None:
@@ -33,13 +43,12 @@ def record(app: App, drawn: Drawn) -> None:
 def look_up(app: App, chat_id: int, message_id: int) -> Drawn | None:
     with app.ledger.read() as db:
         row = db.execute(_ONE, {"chat": chat_id, "message": message_id}).one_or_none()
-    return Drawn(chat_id, message_id, row.buttons, row.on_reply, row.asked) if row else None
+    return Drawn(*row) if row else None
 
 
-def open_prompt(app: App, chat_id: int, user_id: int) -> str | None:
-    """The `on_reply` of a prompt to this user, while it is recent and the bot's last word."""
+def last_for(app: App, chat: Chat, user_id: int) -> Drawn | None:
+    """The bot's last answer to this person here, if it is recent. A digest does not interrupt."""
+    theirs = _LATEST.filter_by(chat_id=chat.id, topic=chat.topic, user_id=user_id)
     with app.ledger.read() as db:
-        row = db.execute(_LATEST, {"chat": chat_id}).one_or_none()
-    return (
-        row.on_reply if row and row.asked == user_id and app.now() < row.at + _PROMPT_LIFE else None
-    )
+        row = db.execute(theirs.where(chat_messages.c.at > app.now() - _IN_MIND_FOR)).one_or_none()
+    return Drawn(*row) if row else None

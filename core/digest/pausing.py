@@ -24,6 +24,11 @@ _UNITS = {
 _UNITS |= {name[0]: span for name, span in _UNITS.items()} | {"wk": _UNITS["week"]}
 _LENGTH = re.compile(rf"(\d{{1,3}}|{'|'.join(_NUMBERS)}) ?({'|'.join(_UNITS)})s?")
 _FILLER = re.compile(r"^[-–—]*(?:(?:until|till|til|through|thru|to|for)[ =])?(?:the )?|\.$")
+_DAY_OF_MONTH = re.compile(r"(?:[-–—]*(?:until|till|til|through|thru|to|the)[ =])+(\d\d?)\.?")
+_ORDINAL = re.compile(r"(\d\d?)(?:st|nd|rd|th)")
+_TIME_ALONE = re.compile(
+    r"(?:[\d.,:]+|an?) ?(?:h|hrs?|hours?|mins?|minutes?|s|secs?|seconds?|[ap]m)|\d+:\d+"
+)
 _NUMERIC_DATE = re.compile(r"(\d{1,2})[./-](\d{1,2})\b.*")
 _JUST_PAST = timedelta(days=92)  # A day this recent is a slip, and does not mean next year's.
 
@@ -33,12 +38,26 @@ def pause_end(text: str, now: datetime) -> datetime:
 
     A pause includes its last day: one until Sunday, or for a week from a digest, skips that digest.
     """
-    last_day = _last_day(_FILLER.sub("", " ".join(text.lower().split())), now.date())
+    text = " ".join(text.lower().split())
+    bare = _FILLER.sub("", text)
+    if _TIME_ALONE.fullmatch(bare):
+        raise OutcomeError(f"A pause lasts whole days. {_HOW}")
+    if numbered := _DAY_OF_MONTH.fullmatch(text) or _ORDINAL.fullmatch(bare):
+        last_day = _next_day_numbered(int(numbered[1]), now.date())
+    else:
+        last_day = _last_day(bare, now.date())
     if last_day < now.date():
         raise OutcomeError(f"{last_day.day} {last_day:%b %Y} has passed. {_HOW}")
     if last_day - now.date() >= MAX_PAUSE:
         raise OutcomeError(f"A pause lasts a year at most. {_HOW}")
     return datetime.combine(last_day + timedelta(days=1), time(), now.tzinfo)
+
+
+def _next_day_numbered(number: int, today: date) -> date:
+    for day in (today + timedelta(days=ahead) for ahead in range(62)):
+        if day.day == number:
+            return day
+    raise OutcomeError(f"No month has a day {number}. {_HOW}")
 
 
 def _last_day(text: str, today: date) -> date:

@@ -1,55 +1,78 @@
-"""A reply has arrived: finding the entry that it answers, and keeping it once that is known."""
+"""A reply has arrived: finding the thread that it answers, and keeping it there."""
 
-import uuid
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
 import sqlalchemy as sa
 
-from core.app import App, Viewer
+from core.app import App
 from core.entries import loading
-from core.entries.loading import LAST_DUE_FIRST
+from core.entries.history import REPLY_STEP, standing_notes
+from core.entries.loading import IS_OPEN, LAST_DUE_FIRST, THREAD
 from core.entries.model import Entry
 from core.entries.visibility import visible
-from core.review import answers
-from core.review.answers import MAX_NOTE, Answer
+from core.review import answers, inbox
+from core.review.answers import MAX_NOTE
 from core.review.inbox import Received
 from core.search import index, likeness, lookup
 from core.search.likeness import Clues
-from core.store.tables import entries, search_terms
+from core.store.tables import entries, reviews, search_terms
+from core.team import Viewer
 from core.text import clip
 
 MOST_OFFERS = 3
-_LATEST = 250  # Open entries that are always weighed. An older one needs a rare word.
-_MOST_BY_RARE_WORDS = 500
+_LATEST = 250  # So many open entries are always weighed, and so many of any kind.
+_MOST_BY_RARE_WORDS = 500  # An older one needs a rare word.
 _MOST_NAMES_RESPELT = 3
 
 
 @dataclass(frozen=True)
 class Offers:
-    entries: list[Entry]  # Best first.
+    entries: list[Entry]  # The first entry of each thread, best first.
     is_clear: bool  # The first is so far ahead that its card may open unasked.
 
 
-def match(app: App, reply: Received) -> Offers:
+def match(app: App, reply: Received, batch: str | None = None) -> Offers:
+    """An answered thread competes as an open one does, or a late reply would go to a namesake."""
     clues = likeness.read(reply.text, reply.sender)
     index.catch_up(app)
     with app.ledger.read() as db:
         holders = lookup.frequencies(db, clues.words)
         clues = _respelt(db, clues, holders)
-        ranked = likeness.rank(clues, _pool(db, holders, app.viewer))
-        return Offers(loading.load(db, ranked.ids[:MOST_OFFERS]), ranked.is_clear)
+        ids = _of_batch(db, batch, app.viewer) if batch else _likely(db, holders, app.viewer)
+        ranked = likeness.rank(clues, *_threads(db, ids))
+        return Offers(loading.load(db, ranked.ids[:MOST_OFFERS], app.viewer), ranked.is_clear)
 
 
-def answer(app: App, given: Answer, reply: Received, reviewer: str) -> bool:
-    """The answer and the reply, as its note, are one step: Undo takes back both."""
-    now, step = app.now(), f"reply:{uuid.uuid4().hex}"
+def keep(app: App, reply: Received, entry_id: int | None, reviewer: str) -> None:
+    """As a note on this entry, and on no other. With no entry, it is taken off."""
     note = clip(f"{reply.sender}: {reply.text}" if reply.sender else reply.text, MAX_NOTE)
     with app.ledger.write() as db:
-        changed = answers.apply(db, replace(given, step=step), reviewer, now, app.viewer)
-        if changed and note not in loading.get(db, given.entry_id).notes:
-            answers.add_note(db, given.entry_id, note, reviewer, now, step)
-        return changed
+        if entry_id:
+            loading.get(db, entry_id, app.viewer)
+        answers.set_note(db, REPLY_STEP + reply.key, entry_id, note, reviewer, app.now())
+
+
+def kept_with(app: App, reply: Received) -> int | None:
+    step = REPLY_STEP + reply.key
+    with app.ledger.read() as db:
+        history = loading.reviews_of(db, db.scalars(_noted_by(step)).all())
+    notes = (note for said in history.values() for note in standing_notes(said))
+    return next((note.entry_id for note in notes if note.step == step), None)
+
+
+def keep_if_loose(app: App, reply_id: int, entry_id: int, reviewer: str) -> None:
+    """For a card that shows a reply which no entry has ever kept."""
+    if reply := inbox.look_up(app, reply_id):
+        with app.ledger.read() as db:
+            is_loose = db.scalar(_noted_by(REPLY_STEP + reply.key).limit(1)) is None
+        if is_loose:
+            keep(app, reply, entry_id, reviewer)
+
+
+def _noted_by(step: str) -> sa.Select[int]:
+    return sa.select(reviews.c.entry_id).filter_by(batch=step)
 
 
 def _respelt(db: sa.Connection, clues: Clues, holders: dict[str, int]) -> Clues:
@@ -59,14 +82,32 @@ def _respelt(db: sa.Connection, clues: Clues, holders: dict[str, int]) -> Clues:
     return replace(clues, respelt=frozenset(near))
 
 
-def _pool(db: sa.Connection, holders: dict[str, int], viewer: Viewer | None) -> dict[int, set[str]]:
-    """The terms of the open entries that are worth weighing."""
-    is_open = sa.select(entries.c.id).where(loading.IS_OPEN, visible(viewer))
-    ids = set(db.scalars(is_open.order_by(*LAST_DUE_FIRST).limit(_LATEST)))
-    if len(ids) == _LATEST and (rare := _rarest(holders)):
-        ids.update(lookup.with_any(db, rare, viewer))
-    rows = db.execute(search_terms.select().where(search_terms.c.entry_id.in_(ids)))
-    return {row.entry_id: set(row.terms.split()) for row in rows}
+def _of_batch(db: sa.Connection, batch: str, viewer: Viewer | None) -> set[int]:
+    return set(db.scalars(sa.select(entries.c.id).filter_by(batch=batch).where(visible(viewer))))
+
+
+def _likely(db: sa.Connection, holders: dict[str, int], viewer: Viewer | None) -> set[int]:
+    seen = sa.select(entries.c.id).where(visible(viewer)).limit(_LATEST)
+    ids = set(db.scalars(seen.order_by(entries.c.id.desc())))
+    if len(ids) == _LATEST:
+        ids.update(db.scalars(seen.where(IS_OPEN).order_by(*LAST_DUE_FIRST)))
+        if rare := _rarest(holders):
+            ids.update(lookup.with_any(db, rare, viewer))
+    return ids
+
+
+def _threads(db: sa.Connection, ids: set[int]) -> tuple[dict[int, set[str]], set[int]]:
+    """The terms of each thread, and which threads are open. What was never sent gets no reply."""
+    columns = (THREAD.label("thread"), IS_OPEN.label("is_open"), entries.c.void)
+    rows = sa.select(*columns, search_terms.c.terms).join_from(entries, search_terms)
+    terms: dict[int, set[str]] = defaultdict(set)
+    open_ones = set()
+    for row in db.execute(rows.where(entries.c.id.in_(ids))):
+        if not row.void:
+            terms[row.thread].update(row.terms.split())
+        if row.is_open:
+            open_ones.add(row.thread)
+    return terms, open_ones
 
 
 def _rarest(holders: dict[str, int]) -> list[str]:

@@ -2,8 +2,8 @@
 
 import sqlalchemy as sa
 
-from core.app import App, Viewer
-from core.entries.loading import load
+from core.app import App
+from core.entries.loading import IS_FIRST, load
 from core.entries.model import Outcome, Void
 from core.entries.queries import IS_VOID, Selection, ids_named, names_an_entry
 from core.entries.visibility import visible
@@ -11,6 +11,7 @@ from core.search import lookup
 from core.search.index import catch_up
 from core.search.terms import words
 from core.store.tables import entries
+from core.team import Viewer
 from core.text import clean
 
 MAX_SEARCH_WORDS = 10
@@ -25,7 +26,7 @@ _BY_ANSWER: dict[str, sa.ColumnElement[bool]] = {
 
 
 def find(app: App, text: str, limit: int, skip: int = 0) -> Selection:
-    """The newest entries that hold every word, up to MAX_MATCHES of them.
+    """An entry of each of the newest threads that hold every word, up to MAX_MATCHES.
 
     An entry's number finds it ahead of any others, and an answer's name finds those that have it.
     """
@@ -43,7 +44,7 @@ def find(app: App, text: str, limit: int, skip: int = 0) -> Selection:
 def _answered(db: sa.Connection, wanted: list[str], viewer: Viewer | None) -> list[int]:
     if (has_it := _BY_ANSWER.get(" ".join(wanted))) is None:
         return []
-    query = sa.select(entries.c.id).where(has_it, visible(viewer))
+    query = sa.select(entries.c.id).where(has_it, IS_FIRST, visible(viewer))
     return list(db.scalars(query.order_by(entries.c.id.desc()).limit(MAX_MATCHES)))
 
 

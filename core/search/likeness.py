@@ -1,15 +1,15 @@
-"""How well a reply fits each of some open entries, by what it gives away."""
+"""How well a reply fits each of some threads, by what it gives away."""
 
 import math
 import re
 from collections import Counter
 from collections.abc import Mapping, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from core.search.index import Mark, subject_of
 from core.search.terms import spellings, words
-from core.words import is_unspaced
+from core.words import is_unspaced, runs
 
 _SHORTEST = 4  # Letters, for a word that is no name.
 _LONGEST_SIGNATURE = 16  # Words.
@@ -74,6 +74,7 @@ class Clues:
     names: frozenset[str]  # Also figures and addresses.
     ordinary: frozenset[str]
     mentioned: frozenset[str]  # Any word that could be somebody's name, however short.
+    uncapitalised: frozenset[str]  # Those of them that it writes as ordinary words.
     respelt: frozenset[str] = frozenset()  # Near spellings of who wrote it.
 
     @property
@@ -92,6 +93,7 @@ def read(text: str, sender: str) -> Clues:
         names=frozenset(word for word in words("\n".join(names)) if word[2:]) - _EVERYDAY,
         ordinary=frozenset(w for w in mentioned if len(w) >= _SHORTEST or is_unspaced(w)),
         mentioned=_long_enough(list(mentioned)),
+        uncapitalised=frozenset(words(" ".join(filter(str.islower, runs(text))))),
     )
 
 
@@ -112,8 +114,8 @@ class Ranked(NamedTuple):
     is_clear: bool  # The first is so far ahead that its card may open unasked.
 
 
-def rank(clues: Clues, pool: Mapping[int, Terms]) -> Ranked:
-    """Of two that fit alike, the later entry comes first."""
+def rank(clues: Clues, pool: Mapping[int, Terms], open_ones: Set[int]) -> Ranked:
+    """Of two that fit alike, the open one comes first, and then the later."""
     telling, ordinary = _telling(clues), _in_any_text(clues.ordinary, _ORDINARY)
     wanted = telling.keys() | ordinary.keys()
     shared = {entry: wanted & terms for entry, terms in pool.items()}
@@ -128,10 +130,16 @@ def rank(clues: Clues, pool: Mapping[int, Terms]) -> Ranked:
         for entry, terms in shared.items()
     }
     fitting = [entry for entry, score in scores.items() if score >= _WORTH_OFFERING]
-    ids = sorted(fitting, key=lambda entry: (scores[entry], entry), reverse=True)
+    ids = sorted(
+        fitting, key=lambda entry: (scores[entry], entry in open_ones, entry), reverse=True
+    )
     best, second, *_ = *(scores[entry] for entry in ids[:2]), 0, 0
     stands_out = best >= _CLEAR and best - second >= _CLEAR_LEAD
-    is_named = stands_out and worth(shared[ids[0]], telling) >= _CLEAR_LEAD
+    # A word that only happens to be a name, as price is, makes an offer and no more.
+    surely = _telling(
+        replace(clues, mentioned=clues.mentioned - (clues.uncapitalised - clues.names))
+    )
+    is_named = stands_out and worth(shared[ids[0]], surely) >= _CLEAR_LEAD
     return Ranked(ids, is_named and not _is_from_another(clues, pool[ids[0]]))
 
 

@@ -1,11 +1,11 @@
 """Looking words up in the index, for a person's search and for a reply alike."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 
 import sqlalchemy as sa
 
-from core.app import Viewer
-from core.entries.loading import IS_OPEN
+from core.entries.loading import THREAD
 from core.entries.visibility import visible
 from core.search.index import Mark, ends_of, owner_term
 from core.search.terms import LONGEST
@@ -13,7 +13,8 @@ from core.store import fulltext
 from core.store.columns import Row
 from core.store.fulltext import PREFIX, Query
 from core.store.tables import entries, search_terms, search_words
-from core.words import is_unspaced
+from core.team import Viewer
+from core.words import fold, is_unspaced
 
 _SHORTEST_PREFIX = 3
 _SHORTEST_MISSPELT = 4
@@ -26,7 +27,9 @@ _WORDS = sa.select(search_words.c.word)
 def with_every(
     db: sa.Connection, wanted: Sequence[str], viewer: Viewer | None, limit: int
 ) -> list[int]:
-    """The entries that hold each word or a word that starts with it, newest first.
+    """For each thread, the newest entry that holds each word or a word that starts with it.
+
+    The newest come first, but those to a person whom the words name come before the others.
 
     Only if none does, a word may also be misspelt. Failing that, it may be part of a longer one.
     """
@@ -40,9 +43,9 @@ def with_every(
 
 
 def with_any(db: sa.Connection, rare: Collection[str], viewer: Viewer | None) -> list[int]:
-    """The open entries that hold one of these words."""
+    """The entries that hold one of these words."""
     rows = _last_stored(db, [_anywhere(rare)], viewer, _FEW, are_few=True)
-    return [row.id for row in rows if row.is_visible and row.is_open]
+    return [row.id for row in rows if row.is_visible]
 
 
 def frequencies(db: sa.Connection, wanted: Collection[str]) -> dict[str, int]:
@@ -107,7 +110,16 @@ def _newest(
         # Other people's entries have used up the limit. Leaving them out is the slower search.
         query.append([owner_term(None), owner_term(viewer.owner)])
         rows = _last_stored(db, query, viewer, limit, are_few=are_few or seen < limit / 10)
-    return [row.id for row in rows if row.is_visible]
+    return _one_per_thread([row for row in rows if row.is_visible], set().union(*groups))
+
+
+def _one_per_thread(rows: Sequence[Row], wanted: set[str]) -> list[int]:
+    holds_one = re.compile("|".join(re.escape(word.removesuffix(PREFIX)) for word in wanted)).search
+    named = {row.recipient for row in rows if row.recipient and holds_one(fold(row.recipient))}
+    by_thread: dict[int, int] = {}
+    for row in sorted(rows, key=lambda row: row.recipient not in named):
+        by_thread.setdefault(row.thread, row.id)
+    return list(by_thread.values())
 
 
 def _last_stored(
@@ -115,7 +127,9 @@ def _last_stored(
 ) -> list[Row]:
     """The entries' states are columns, as conditions would tempt a database to read them all."""
     last = fulltext.last_matches(db, search_terms, query, limit, are_few=are_few)
-    rows = sa.select(entries.c.id, visible(viewer).label("is_visible"), IS_OPEN.label("is_open"))
+    rows = sa.select(
+        *entries.c["id", "recipient"], THREAD.label("thread"), visible(viewer).label("is_visible")
+    )
     newest = rows.order_by(entries.c.timestamp.desc(), entries.c.id.desc())
     return list(db.execute(newest.where(entries.c.id.in_(last))))
 

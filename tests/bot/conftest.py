@@ -1,6 +1,6 @@
 import pytest
 
-from bot.overview.guidance import PRIVATE
+from bot.refusals import PRIVATE
 from cli.demo.fake_telegram import FakeTelegram
 from tests.support.crawl import has_next_step
 from tests.support.phone import Phone

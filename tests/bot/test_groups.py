@@ -1,69 +1,45 @@
-"""Groups, forum topics, and whatever else a person can send."""
+"""Groups and forum topics."""
 
 import re
 
 import pytest
 
-from bot import routes
-from bot.dialogue import Reply, say
-from bot.review.buttons import Open
 from bot.screens.groups import addressed
-from bot.screens.screen import screen
 from cli.demo.fake_telegram import ANONYMOUS_ADMIN, BOT_USERNAME, OWNER
-from tests.support.entries import add, outcomes
+from core.entries import queries
+from tests.support.entries import add
+from tests.support.phone import notes
 
 COLLEAGUE, GROUP, TOPIC = 1002, -100, 77
 
 
-@pytest.fixture
-def heard(phone, monkeypatch):
-    """/rank now prompts, and what the handler of plain text is given is listed."""
-    requests = []
-    prompt = screen("Which?", reply_hint="Its name", on_reply=Open(entry=5))
-    monkeypatch.setitem(routes.COMMANDS, "rank", lambda _: say(prompt))
-    monkeypatch.setattr(
-        "bot.review.round_handlers.take_text", lambda r: requests.append(r) or Reply()
-    )
+def test_a_question_is_for_the_person_who_asked_and_in_their_topic(app, phone):
+    here = {"user": COLLEAGUE, "chat": GROUP, "topic": TOPIC}
     phone.start_bot(allowed_users=(OWNER, COLLEAGUE))
-    return requests
+    assert phone.ask("/track", **here).prompted == (COLLEAGUE,)
+    assert phone.tell("lunch?", **here | {"user": OWNER}) == []
+    assert phone.tell("lunch at one?", **here | {"topic": 78}) == []
+    phone.ask("/help", **here | {"user": OWNER})
+    phone.ask("Asked the landlord", **here)
+    assert [entry.output for entry in queries.every(app)] == ["Asked the landlord"]
 
 
-def test_a_reply_and_the_next_text_answer_a_prompt_until_the_talk_moves_on(phone, heard, clock):
-    prompt = phone.ask("/rank")
-    phone.tell("next")
-    phone.tell("/help")
-    phone.tell("after another command")
-    phone.tell("a reply, whenever it comes", reply_to=prompt)
-    phone.tell("/rank")
-    clock.advance(hours=2)
-    phone.tell("much later")
-    assert [request.answering for request in heard] == [Open(entry=5), None, Open(entry=5), None]
+def test_the_help_says_how_a_reply_reaches_the_bot_in_a_group(app, phone):
+    add(app, "Hi Lee", recipient="Lee", days_ago=1)
+    phone.start_bot().telegram.turn_on_privacy_mode()
+    guide = phone.ask(f"/help@{BOT_USERNAME}", chat=GROUP)
+    assert "as a reply to this message" in guide.text
+    phone.ask("Yes. Lee", chat=GROUP, reply_to=guide)
+    assert notes(app) == [("Yes. Lee",)]
 
 
-def test_a_prompt_in_a_group_is_for_the_person_who_asked(phone, heard):
-    assert phone.ask("/rank", user=COLLEAGUE, chat=GROUP).prompted == (COLLEAGUE,)
-    phone.tell("lunch?", user=OWNER, chat=GROUP)
-    phone.tell("this one", user=COLLEAGUE, chat=GROUP)
-    assert [(request.text, request.answering) for request in heard] == [("this one", Open(entry=5))]
-
-
-def test_a_forwarded_command_and_a_caption_are_text(app, phone, heard):
-    phone.tell("/track Somebody else wrote this", forwarded_from="Lee Park")
-    phone.tell("They signed", kind="photo")
-    assert [(r.text, r.forwarded and r.forwarded.sender) for r in heard] == [
-        ("/track Somebody else wrote this", "Lee Park"),
-        ("They signed", None),
-    ]
-    assert outcomes(app) == []
-
-
-@pytest.mark.parametrize("kind", ["sticker", "voice", "photo", "document"])
-def test_a_message_with_no_words_is_answered_and_keeps_the_question_open(phone, heard, kind):
-    phone.tell("/rank")
-    assert "only text" in phone.ask("", kind=kind).text
-    phone.tell("typed")
-    assert [request.answering for request in heard] == [Open(entry=5)]
-    assert phone.tell("", kind=kind, chat=GROUP) == []
+def test_other_talk_gets_no_answer_even_when_it_is_edited(phone):
+    telegram = phone.start_bot().telegram
+    telegram.edit(telegram.say("lunch?", chat=GROUP), "dinner?")
+    telegram.send_sticker(chat=GROUP)
+    telegram.say("/roll 2d6", chat=GROUP)
+    telegram.settle()
+    assert telegram.sent[1:] == []
 
 
 def test_a_topic_gets_its_own_answers_and_files_and_its_chatter_none(app, phone):
@@ -94,9 +70,12 @@ def test_each_command_that_the_bot_suggests_reaches_it_under_privacy_mode(phone)
     assert "/help@" in phone.ask(f"/nonsense@{BOT_USERNAME}", chat=GROUP).text
 
 
-def test_quotes_links_and_paths_are_not_taken_for_commands(database):
-    spared = "<blockquote>Send /review</blockquote> https://a.test/find /export/x /rank.csv"
-    assert addressed(f"{spared} (/help).", "bot") == f"{spared} (/help@bot)."
+def test_quotes_links_and_paths_are_not_taken_for_commands():
+    spared = "<blockquote>Send /review</blockquote> https://a.test/find /export/x /rank.csv /tmp"
+    assert (
+        addressed(f"{spared} (/help).", "bot", {"review", "find", "export", "rank", "help"})
+        == f"{spared} (/help@bot)."
+    )
 
 
 def test_an_anonymous_admin_is_told_why_nothing_is_shown(app, phone):

@@ -98,6 +98,8 @@ def test_buttons_already_sent_keep_their_meaning(data, meaning):
         ("12*100*3 = *3600*", "12*100*3 = <i>3600</i>"),
         ("a|b\n-|-\n1|2\n\nEnd", "<b>a</b> · <b>b</b>\n1 · 2\n\nEnd"),
         ("- " * 12 + "a\n\nPrice: 9", "- " * 12 + "a\n\nPrice: 9"),
+        (r"__init__.py on \\server\docs\_new\*.csv", r"__init__.py on \\server\docs\_new\*.csv"),
+        ("[a_b](https://a_b.example/x_y%20z)", "a_b (https://a_b.example/x_y%20z)"),
         ("3. a\n4. b", "3. a\n4. b"),
         ("[pay here](https://example.com)", "pay here (https://example.com)"),
         ("Vec<T> &amp; </b>", "Vec&lt;T&gt; &amp;amp; &lt;/b&gt;"),
@@ -117,7 +119,10 @@ def test_markdown_is_well_formed_and_within_its_limit(pieces, times, limit):
 
 
 @given(
-    st.lists(st.sampled_from([*PIECES, "Hi", "word", " ", "é", "&amp;", "!", "==="]), max_size=8)
+    st.lists(
+        st.sampled_from([*PIECES, "Hi", "word", " ", "é", "&amp;", "!", "===", "_", "\\"]),
+        max_size=8,
+    )
 )
 def test_the_short_cut_for_plain_prose_gives_what_the_parser_does(pieces):
     text = "Hi" + "".join(pieces)

@@ -87,7 +87,7 @@ def test_kill_9_between_saving_a_tap_and_showing_it_loses_and_repeats_nothing(ap
     assert len(telegram.sent) == 1
 
 
-def test_a_log_file_is_rotated(serve, telegram, tmp_path):
+def test_a_log_file_is_rotated_and_stays_private(serve, telegram, tmp_path):
     file = tmp_path / "bot.log"
     file.write_text("earlier\n" * 200_000)
     bot = serve("--log-file", file)
@@ -96,6 +96,7 @@ def test_a_log_file_is_rotated(serve, telegram, tmp_path):
     assert bot.communicate(timeout=60)[0] == ""
     assert "is listening" in file.read_text()
     assert file.with_suffix(".log.1").read_text().startswith("earlier")
+    assert [part.stat().st_mode & 0o777 for part in tmp_path.glob("bot.log*")] == [0o600] * 2
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="only Linux limits another process")

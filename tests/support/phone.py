@@ -1,4 +1,4 @@
-"""The real bot on a thread, and its user's phone. Between them is HTTP and the stand-in."""
+"""The real bot on a thread, and its user's phone. Between them is HTTP and the fake Telegram."""
 
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -8,6 +8,7 @@ from pydantic import SecretStr
 from bot.running import in_background
 from bot.service import Service
 from cli.demo.fake_telegram import OWNER
+from core.entries import queries
 from hook.delivery import sync
 
 
@@ -50,7 +51,7 @@ class Phone:
         return self.telegram.ask(text, **who)
 
     def tell(self, text, **who):
-        """The bot's replies, which may be none. `who` is as for `StandIn.say`."""
+        """The bot's replies, which may be none. `who` is as for `FakeTelegram.say`."""
         seen = len(self.telegram.sent)
         self.telegram.say(text, **who)
         self.telegram.settle()
@@ -75,3 +76,7 @@ class Phone:
 
 def keys(message):
     return [button.text for row in message.buttons for button in row]
+
+
+def notes(app):
+    return [entry.notes for entry in queries.every(app)]

@@ -47,6 +47,8 @@ class ChatMessage:
     edit_date: int | None = None
     topic: int | None = None
     forwarded_from: str | None = None
+    album: str | None = None
+    links: tuple[tuple[str, str], ...] = ()  # Words of the text, each with the address behind it.
     prompted: tuple[int, ...] | None = None  # Whose keyboards a prompt opens, if not everyone's.
 
     @property

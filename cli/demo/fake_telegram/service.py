@@ -3,7 +3,8 @@
 import re
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from html import escape
@@ -27,6 +28,7 @@ T = TypeVar("T")
 
 # A predicate may also read things that change unannounced, such as the ledger.
 _RECHECK_SECONDS = 0.05
+_TYPING_SECONDS = 3
 
 
 class FakeTelegram:
@@ -41,6 +43,7 @@ class FakeTelegram:
             partial(endpoint.respond, self._state), max_body=limits.MAX_UPLOAD_BYTES
         )
         self.url = self._server.url
+        self._last_said, self._is_together = 0, False
 
     def __enter__(self) -> Self:
         self._server.start()
@@ -128,31 +131,50 @@ class FakeTelegram:
         user: int = OWNER,
         chat: int | None = None,
         reply_to: ChatMessage | None = None,
-        edited: bool = False,
         *,
         forwarded_from: str | None = None,
         topic: int | None = None,
         kind: Kind = "text",
+        album: str | None = None,
+        links: Mapping[str, str] | None = None,
     ) -> ChatMessage:
-        """Write in `chat`, by default the user's own. With `edited`, it arrives as an edit.
+        """Write in `chat`, by default the user's own. With another `kind`, the text is a caption.
 
-        With another `kind`, the text is its caption.
+        It is dated as if a person had typed it, some seconds after their last message.
         """
         with self._state.changing():
             blank = self._state.blank_message(chat or user, user)
+            if not self._is_together:
+                self._last_said = max(blank.date, self._last_said + _TYPING_SECONDS)
             message = replace(
                 blank,
+                date=self._last_said,
                 kind=kind,
                 text=text,
                 html=escape(text, quote=False),
                 reply_to=reply_to.id if reply_to else None,
-                edit_date=blank.date if edited else None,
                 forwarded_from=forwarded_from,
                 topic=topic,
+                album=album,
+                links=tuple((links or {}).items()),
             )
-            return self._deliver(
-                message, reply_to and self._state.messages.get(reply_to.id, reply_to)
-            )
+            return self._deliver(message)
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """What is said inside is one act of the user's, and has one date."""
+        self._last_said = max(int(time.time()), self._last_said + _TYPING_SECONDS)
+        self._is_together = True
+        try:
+            yield
+        finally:
+            self._is_together = False
+
+    def edit(self, message: ChatMessage, text: str, after_seconds: int = 60) -> ChatMessage:
+        """Change what a user has said."""
+        html, edit_date = escape(text, quote=False), message.date + after_seconds
+        with self._state.changing():
+            return self._deliver(replace(message, text=text, html=html, edit_date=edit_date))
 
     def send_sticker(self, user: int = OWNER, chat: int | None = None) -> ChatMessage:
         return self.say("", user, chat, kind="sticker")
@@ -214,7 +236,8 @@ class FakeTelegram:
         with self._state.changing():
             self._state.faults[method].extend([fault] * times)
 
-    def _deliver(self, message: ChatMessage, quoted: ChatMessage | None) -> ChatMessage:
+    def _deliver(self, message: ChatMessage) -> ChatMessage:
+        quoted = self._state.messages.get(message.reply_to or 0)
         self.open_chat(message.chat_id, message.topic)
         self._state.messages[message.id] = message
         names_the_bot = re.match(rf"/\w+@{BOT_USERNAME}\b", message.text)

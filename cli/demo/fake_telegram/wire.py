@@ -69,6 +69,7 @@ def message(shown: ChatMessage, quoted: ChatMessage | None = None) -> Json:
         is_topic_message=True if shown.topic else None,
         sender_chat=chat(shown.chat_id) if shown.sender == ANONYMOUS_ADMIN else None,
         forward_origin=_origin(shown),
+        media_group_id=shown.album,
     )
     return envelope | {"from": user(shown.sender)} | _content(shown)
 
@@ -90,23 +91,30 @@ def _origin(shown: ChatMessage) -> Json | None:
 
 def _content(shown: ChatMessage) -> Json:
     file = {"file_id": f"file-{shown.id}", "file_unique_id": str(shown.id)}
+    caption = _present(caption=shown.text or None, caption_entities=_entities(shown))
     match shown.kind:
         case "text":
-            command = _COMMAND.match(shown.text)
-            entities = command and [{"type": "bot_command", "offset": 0, "length": command.end()}]
-            return _present(text=shown.text, entities=entities)
+            return _present(text=shown.text, entities=_entities(shown))
         case "photo":
             width, height = limits.photo_size(shown.file) if shown.file else (512, 512)
-            sizes = [file | {"width": width, "height": height}]
-            return _present(photo=sizes, caption=shown.text or None)
+            return caption | {"photo": [file | {"width": width, "height": height}]}
         case "document":
-            document = file | {"file_name": shown.file_name}
-            return _present(document=document, caption=shown.text or None)
+            return caption | {"document": file | {"file_name": shown.file_name}}
         case "sticker":
             still = {"type": "regular", "is_animated": False, "is_video": False}
             return {"sticker": file | still | {"width": 512, "height": 512}}
         case "voice":
-            return _present(voice=file | {"duration": 3}, caption=shown.text or None)
+            return caption | {"voice": file | {"duration": 3}}
+
+
+def _entities(shown: ChatMessage) -> list[Json] | None:
+    def span(kind: str, word: str) -> Json:
+        before = shown.text.partition(word)[0]
+        return {"type": kind, "offset": limits.length(before), "length": limits.length(word)}
+
+    links = [span("text_link", word) | {"url": url} for word, url in shown.links]
+    command = _COMMAND.match(shown.text)
+    return [span("bot_command", command[0]), *links] if command else links or None
 
 
 def _button(button: ChatButton) -> Json:

@@ -32,8 +32,28 @@ chat_messages = sa.Table(
     not_null("buttons", Json),
     sa.Column("on_reply", sa.Text),  # What a reply to it means, in the form of a button's data.
     sa.Column("asked", sa.BigInteger),  # The user whose next text answers it.
+    sa.Column("user_id", sa.BigInteger),  # Whose tap or message it answers.
+    sa.Column("topic", sa.BigInteger),
+    sa.Column("input_key", sa.Text),  # Which message of theirs.
     sa.PrimaryKeyConstraint("chat_id", "message_id"),
     sa.Index(None, "chat_id", "at"),
+)
+
+# People's messages to the bot, for a day: a later part or an edit needs the earlier ones.
+message_parts = sa.Table(
+    "message_parts",
+    metadata,
+    not_null("chat_id", sa.BigInteger),
+    not_null("message_id", sa.BigInteger),
+    not_null("sent_at", sa.BigInteger),  # By Telegram's clock, in seconds.
+    not_null("key"),  # Shared by those that arrived together.
+    not_null("at", UtcTime),
+    not_null("text"),
+    sa.Column("command", sa.Text),
+    sa.Column("answering", sa.Text),  # The `on_reply` of what it answers.
+    sa.Column("sender", sa.Text),  # Who first wrote it, if it is a forward.
+    sa.Column("album", sa.Text),
+    sa.PrimaryKeyConstraint("chat_id", "message_id"),
 )
 
 # Single values: the pause, the windows, who paired.

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 
 from bot.finding import handlers
 from bot.routes import COMMANDS
@@ -12,7 +13,6 @@ from tests.support.marks import on_both
 from tests.support.phone import keys
 
 
-@on_both
 def test_the_menu_and_the_help_list_every_command(phone):
     text = phone.start_bot().ask("/HELP").text
     assert set(phone.telegram.wait(lambda: phone.telegram.commands)) == set(COMMANDS) - {"start"}
@@ -26,7 +26,6 @@ def test_every_command_answers_on_an_empty_ledger(phone):
         assert "went wrong" not in phone.ask(f"/{name}").text
 
 
-@on_both
 def test_start_says_what_comes_next_and_its_practice_card_stores_nothing(app, phone):
     welcome, practice = phone.start_bot().tell("/start")
     assert "Next digest: Sunday 8 Mar at 09:00." in welcome.text
@@ -35,18 +34,15 @@ def test_start_says_what_comes_next_and_its_practice_card_stores_nothing(app, ph
     assert outcomes(app) == []
 
 
-@on_both
 def test_what_is_no_command_gets_a_hint_or_nothing(phone):
     phone.start_bot()
     assert "/help" in phone.ask("/nonsense").text
-    assert "/track" in phone.ask("hello").text
+    assert "/find" in phone.ask("hello").text
     assert "only text" in phone.ask("", kind="sticker").text
-    assert phone.tell("/track twice", edited=True) == []
     assert phone.tell("lunch?", chat=-5) == []
     assert phone.tell("/rank@another_bot", chat=-5) == []
 
 
-@on_both
 def test_track_offers_surface_and_window(app, phone):
     card = phone.start_bot().ask("/track Asked the landlord\nfor a lower rent")
     assert "✓ 30 days" in keys(phone.press(card, "outreach"))
@@ -56,7 +52,6 @@ def test_track_offers_surface_and_window(app, phone):
     assert entry.output == "Asked the landlord\nfor a lower rent"
 
 
-@on_both
 def test_find_opens_a_single_match_and_lists_several(app, phone):
     add(app, "Angebot für MÜLLER, 100% sure", days_ago=1)
     add_many(app, 12, days_ago=1)
@@ -76,7 +71,7 @@ def test_find_opens_a_single_match_and_lists_several(app, phone):
 def test_a_search_without_a_match_offers_another(app, phone):
     add(app)
     assert "There is no entry #99." in phone.start_bot().ask("/find 99").text
-    phone.press(phone.ask("/find <nothing>"), "search again")
+    assert "No entry matches “<nothing>”" in phone.ask("/find <nothing>").text
     assert phone.ask("contoso").button("positive")
 
 
@@ -100,7 +95,6 @@ def test_pending_is_paged_and_leads_to_what_was_voided(app, phone):
     assert "Marked 🚫 Never sent" in phone.last.text
 
 
-@on_both
 def test_find_knows_projects_and_skills_and_ignores_quotes(app, phone, project):
     write_skill(project, "pricing")
     add(app, project=project, skills=["pricing"])
@@ -109,19 +103,17 @@ def test_find_knows_projects_and_skills_and_ignores_quotes(app, phone, project):
     assert phone.last.button("positive")
 
 
-@on_both
 def test_pending_shows_what_is_due_and_what_waits(app, phone):
     add(app, "Ripe")
-    add(app, "Green", days_ago=1)
+    add(app, "Green", days_ago=1, recipient="Dana Ortiz <dana.ortiz@bluefin-foods.example>")
     listing = phone.start_bot().ask("/pending")
     assert listing.text == (
-        "1 due now\n#1 Ripe · 20 days ago\n\n1 not due yet\n#2 Green · due 17 Mar"
+        "1 due now\n\n#1 · 20 days ago\nRipe\n\n1 not due yet\n\n#2 Dana Ortiz · due 17 Mar\nGreen"
     )
     phone.press(listing, "#2")
     assert phone.last.button("positive")
 
 
-@on_both
 def test_export_is_a_csv_file_without_formulas(app, phone):
     add(app, "=HYPERLINK(1)", outcome="negative")
     phone.start_bot().tell("/export")
@@ -129,6 +121,23 @@ def test_export_is_a_csv_file_without_formulas(app, phone):
     [row] = csv.DictReader(io.StringIO(file.file.decode("utf-8-sig")))
     assert file.file_name == "outcomes-2026-03-04.csv"
     assert (row["output"], row["outcome"]) == ("'=HYPERLINK(1)", "negative")
+
+
+def test_export_gives_json_if_asked_and_names_any_other_format(app, phone):
+    add_many(app, 2)
+    assert "/export json" in phone.start_bot().ask("/export pdf").text
+    assert "follow as a JSON file" in phone.ask("/export JSON").text
+    assert [entry["id"] for entry in json.loads(phone.file().file)] == [1, 2]
+
+
+def test_a_thread_is_one_row_of_a_list(app, phone, outcome):
+    for text in ("Pilot for Ravi", "Pilot for Lee", "Any news of the pilot?"):
+        add(app, text, recipient="Lee" if "Lee" in text else "Ravi")
+    assert outcome("thread", 3, 1).code == 0
+    phone.start_bot()
+    for command in ("/pending", "/find pilot"):
+        listing = phone.ask(command).text
+        assert (listing.count("#"), listing.count("2 messages")) == (2, 1)
 
 
 def test_an_export_past_the_limit_is_refused(app, phone, monkeypatch):

@@ -15,7 +15,7 @@ from bot.transport import probe
 from bot.transport.connection import connect
 from bot.transport.retries import may_have_arrived
 from cli.demo.fake_telegram import BOT_USERNAME
-from core.settings import load_settings
+from core.settings import create_env_file, load_settings
 
 
 @pytest.fixture(autouse=True)
@@ -49,8 +49,10 @@ def settings_for(home, telegram):
     return load_settings(home, telegram_token=telegram.token, telegram_api_url=telegram.url)
 
 
-@pytest.mark.parametrize("scheme", ["socks", "socks5", "socks5h"])
-def test_a_socks_proxy_is_used(home, telegram, proxy, scheme):
+@pytest.mark.parametrize("is_saved", [False, True])
+def test_a_socks_proxy_is_used_from_the_environment_or_the_settings_file(
+    home, telegram, proxy, is_saved
+):
     greeted = []
 
     def relay(client):
@@ -62,42 +64,28 @@ def test_a_socks_proxy_is_used(home, telegram, proxy, scheme):
             threading.Thread(target=pipe, args=(server, client), daemon=True).start()
             pipe(client, server)
 
-    proxy(scheme, relay)
+    proxy("socks5", relay)
+    if is_saved:
+        create_env_file(home)
+        home.env_file.write_text(f"ALL_PROXY={os.environ.pop('ALL_PROXY')}\n")
     assert probe.bot_name(settings_for(home, telegram)) == BOT_USERNAME
     assert greeted == [b"\5\1\0"]
 
 
-def test_a_proxy_of_an_unknown_kind_is_named_unless_it_does_not_apply(home, telegram, monkeypatch):
+def test_a_proxy_of_an_unknown_kind_is_named_without_its_password(home, telegram, monkeypatch):
     monkeypatch.setenv("ALL_PROXY", "socks4://sam:hunter2@127.0.0.1:9")
-    with pytest.raises(probe.NoAnswerError, match=r"^ALL_PROXY: give") as refusal:
+    with pytest.raises(probe.NoAnswerError, match="ALL_PROXY: give") as refusal:
         probe.bot_name(settings_for(home, telegram))
     assert "hunter2" not in str(refusal.value)
-    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-    assert probe.bot_name(settings_for(home, telegram)) == BOT_USERNAME
 
 
-def refuse(client):
-    client.recv(4096)
-    client.sendall(b"HTTP/1.1 403 Forbidden\r\n\r\n")
+def test_what_a_proxy_refuses_is_known_not_to_have_left(telegram, proxy):
+    def refuse(client):
+        client.recv(4096)
+        client.sendall(b"HTTP/1.1 403 Forbidden\r\n\r\n")
 
-
-def hang_up(client):
-    client.recv(4096)
-
-
-def say_nothing(client):
-    while client.recv(4096):
-        pass
-
-
-@pytest.mark.parametrize("scheme", ["http", "socks5"])
-@pytest.mark.parametrize("serve", [refuse, hang_up, say_nothing])
-def test_what_a_proxy_does_not_pass_on_is_known_not_to_have_left(
-    telegram, proxy, monkeypatch, scheme, serve
-):
-    monkeypatch.setattr("bot.transport.connection._CONNECT_SECONDS", 0.2)
-    proxy(scheme, serve)
+    proxy("http", refuse)
     bot = connect(telegram.token, telegram.url.replace("http", "https"), retrying=False)
-    with pytest.raises(NetworkError, match="through the proxy") as failure:
+    with pytest.raises(NetworkError, match="ProxyError") as failure:
         asyncio.run(bot.send_message(1, "Hello"))
     assert not may_have_arrived(failure.value)

@@ -2,6 +2,7 @@
 
 import socket
 import sqlite3
+from contextlib import closing
 from datetime import timedelta
 
 import httpx
@@ -114,6 +115,19 @@ def test_a_handler_that_breaks_blocks_no_other_update(phone, monkeypatch, caplog
     assert phone.start_bot().ask("/rank").text.startswith("Something went wrong.")
     assert "ZeroDivisionError" in caplog.text
     assert "Status" in phone.ask("/status").text
+
+
+def test_a_bot_that_is_older_than_its_ledger_ends_and_leaves_the_tap_to_the_next(app, phone):
+    add(app)
+    card = phone.start_bot().last
+    with closing(sqlite3.connect(app.home.ledger, isolation_level=None)) as newer_release:
+        newer_release.execute("UPDATE alembic_version SET version_num = 'x' || version_num")
+        phone.telegram.tap(card, "positive")
+        with pytest.raises(OutcomeError, match="Restart it"):
+            phone.bot.ended.result(timeout=30)
+        newer_release.execute("UPDATE alembic_version SET version_num = substr(version_num, 2)")
+    phone.start_bot().telegram.settle()
+    assert outcomes(app) == ["positive"]
 
 
 def test_a_token_revoked_while_running_ends_the_bot(phone):

@@ -1,9 +1,13 @@
 """Which entry a reply is taken to answer."""
 
+from dataclasses import replace
+
 import pytest
 
-from core.review import inbox, replies
+from core.entries.history import Act
+from core.review import answers, inbox, replies
 from core.review.inbox import Received
+from core.team import Viewer
 from tests.support.entries import add, add_many, add_merge
 from tests.support.marks import on_both
 
@@ -44,26 +48,34 @@ def test_a_namesake_is_offered_but_never_opened(app):
     assert offered(app, "Yes", "Dana Whitfield") == ([1], True)
 
 
+@pytest.mark.parametrize("text", ["I will check the price", "i will check the price, thanks"])
+def test_a_word_that_happens_to_be_a_name_opens_nothing(app, text):
+    add_merge(app, {"Will Price": "Acme", "Lee": "Globex"})
+    assert offered(app, text) == ([1], False)
+    assert offered(app, "I will check. Will Price") == ([1], True)
+
+
 @on_both
-def test_only_open_entries_are_offered_and_at_most_three(app):
-    for outcome in (None, None, None, None, "positive"):
+def test_open_threads_are_offered_before_answered_ones_and_at_most_three(app):
+    for outcome in (None, "positive", "neutral", None, None):
         add(app, "Hi Dana", recipient="Dana", outcome=outcome)
-    assert offered(app, "Yes", "Dana") == ([4, 3, 2], False)
+    answers.answer(app, answers.Answer(5, Act.VOID, "never_sent"), "someone")
+    assert offered(app, "Yes", "Dana") == ([4, 1, 3], False)
 
 
 @on_both
-def test_a_rare_word_reaches_past_the_latest_entries(app, monkeypatch):
-    monkeypatch.setattr(replies, "_LATEST", 3)
+def test_a_rare_word_reaches_past_the_latest_entries(app):
     add_merge(app, days_ago=300)
-    add(app, "Hi Lee", recipient="Lee", outcome="neutral", days_ago=300)
-    add_many(app, 5)
-    assert offered(app, "Yes", "Lee") == ([2], True)
+    add(app, "Hi Noor", recipient="Noor", outcome="neutral", days_ago=300)
+    add_many(app, 260)
+    assert [offered(app, "Yes", name) for name in ("Lee", "Noor")] == [([2], True), ([4], True)]
 
 
 @on_both
-def test_a_text_is_kept_once_and_not_for_ever(app, clock):
-    first = inbox.keep(app, "message 1", "Yes")
-    assert inbox.keep(app, "message 1", "Yes") == first
-    clock.advance(days=91)
-    inbox.keep(app, "message 2", "No")
-    assert inbox.look_up(app, first.id) is None
+def test_a_text_is_kept_once_and_erased_only_for_who_asks(app, clock):
+    mine, theirs = (replace(app, viewer=Viewer(owner)) for owner in (7, 8))
+    first, other = inbox.keep(mine, "message 1", "Yes"), inbox.keep(theirs, "message 2", "No")
+    assert inbox.keep(mine, "message 1", "Yes") == first
+    with app.ledger.write() as db:
+        assert inbox.erase(db, app.now(), mine.viewer) == 1
+    assert (inbox.look_up(mine, first.id), inbox.look_up(theirs, other.id)) == (None, other)

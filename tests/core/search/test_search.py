@@ -2,20 +2,18 @@
 
 from dataclasses import replace
 
-import pytest
 import sqlalchemy as sa
 from hypothesis import example, given
 from hypothesis import strategies as st
 
 from core import backups
-from core.app import Viewer
-from core.entries import queries
 from core.entries.history import Act
 from core.review import answers, windows
-from core.search import finding, index
+from core.search import finding
 from core.search.terms import spellings, words
 from core.store.tables import search_terms, search_words
 from core.surfaces import Surface
+from core.team import Viewer
 from tests.support.entries import add, add_many, reword
 from tests.support.marks import on_both
 
@@ -117,13 +115,6 @@ def test_the_index_follows_rewording_notes_and_surfaces(app):
 
 
 @on_both
-def test_entries_are_taken_in_however_many_wait(app, monkeypatch):
-    monkeypatch.setattr(index, "_AT_ONCE", 2)
-    add_many(app, 5)
-    assert found(app, "quote") == [5, 4, 3, 2, 1]
-
-
-@on_both
 def test_a_restored_ledger_finds_only_what_it_holds(app):
     add(app, "Kept for Müller")
     assert found(app, "muller") == [1]
@@ -141,10 +132,16 @@ def test_a_restored_ledger_finds_only_what_it_holds(app):
         assert db.scalar(sa.select(sa.func.count()).select_from(search_terms)) == 3
 
 
-@pytest.mark.parametrize(("owner", "ids"), [(7, [2, 1]), (None, [1])])
 @on_both
-def test_other_peoples_entries_use_up_no_room(app, monkeypatch, owner, ids):
-    monkeypatch.setattr(queries, "MAX_MATCHES", 2)
-    for whose in (None, 7, 8, 8):
+def test_a_large_ledger_is_taken_in_and_other_peoples_entries_use_up_no_room(app):
+    for whose in (None, 7):
         add(app, owner=whose)
-    assert found(replace(app, viewer=Viewer(owner)), "contoso") == ids
+    add_many(app, 2 * finding.MAX_MATCHES + 1, owner=8)
+    seen = [found(replace(app, viewer=Viewer(owner)), "quote") for owner in (7, None, 8)]
+    assert [ids[:2] for ids in seen] == [[2, 1], [1], [2003, 2002]]
+
+
+def test_a_persons_own_entry_comes_before_those_whose_request_names_them(app):
+    for name in ("Ravi Menon", "Lee", "Mei"):
+        add(app, f"Hi {name}", recipient=name, request="Write to Ravi, Lee and Mei")
+    assert found(app, "ravi") == [1, 3, 2]
