@@ -23,20 +23,22 @@ def upgrade() -> None:
         sa.Column("subject", sa.Text(), nullable=False),
         sa.Column("message_ids", Json, nullable=False),
         sa.Column("is_guess", sa.Boolean(), nullable=False),
-        sa.Column("is_news", sa.Boolean(), nullable=False),
+        sa.Column("mailbox", sa.Text()),
+        sa.Column("news_since", UtcTime),
         sa.ForeignKeyConstraint(["entry_id"], ["entries.id"], name="fk_evidence_entry_id"),
         sa.PrimaryKeyConstraint("id", name="pk_evidence"),
-        sa.UniqueConstraint("entry_id", "key", name="uq_evidence_entry_id_key"),
+        sa.UniqueConstraint("key", "entry_id", name="uq_evidence_key_entry_id"),
     )
-    op.create_index("ix_evidence_is_news", "evidence", ["is_news"])
+    op.create_index("ix_evidence_entry_id", "evidence", ["entry_id"])
+    op.create_index("ix_evidence_news_since", "evidence", ["news_since"])
     op.create_table(
         "mailboxes",
-        sa.Column("machine", sa.Text(), nullable=False),
-        sa.Column("owner", sa.BigInteger()),
+        sa.Column("machine_id", sa.Text(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
         sa.Column("connected_at", UtcTime, nullable=False),
         sa.Column("read_at", UtcTime),
+        sa.Column("is_midway", sa.Boolean(), nullable=False),
         sa.Column("failure", sa.Text()),
-        sa.Column("last_draft", Id, nullable=False),
         sa.Column("bookmark", Json, nullable=False),
-        sa.PrimaryKeyConstraint("machine", name="pk_mailboxes"),
+        sa.PrimaryKeyConstraint("machine_id", name="pk_mailboxes"),
     )

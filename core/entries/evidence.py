@@ -9,7 +9,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from core.store.tables.mail_tables import evidence
+from core.store.tables import evidence
 
 
 class EvidenceKind(StrEnum):
@@ -48,6 +48,7 @@ class Evidence:
     subject: str = ""
     message_ids: tuple[str, ...] = ()
     is_guess: bool = False  # Only its subject or a quote ties it to the thread.
+    mailbox: str | None = None  # The key of the one that holds it.
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from core.store.columns import Id, Json, UtcTime
+from core.store.columns import Json, UtcTime
 from core.store.tables.parts import link, metadata, not_null, row_id
 
 evidence = sa.Table(
@@ -19,20 +19,22 @@ evidence = sa.Table(
     not_null("subject"),
     not_null("message_ids", Json),
     not_null("is_guess", sa.Boolean),
-    not_null("is_news", sa.Boolean),  # A reply whose card has yet to be sent.
-    sa.UniqueConstraint("entry_id", "key"),
-    sa.Index(None, "is_news"),
+    sa.Column("mailbox", sa.Text),  # The key of the one in which it was last seen.
+    sa.Column("news_since", UtcTime),  # Set on a reply until its card has been sent.
+    sa.UniqueConstraint("key", "entry_id"),
+    sa.Index(None, "entry_id"),
+    sa.Index(None, "news_since"),
 )
 
-# One for each machine that reads mail. It holds no address, folder name or credential.
+# One for each machine that reads mail. Addresses and folder names are kept only as digests.
 mailboxes = sa.Table(
     "mailboxes",
     metadata,
-    sa.Column("machine", sa.Text, primary_key=True),
-    sa.Column("owner", sa.BigInteger),
+    sa.Column("machine_id", sa.Text, primary_key=True),
+    not_null("key"),
     not_null("connected_at", UtcTime),
-    sa.Column("read_at", UtcTime),  # When the last sync began that read every folder.
-    sa.Column("failure", sa.Text),  # Why the latest did not.
-    not_null("last_draft", Id),  # The drafts up to this id have been looked for.
+    sa.Column("read_at", UtcTime),  # Up to when every folder has been read.
+    not_null("is_midway", sa.Boolean),  # A later sync has read only some of them.
+    sa.Column("failure", sa.Text),  # Of the latest sync.
     not_null("bookmark", Json),
 )

@@ -1,0 +1,1 @@
+"""What the mailbox brings to the chat."""

@@ -1,0 +1,1 @@
+"""`mail connect`, `mail sync` and `mail disconnect`."""

@@ -1,0 +1,202 @@
+"""Reading what is new in this machine's mailbox, a part at a time.
+
+Each part is stored in one transaction with the bookmark, after the network has been waited for. So
+a sync may be cut off anywhere, and the next goes on from there.
+"""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from core.app import App
+from core.entries.evidence import Evidence, EvidenceKind
+from core.entries.model import Entry
+from core.files import locked
+from core.mail import imap, recording, schedule, watching
+from core.mail.account import Account, credential, location
+from core.mail.bookmark import Bookmark, key_of
+from core.mail.local import LocalSource
+from core.mail.matching import LONGEST_LEAD
+from core.mail.reading import Reader
+from core.mail.source import MailboxError, MailFolder, Source
+from core.settings import Settings, load_settings
+from core.store.engines import upsert
+from core.store.tables import mailboxes
+
+MAX_MESSAGES = 250_000  # Whose headers one sync reads.
+MAX_BYTES = 200 * 2**20  # Of whole messages. Gmail allows 2,500 MB a day.
+_PART = 2_000  # Messages.
+# After these, mail that was passed over may belong to a thread, or be a draft that was sent again.
+_LEADS = {EvidenceKind.SENT, EvidenceKind.FOLLOW_UP, EvidenceKind.BOUNCE}
+
+Progress = Callable[[int, int], object]  # Is told the messages read, and those known to be there.
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class SyncReport:
+    found: Counter[EvidenceKind] = field(default_factory=Counter)
+    messages: int = 0
+    unreadable: int = 0
+    shortfall: str | None = None  # Why some mail was not read.
+
+
+def sync(app: App, progress: Progress = max) -> SyncReport:
+    """Raises MailboxError, having kept what it had read."""
+    with locked(app.home.lock_file("mail")):
+        return _sync(app, progress)
+
+
+def sync_if_due(app: App) -> None:
+    """For the bot and the worker. A failure is kept for `status`, `doctor` and the digest."""
+    # A bot outlives `connect` and `disconnect`.
+    app = replace(app, settings=load_settings(app.home))
+    if not app.settings.mail_url:
+        schedule.stop(app.home)
+        return
+    with locked(app.home.lock_file("mail"), wait=False) as is_free:
+        if is_free and not schedule.is_resting(app.home, app.now().timestamp()):
+            try:
+                _sync(app, max)
+            except MailboxError as error:
+                log.warning("The mailbox was not read: %s", error)
+
+
+def opened(place: Account | Path, settings: Settings) -> AbstractContextManager[Source]:
+    if isinstance(place, Path):
+        return nullcontext(LocalSource(place))
+    return imap.connected(place, credential(settings))
+
+
+def _sync(app: App, progress: Progress) -> SyncReport:
+    if not app.settings.mail_url:
+        raise MailboxError("No mailbox is connected. Run: outcome mail connect")
+    schedule.rest(app.home, app.now().timestamp())
+    run = _Run(app, app.settings.mail_url, progress)
+    try:
+        with opened(location(app.settings.mail_url), app.settings) as source:
+            return run.through(source)
+    except MailboxError as error:
+        schedule.rest(app.home, app.now().timestamp(), error.pause.total_seconds())
+        run.fail(str(error))
+        raise
+
+
+class _Run:
+    def __init__(self, app: App, url: str, progress: Progress) -> None:
+        self._app, self._url, self._progress = app, url, progress
+        self._began, self._report = app.now(), SyncReport()
+        self._key, self._this = key_of(url), mailboxes.c.machine_id == app.home.machine_id
+        with app.ledger.read() as db:
+            stored = db.scalar(
+                sa.select(mailboxes.c.bookmark).where(self._this).filter_by(key=self._key)
+            )
+            self._bookmark = Bookmark.model_validate(stored or {})
+            if self._bookmark.owner != app.settings.owner:
+                self._bookmark = Bookmark(owner=app.settings.owner)
+            self._new_drafts = watching.drafted_after(db, self._bookmark.last_draft)
+        if stored is None:
+            self._begin_afresh()
+
+    def through(self, source: Source) -> SyncReport:
+        self._source, bookmark = source, self._bookmark
+        folders = sorted(source.folders(), key=lambda folder: folder.role.value)
+        self._prepare(folders)
+        while folder := next(filter(bookmark.is_behind, folders), None):
+            if not self._read(folder):
+                self._report.shortfall = (
+                    "There was more mail than one sync reads. The next goes on."
+                )
+                return self._finish()
+        self._report.shortfall = next(iter(source.gaps), None)
+        if self._report.shortfall:
+            return self._finish()
+        return self._finish(
+            read_at=min(self._began, source.updated_at or self._began), is_midway=False
+        )
+
+    def fail(self, complaint: str) -> None:
+        with self._app.ledger.write() as db:
+            self._update(db, failure=complaint)
+
+    @cached_property
+    def _watched(self) -> list[tuple[Entry, datetime]]:
+        with self._app.ledger.read() as db:
+            return watching.watched(db, self._app.home.machine_id, self._began)
+
+    @cached_property
+    def _reader(self) -> Reader:
+        return Reader(self._source, self._key, self._bookmark, self._watched, self._began)
+
+    def _begin_afresh(self) -> None:
+        row: dict[str, object] = {"machine_id": self._app.home.machine_id, "key": self._key}
+        row |= {"connected_at": self._began, "read_at": None, "is_midway": False, "bookmark": {}}
+        with self._app.ledger.write() as db:
+            upsert(db, mailboxes, row)
+
+    def _prepare(self, folders: list[MailFolder]) -> None:
+        self._bookmark.open_at(folders)
+        if isinstance(account := location(self._url), Account) and "@" in account.user:
+            self._bookmark.learn(account.user.lower())
+        last_draft, earliest = self._new_drafts
+        if last_draft and earliest:
+            self._bookmark.last_draft = last_draft
+            self._bookmark.go_back(earliest - LONGEST_LEAD)
+
+    def _read(self, folder: MailFolder) -> bool:
+        """False if it stopped at a limit."""
+        position, report = self._bookmark.position(folder), self._report
+        numbers = self._unread(folder)
+        total = report.messages + len(numbers)
+        for start in range(0, len(numbers), _PART):
+            if report.messages >= MAX_MESSAGES or self._reader.bytes_fetched >= MAX_BYTES:
+                return False
+            part = numbers[start : start + _PART]
+            found = self._reader.read(folder, part)
+            position.start = part[-1] + 1
+            self._keep(found)
+            report.messages += len(part)
+            report.unreadable = len(self._reader.unreadable)
+            self._progress(report.messages, total)
+        position.start = folder.end
+        return True
+
+    def _unread(self, folder: MailFolder) -> Sequence[int]:
+        position = self._bookmark.position(folder)
+        again, position.again_since = position.again_since, None
+        if not self._watched:
+            return ()
+        since = min(drafted for _, drafted in self._watched) - LONGEST_LEAD
+        if again and position.start > 1:
+            passed = self._source.numbers(folder, 1, max(again, since))
+            position.start = min([position.start, *passed[:1]])
+        return (
+            self._source.numbers(folder, position.start, since)
+            if position.start < folder.end
+            else ()
+        )
+
+    def _keep(self, found: list[Evidence]) -> None:
+        with self._app.ledger.write() as db:
+            new = recording.record(db, found, self._app.now())
+            if leads := [one.at for one in new if one.kind in _LEADS]:
+                self._bookmark.go_back(min(leads))
+            self._update(db, bookmark=self._bookmark.model_dump(mode="json"), is_midway=True)
+        self._report.found.update(one.kind for one in new)
+
+    def _finish(self, **values: object) -> SyncReport:
+        with self._app.ledger.write() as db:
+            bookmark = self._bookmark.model_dump(mode="json")
+            self._update(db, bookmark=bookmark, failure=self._report.shortfall, **values)
+        return self._report
+
+    def _update(self, db: sa.Connection, **values: object) -> None:
+        db.execute(mailboxes.update().where(self._this).values(values))
