@@ -18,6 +18,7 @@ SECTIONS = {
     "Set up and run": {
         "init": "setup.init",
         "hook": "setup.hook",
+        "mail": "mail.commands",
         "project": "setup.project",
         "serve": "setup.serve",
         "join": "setup.people",

@@ -1,6 +1,5 @@
 """`brief`, `skill install` and `report`."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -8,7 +7,6 @@ import click
 from cli import shell
 from cli.improving import improve_skill
 from cli.output import json_option, print_json, say
-from core.app import Viewer
 from core.harnesses import harness_keys, harness_named, harnesses_in_use
 from core.home import Home
 from core.projects.identity import find_project
@@ -21,8 +19,8 @@ from core.reports.brief import brief
 def show_brief(name: str, as_json: bool) -> None:
     """Print what an agent needs to improve a skill.
 
-    It is Markdown: the versions with their rates and diffs, and a sample of your drafts from this
-    project that won and that did not.
+    It is Markdown: what you keep correcting, the versions with their rates and diffs, and a sample
+    of your drafts from this project that won and that did not.
     """
     app = shell.open_app()
     text = brief(app, shell.here(app), name)
@@ -51,8 +49,8 @@ def install(harness: str | None, in_project: bool, as_json: bool) -> None:
     root = find_project(Path.cwd(), user).root
     written = {}
     for agent in [harness_named(harness)] if harness else harnesses_in_use(user):
-        shelves = [root / one for one in agent.shelves] if in_project else agent.home_shelves(user)
-        written[agent] = improve_skill.install(shelves)
+        folders = [root / one for one in agent.shelves] if in_project else agent.home_shelves(user)
+        written[agent] = improve_skill.install(folders)
     if as_json:
         print_json({"files": {agent.key: str(file) for agent, file in written.items()}})
     else:
@@ -61,20 +59,20 @@ def install(harness: str | None, in_project: bool, as_json: bool) -> None:
 
 
 @click.command("report")
-@click.argument("file", type=click.Path(path_type=Path), default="outcome-report.html")
+@click.argument("file", type=click.Path(path_type=Path), required=False)
 @json_option
-def write_report(file: Path, as_json: bool) -> None:
-    """Write one HTML page of every skill's versions, edits and drafts.
+def write_report(file: Path | None, as_json: bool) -> None:
+    """Write one HTML page of every skill's versions, lessons and drafts.
 
-    It needs no network, and is private to your user. With OUTCOME_OWNER set, it leaves other
-    owners' drafts out.
+    It needs no network. Since it holds the drafts of all your projects, it goes to Outcome Review's
+    private folder unless you name a FILE.
     """
     from core.reports import report
 
     app = shell.open_app()
     shell.here(app)
-    owner = app.settings.owner
-    report.save(replace(app, viewer=Viewer(owner)) if owner else app, file)
+    file = file or app.home.path / "outcome-report.html"
+    report.save(app, file)
     if as_json:
         print_json({"file": str(file.absolute())})
     else:

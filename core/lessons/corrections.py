@@ -48,7 +48,7 @@ class _Sentence(NamedTuple):
 
 def asked(entry_id: int, recipient: str, rewording: Rewording) -> Iterator[Correction]:
     """Each wish in the request. One such as "send it", which changed no word, is no correction."""
-    if _wording(rewording.before) == _wording(rewording.after):
+    if not rewording.request or _wording(rewording.before) == _wording(rewording.after):
         return
     request = _without_pasted(rewording.request, rewording.before)[:_REQUEST_CHARS]
     clauses = [clause.strip(" \"'") for clause in _CLAUSE_END.split(request) if words(clause)]

@@ -22,6 +22,7 @@ class Correction:
     terms: frozenset[str]  # What it says, in a form that can be compared.
     capitalised: frozenset[str] = frozenset()  # The terms that may be names.
     direction: int = 0  # Whether a request wants more of its terms, 1, or less, -1.
+    position: int = 0  # Among its entry's corrections.
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import sqlalchemy as sa
 
-from core.entries.evidence import mail_of
+from core.entries.evidence import Mail, mail_of
 from core.entries.model import Void
 from core.entries.visibility import visible
 from core.lessons import corrections
@@ -16,7 +17,7 @@ from core.lessons.recurring import lessons_in
 from core.store.columns import Row
 from core.store.tables import drafts, entries, entry_skills
 from core.team import Viewer
-from core.versions.lineage import Version
+from core.versions.lineage import Lineage, Version
 
 LATEST_ENTRIES = 200  # Of a version. Older ones say little about today's habits.
 
@@ -35,19 +36,37 @@ def of_version(
         .order_by(entry_skills.c.id.desc())
     )
     rows = db.execute(latest.limit(LATEST_ENTRIES)).all()
-    found = list(_corrections(db, rows[::-1]))
+    found = _of_entries(db, rows[::-1])
     return Corrected(len(rows), found, lessons_in(found))
 
 
-def _corrections(db: sa.Connection, rows: Sequence[Row]) -> Iterator[Correction]:
+def before_and_after(
+    db: sa.Connection, artifact_id: int, lineage: Lineage, viewer: Viewer | None
+) -> list[tuple[str, Corrected]]:
+    """The version in use and then the one that it was edited from, each under its name."""
+    current = lineage.current
+    versions = filter(None, [current, current and lineage.before(current)])
+    return [(one.name, of_version(db, artifact_id, one, viewer)) for one in versions]
+
+
+def _of_entries(db: sa.Connection, rows: Sequence[Row]) -> list[Correction]:
+    """`rows` have each entry's id and recipient."""
     ids = [row.id for row in rows]
     written, mail = _drafts_of(db, ids), mail_of(db, ids)
-    for entry_id, recipient in ((row.id, row.recipient or "") for row in rows):
-        for before, after in pairwise(written[entry_id]):
-            rewording = Rewording(after.turn, after.request, before.output, after.output)
-            yield from corrections.asked(entry_id, recipient, rewording)
-        if (sent := mail[entry_id].final_text) and written[entry_id]:
-            yield from corrections.by_hand(entry_id, recipient, written[entry_id][-1].output, sent)
+    return [
+        replace(correction, position=position)
+        for row in rows
+        for position, correction in enumerate(_of_entry(row, written[row.id], mail[row.id]))
+    ]
+
+
+def _of_entry(entry: Row, written: Sequence[Row], mail: Mail) -> Iterator[Correction]:
+    recipient = entry.recipient or ""
+    for before, after in pairwise(written):
+        rewording = Rewording(after.turn, after.request, before.output, after.output)
+        yield from corrections.asked(entry.id, recipient, rewording)
+    if written and (sent := mail.final_text):
+        yield from corrections.by_hand(entry.id, recipient, written[-1].output, sent)
 
 
 def _drafts_of(db: sa.Connection, ids: Collection[int]) -> dict[int, list[Row]]:

@@ -8,18 +8,20 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from core.app import App
+from core.decisions import cases
 from core.entries import loading, queries
 from core.entries.visibility import visible
 from core.errors import OutcomeError
 from core.files import real_path, write_atomically
+from core.lessons import queries as lessons
 from core.reports import report_html
 from core.reports.edits import edits_of
 from core.reports.report_model import Listed, Report, Skill, listed
+from core.review import statistics
 from core.skills import catalog
 from core.skills.model import Artifact
 from core.store.tables import entries, entry_skills
-from core.versions import queries as lineages
-from core.versions.caveats import outlooks
+from core.versions import caveats
 
 MAX_ENTRIES = 10_000  # The newest are listed. The rates count all.
 MAX_DRAFTS = 2_000  # Older entries show only their summary.
@@ -64,15 +66,19 @@ def _gather(db: sa.Connection, app: App) -> Report:
     for start in range(0, len(ids), _PAGE):
         page = ids[start : start + _PAGE]
         texts = _credited_texts(db, page)
-        for place, entry in enumerate(loading.load(db, page), start):
-            row = listed(entry, app.local_now(), with_draft=place < MAX_DRAFTS)
+        for place, (entry_id, thread) in enumerate(
+            zip(page, loading.threads(db, page), strict=True), start
+        ):
+            entry = thread.entry(entry_id)
+            row = listed(entry, thread, app.local_now(), with_draft=place < MAX_DRAFTS)
             for artifact_id, fingerprint in texts[entry.id]:
                 credited[artifact_id].append((row, fingerprint))
-            if not texts[entry.id]:
+            if not texts[entry.id] and entry == thread.first:
                 uncredited.append(row)
     return Report(
         made_at=app.local_now(),
-        skills=_skills(db, app, catalog.in_scopes(db, None), credited),
+        returns=statistics.returns(db, app.viewer),
+        skills=_skills(db, app, catalog.in_scopes(db, None, app.viewer), credited),
         uncredited=uncredited,
         listed=len(ids),
         with_drafts=min(len(ids), MAX_DRAFTS),
@@ -81,9 +87,10 @@ def _gather(db: sa.Connection, app: App) -> Report:
 
 
 def _credited_texts(db: sa.Connection, ids: Sequence[int]) -> dict[int, list[tuple[int, str]]]:
+    """A thread stands once under each skill, by the first message that the skill wrote."""
     links = sa.select(*entry_skills.c["entry_id", "artifact_id", "fingerprint"])
     found = defaultdict(list)
-    for link in db.execute(links.where(entry_skills.c.entry_id.in_(ids))):
+    for link in db.execute(links.where(entry_skills.c.entry_id.in_(ids), entry_skills.c.counts)):
         found[link.entry_id].append((link.artifact_id, link.fingerprint))
     return found
 
@@ -92,16 +99,22 @@ def _skills(
     db: sa.Connection, app: App, artifacts: Sequence[Artifact], credited: _Credits
 ) -> list[Skill]:
     """Those with a signal, a decision or an entry, the ones with most results first."""
-    pasts = lineages.pasts(db, artifacts, app.settings.thresholds, app.now())
     shown = [
-        a for a in artifacts if credited[a.id] or pasts[a.id].tallies or pasts[a.id].history.records
+        case
+        for case in cases.load(db, artifacts, app.settings.thresholds, app.now())
+        if credited[case.artifact.id] or case.score.tallies or case.history.records
     ]
-    ahead = outlooks(db, {a.id: pasts[a.id].lineage for a in shown}, app.now())
+    warnings = caveats.load(db, {case.artifact.id: case.lineage for case in shown}, app.now())
     skills = []
-    for artifact in shown:
-        past = pasts[artifact.id]
-        edits = edits_of(db, app, artifact, past.lineage, _MOST_EDITS)
-        names = {name: v.name for v in past.lineage.versions for name in v.names}
-        rows = [replace(row, version=names.get(text)) for row, text in credited[artifact.id]]
-        skills.append(Skill(artifact, past, ahead[artifact.id], edits, rows))
-    return sorted(skills, key=lambda skill: -skill.rate.results)
+    for case in shown:
+        artifact, lineage = case.artifact, case.lineage
+        names = {name: version.name for version in lineage.versions for name in version.names}
+        skill = Skill(
+            case,
+            warnings[artifact.id],
+            lessons.before_and_after(db, artifact.id, lineage, app.viewer),
+            edits_of(db, app, artifact, lineage, _MOST_EDITS),
+            [replace(row, version=names.get(text)) for row, text in credited[artifact.id]],
+        )
+        skills.append(skill)
+    return sorted(skills, key=lambda skill: -skill.results)

@@ -3,6 +3,7 @@
 import math
 
 from core.decisions.model import Action, Execution, Record
+from core.lessons import wording as lesson_wording
 from core.reports.report_model import MAX_DRAFT, Fate, Report, Skill
 from core.scoring.comparison import percent
 from core.text import counted
@@ -27,6 +28,7 @@ def render(report: Report) -> str:
     templates.filters |= {"counted": counted, "percent": percent}
     templates.globals |= {
         "words": wording,
+        "lesson_words": lesson_wording,
         "axis_end": _axis_end,
         "decision": _decision,
         "FATES": _FATES,

@@ -1,26 +1,26 @@
 """What a report holds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from enum import Enum, auto
 
-from core.entries.history import SIGNAL_VALUES
-from core.entries.model import Entry, Outcome
+from core.decisions.rules import Case
+from core.entries.history import SIGNAL_VALUES, Thread
+from core.entries.model import Entry, Outcome, Worth
+from core.lessons.model import Corrected
 from core.reports.edits import JudgedEdit
-from core.scoring.comparison import WinRate
-from core.scoring.model import Counts
-from core.scoring.score import score
+from core.review.statistics import Returns
+from core.scoring.comparison import Advice
 from core.skills.model import Artifact
 from core.text import clip, one_line
 from core.versions.caveats import Caveats
 from core.versions.lineage import Lineage
-from core.versions.queries import Past
 
 MAX_DRAFT = 2_000  # Characters.
 
 _MAX_REMARK = 600
-_LATEST_NOTES = 3
+_LATEST_REMARKS = 3
 
 
 class Fate(Enum):
@@ -31,7 +31,7 @@ class Fate(Enum):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Listed:
-    """An entry, cut to what the page shows of it."""
+    """A thread, by one of its entries, cut to what the page shows of it."""
 
     id: int
     day: date
@@ -39,41 +39,54 @@ class Listed:
     recipient: str | None
     outcome: Outcome | None
     fate: Fate
+    messages: int
+    worth: Worth | None
     version: str | None = None  # Of the skill that it is listed under.
     request: str = ""
     draft: str = ""
+    follow_ups: tuple[str, ...] = ()
+    reply: str = ""
     notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Skill:
-    artifact: Artifact
-    past: Past
-    outlook: Caveats
+    case: Case
+    caveats: Caveats
+    corrected: Sequence[tuple[str, Corrected]]  # The version in use, then the one before it.
     edits: Sequence[JudgedEdit]
     entries: Sequence[Listed]  # Newest first.
 
     @property
-    def lineage(self) -> Lineage:
-        return self.past.lineage
+    def artifact(self) -> Artifact:
+        return self.case.artifact
 
     @property
-    def rate(self) -> WinRate:
+    def lineage(self) -> Lineage:
+        return self.case.lineage
+
+    @property
+    def in_use(self) -> Corrected:
+        return self.corrected[0][1] if self.corrected else Corrected()
+
+    @property
+    def results(self) -> int:
         """Of all its versions."""
-        return sum((version.rate for version in self.lineage.versions), WinRate())
+        return sum(version.rate.results for version in self.lineage.versions)
 
     @property
     def misses(self) -> int:
-        return self.rate.results - self.rate.wins
-
-    @property
-    def checks(self) -> Counts:
-        return score(self.artifact, self.past.tallies).checks
+        """Those that an edit could learn from: of the version in use, once it has been judged."""
+        current = self.lineage.current
+        if not current or current.is_being_judged or current.is_young:
+            return 0
+        return current.rate.results - current.rate.wins
 
 
 @dataclass(frozen=True, kw_only=True)
 class Report:
     made_at: datetime
+    returns: Returns
     skills: Sequence[Skill]
     uncredited: Sequence[Listed]
     listed: int
@@ -87,26 +100,40 @@ class Report:
         return max(missing, key=lambda skill: skill.misses, default=None)
 
     @property
-    def leaning_worse(self) -> list[Skill]:
+    def doing_worse(self) -> list[Skill]:
         return [
             skill
             for skill in self.skills
-            if skill.lineage.decline or ((now := skill.lineage.current) and now.leans_worse)
+            if (current := skill.lineage.current)
+            if skill.lineage.decline or current.advice is Advice.GO_BACK
         ]
 
+    @property
+    def with_lessons(self) -> list[Skill]:
+        return [skill for skill in self.skills if skill.in_use.lessons]
 
-def listed(entry: Entry, now: datetime, *, with_draft: bool) -> Listed:
-    notes = entry.notes[-_LATEST_NOTES:] if with_draft else ()
-    return Listed(
+
+def listed(entry: Entry, thread: Thread, now: datetime, *, with_draft: bool) -> Listed:
+    brief = Listed(
         id=entry.id,
         day=entry.timestamp.astimezone(now.tzinfo).date(),
         summary=one_line(entry.summary, 140),
-        recipient=entry.recipient and one_line(entry.recipient, 60),
+        recipient=thread.recipient and one_line(thread.recipient, 60),
         outcome=entry.outcome,
         fate=_fate(entry, now),
-        request=clip(entry.request, _MAX_REMARK) if with_draft else "",
-        draft=clip(entry.output or entry.summary, MAX_DRAFT) if with_draft else "",
-        notes=tuple(clip(note, _MAX_REMARK) for note in notes),
+        messages=entry.messages,
+        worth=entry.worth,
+    )
+    if not with_draft:
+        return brief
+    later, reply = thread.entries[thread.entries.index(entry) + 1 :], thread.mail.reply
+    return replace(
+        brief,
+        request=clip(entry.request, _MAX_REMARK),
+        draft=clip(entry.output or entry.summary, MAX_DRAFT),
+        follow_ups=tuple(clip(one.output, _MAX_REMARK) for one in later[-_LATEST_REMARKS:]),
+        reply=clip(reply.text, _MAX_REMARK) if reply else "",
+        notes=tuple(clip(note.value, _MAX_REMARK) for note in thread.notes[-_LATEST_REMARKS:]),
     )
 
 

@@ -18,9 +18,9 @@ NAME = "improve-skill"
 _SEAL_START = "\n<!-- Written by `outcome skill install`: "
 
 
-def install(shelves: Sequence[Path]) -> Path:
-    """`shelves` are all that one agent reads, its own first. It must not see the skill twice."""
-    places = [shelf / NAME / SKILL_FILE for shelf in shelves]
+def install(folders: Sequence[Path]) -> Path:
+    """`folders` are all that one agent reads, its own first. It must not see the skill twice."""
+    places = [folder / NAME / SKILL_FILE for folder in folders]
     file = next((place for place in places if place.exists()), places[0])
     if file.exists() and not _is_untouched(file.read_text("utf-8", "replace")):
         raise OutcomeError(f"{file} has your own edits. Move it away, and run this again.")

@@ -1,6 +1,6 @@
 """The ledger's tables. Any change here needs a migration in `alembic/versions/`."""
 
-from core.store.tables.chat_tables import chat_messages, digests, state
+from core.store.tables.chat_tables import chat_messages, digests, message_parts, state
 from core.store.tables.entry_tables import drafts, entries, entry_skills, reviews, rounds
 from core.store.tables.mail_tables import evidence, mailboxes
 from core.store.tables.notice_tables import notices
@@ -32,6 +32,7 @@ __all__ = [
     "invitations",
     "machines",
     "mailboxes",
+    "message_parts",
     "metadata",
     "notices",
     "owners",

@@ -1,7 +1,7 @@
 import pytest
 from markdown_it import MarkdownIt
 
-from core.decisions import direct
+from core.decisions import reconcile
 from core.decisions.reconcile import Query
 from core.reports.brief import brief
 from core.review import answers
@@ -25,7 +25,7 @@ def test_it_gives_the_rates_the_diff_and_both_kinds_of_result(app, results, read
     results("Open with their news.", 8, of=10, request="Pitch Contoso")
     results("Open with our product.", 0, of=10)
     answers.note(app, 1, "They loved the opening.", "someone", "note")
-    direct.apply(app, Query(), "someone")
+    reconcile.apply(app, Query(), "someone")
 
     text = read()
 

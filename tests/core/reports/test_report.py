@@ -3,12 +3,12 @@ from dataclasses import replace
 
 import pytest
 
-from core.app import Viewer
-from core.decisions import direct
+from core.decisions import reconcile
 from core.decisions.reconcile import Query
 from core.errors import OutcomeError
 from core.reports import report
 from core.review import answers
+from core.team import Viewer
 from tests.support import entries
 from tests.support.browser import page as page
 from tests.support.marks import on_both
@@ -48,7 +48,7 @@ def test_it_names_decisions_and_shows_only_the_viewers_drafts(app, results):
     results("Open with their news.", 8, of=10, owner=1)
     results("Open with our product.", 0, of=10, owner=2, output="Runway is 14 months")
     entries.add(app, "Asked the landlord", owner=1)
-    direct.apply(app, Query(), "someone")
+    reconcile.apply(app, Query(), "someone")
 
     html = report.as_html(replace(app, viewer=Viewer(1)))
 
