@@ -1,17 +1,23 @@
-"""What the bot sends unasked: the weekly digests, new edits, and decisions carried out."""
+"""What the bot sends unasked: the weekly digests, replies, edits and decisions carried out."""
 
 import asyncio
 import logging
 import time
 from asyncio import to_thread
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import replace
 from datetime import timedelta
 from functools import partial
+from typing import NamedTuple
 
 from telegram.error import BadRequest, ChatMigrated, InvalidToken, TelegramError
 
-from bot.review import rounds, summary
-from bot.screens.screen import Screen
+from bot import summary
+from bot.mail.replies import reply_cards
+from bot.mail.screens import mailbox_card
+from bot.mail.wording import unread_mailbox
+from bot.review.card_handlers import round_card
+from bot.screens.screen import Screen, screen
 from bot.skills import decisions, edits
 from bot.transport.alarm import Alarm
 from bot.transport.outbox import Outbox
@@ -22,11 +28,13 @@ from core.decisions.model import Execution
 from core.digest import audience, delivery
 from core.digest.audience import Chat, Recipient
 from core.digest.delivery import Delivery, Digest
+from core.mail import news
+from core.reports.summary import Occasion, summarise
 from core.versions import minor
 
 _GAP_SECONDS = 1 / 20  # Telegram takes 30 messages a second, and replies need their share.
 _GAP_IN_A_CHAT_SECONDS, _GAP_IN_A_GROUP_SECONDS = 1, 3
-_EDITS_AT_ONCE = 10  # The digests wait behind them.
+_NEWS_AT_ONCE = 10  # The digests wait behind them.
 _TOPIC_FAULTS = ("thread not found", "topic_")
 _LONGEST_HUSH_SECONDS = 60  # A longer wait is for one chat, and must not hold up the others.
 
@@ -35,14 +43,21 @@ Errand = Callable[[], Awaitable[None]]
 log = logging.getLogger(__name__)
 
 
+class _News(NamedTuple):
+    chat: Chat
+    screen: Screen
+    note_told: Callable[[], None]
+
+
 class DigestSender:
     """Each errand does what is owed now, and sets the alarm for what will be."""
 
     def __init__(self, app: App, outbox: Outbox, alarm: Alarm, sync: Errand) -> None:
         self._app, self._outbox, self._alarm, self._sync = app, outbox, alarm, sync
-        self._hushed_until, self._next_edit_at = app.now(), time.monotonic()
+        self._hushed_until, self._next_news_at = app.now(), time.monotonic()
         self.errands: tuple[Errand, ...] = (
-            self._show_edits,
+            self._show_edits,  # These two come first, so that the digest ends the chat.
+            self._show_replies,
             self._send_digests,
             self._report_decisions,
         )
@@ -63,8 +78,9 @@ class DigestSender:
     async def _send_digest(self, to: Recipient) -> None:
         if (digest := await to_thread(delivery.claim, self._app, to)) is None:
             return
+        first, is_worth_a_ring = await to_thread(_opening, self._app, to, digest)
         try:
-            await self._send(to.chat, _first_screen(self._app, digest), silent=digest.silent)
+            await self._send(to.chat, first, silent=digest.is_repeat or not is_worth_a_ring)
         except TelegramError as error:
             log.warning("The digest for %s was not confirmed: %s", to.chat.id, error)
             self._heed(error)
@@ -93,11 +109,11 @@ class DigestSender:
     async def _report_decisions(self) -> None:
         for followup, receipts in await to_thread(approvals.finished, self._app):
             chat_id, message_id, seal = followup.preview
-            news = decisions.results(receipts, seal)
+            outcome = decisions.results(receipts, seal)
             try:
-                await self._outbox.edit(Chat(chat_id), message_id, news)
+                await self._outbox.edit(Chat(chat_id), message_id, outcome)
                 if any(receipt.record.execution is Execution.REFUSED for receipt in receipts):
-                    await self._outbox.send(Chat(chat_id), news)  # An old edit goes unseen.
+                    await self._outbox.send(Chat(chat_id), outcome)  # An old edit goes unseen.
             except TelegramError as error:
                 log.warning("A decision could not be reported: %s", error)
                 if is_temporary(error):
@@ -107,28 +123,46 @@ class DigestSender:
             self._alarm.doze()
 
     async def _show_edits(self) -> None:
-        """Before the digests, so that a card is the last thing in the chat."""
-        new = await to_thread(minor.unannounced, self._app, _EDITS_AT_ONCE)
-        if not new or not (chat := await to_thread(audience.shared_chat, self._app)):
-            return
-        self._alarm.stir()  # There may be more.
-        for edit in new:
+        new = await to_thread(minor.unannounced, self._app, _NEWS_AT_ONCE)
+        if new and (shared := await to_thread(audience.shared_chat, self._app)):
+            await self._tell(
+                _News(
+                    Chat(edit.owner) if edit.owner else shared,
+                    edits.new_edit(edit),
+                    partial(minor.note_announced, self._app, edit),
+                )
+                for edit in new
+            )
+
+    async def _show_replies(self) -> None:
+        if cards := await to_thread(reply_cards, self._app, _NEWS_AT_ONCE):
+            paused = await to_thread(delivery.paused_chats, self._app)
+            await self._tell(
+                _News(chat, card, partial(news.note_announced, self._app, reply))
+                for chat, card, reply in cards
+                if chat not in paused
+            )
+
+    async def _tell(self, waiting: Iterable[_News]) -> None:
+        """Silently, and once: what may have arrived is not sent again."""
+        for chat, what, note_told in waiting:
+            self._alarm.stir()  # There may be more.
             if self._is_hushed:
                 return
             await self._keep_pace(chat)
             try:
-                await self._send(chat, edits.new_edit(edit))
+                await self._send(chat, what)
             except TelegramError as error:
-                log.warning("An edit could not be shown: %s", error)
+                log.warning("News for %s could not be shown: %s", chat.id, error)
                 self._heed(error)
                 if is_temporary(error) and not may_have_arrived(error):
                     return
-            await to_thread(minor.note_announced, self._app, edit)
+            await to_thread(note_told)
 
     async def _keep_pace(self, chat: Chat) -> None:
-        await asyncio.sleep(self._next_edit_at - time.monotonic())
+        await asyncio.sleep(self._next_news_at - time.monotonic())
         gap = _GAP_IN_A_GROUP_SECONDS if chat.is_group else _GAP_IN_A_CHAT_SECONDS
-        self._next_edit_at = time.monotonic() + gap
+        self._next_news_at = time.monotonic() + gap
 
     def _heed(self, error: TelegramError) -> None:
         if wait := flood_wait(error):
@@ -136,10 +170,16 @@ class DigestSender:
             self._hushed_until = self._app.now() + hush
 
 
-def _first_screen(app: App, digest: Digest) -> Screen:
+def _opening(app: App, to: Recipient, digest: Digest) -> tuple[Screen, bool]:
+    """The digest's one message, and whether it holds anything to answer or to do."""
+    app = replace(app, viewer=to.viewer)
     if digest.round and digest.round.card:
-        return rounds.current(digest.round, app.local_now())
-    return summary.nothing_due(digest.last_capture, app.local_now())
+        first = mailbox_card(app, digest.round.id) or round_card(app, digest.round)
+        is_worth_a_ring = True
+    else:
+        found = summarise(app, Occasion(to.chat.id, f"digest:{digest.id}"))
+        first, is_worth_a_ring = summary.nothing_due(app, found), bool(found.todos)
+    return replace(first, html=screen(first.html, unread_mailbox(app)).html), is_worth_a_ring
 
 
 def _fate(error: TelegramError) -> Delivery:

@@ -6,11 +6,10 @@ from enum import StrEnum
 
 import sqlalchemy as sa
 
-from core.app import App, Viewer
+from core.app import App
 from core.digest import audience
 from core.digest.audience import Chat, Recipient
 from core.digest.schedule import latest_slot, next_slot
-from core.entries import queries
 from core.errors import OutcomeError
 from core.review import rounds
 from core.review.rounds import Round
@@ -18,6 +17,7 @@ from core.store import state
 from core.store.columns import Row
 from core.store.engines import upsert
 from core.store.tables import digests, owners
+from core.team import Viewer
 
 # A row dated further ahead than this was written by a wrong clock, and must not mute the bot.
 _CLOCK_SLACK = timedelta(days=8)
@@ -41,8 +41,7 @@ class Digest:
     id: int
     attempt: int
     round: Round | None  # None if nothing is due.
-    last_capture: datetime | None
-    silent: bool  # A repeat of one that may have arrived must not ring the phone again.
+    is_repeat: bool  # Of one that may have arrived, so it must not ring the phone again.
 
 
 @dataclass(frozen=True)
@@ -84,8 +83,7 @@ def claim(app: App, to: Recipient = _SHARED) -> Digest | None:
             db.execute(digests.update().filter_by(id=row.id).values(state=ending, retry_at=None))
             return None
         _attempt(db, row, first, now)
-        silent = row.unconfirmed > 0 or not first
-        return Digest(row.id, row.attempts + 1, first, queries.last_capture(db, to.viewer), silent)
+        return Digest(row.id, row.attempts + 1, first, is_repeat=row.unconfirmed > 0)
 
 
 def settle(
@@ -150,6 +148,12 @@ def paused_until(db: sa.Connection, now: datetime, owner: int | None = None) -> 
         stored = state.get(db, state.Name.PAUSED_UNTIL)
         until = stored and datetime.fromisoformat(stored)
     return until if until and until > now else None
+
+
+def paused_chats(app: App) -> set[Chat]:
+    with app.ledger.read() as db:
+        everyone = audience.recipients(db, app)
+        return {to.chat for to in everyone if paused_until(db, app.now(), to.owner)}
 
 
 def next_digest(db: sa.Connection, app: App) -> datetime:
