@@ -12,6 +12,7 @@ from core.intake.model import NewEntry
 from core.review import answers
 from core.skills.publish import visit
 from core.surfaces import Surface
+from core.threads import joining
 
 
 def draft(app, text="Quote for Contoso", *, days_ago=20, **fields):
@@ -49,6 +50,23 @@ def add_merge(app, firms=None, **fields):
         add(app, template.format(name, firm), recipient=name, batch="merge", **fields)
         for name, firm in firms.items()
     ]
+
+
+def write_to(app, person, text="Shall we talk about a pilot?", *, follows_up=False, **fields):
+    """An email, put into its thread as the hook does. `person` may be "Dana at Acme"."""
+    usual = {"surface": Surface.OUTREACH, "request": f"Write to {person}."}
+    entry = add(app, text, **usual | {"recipient": person.partition(" at ")[0]} | fields)
+    with app.ledger.write() as db:
+        joining.place(db, app, [joining.Arrival(entry.id, follows_up)])
+    return queries.look_up(app, entry.id)
+
+
+def follow_up(app, person, text="Any thoughts on my note?", **fields):
+    return write_to(app, person, text, follows_up=True, **fields)
+
+
+def threads(app):
+    return [entry.thread for entry in queries.every(app)]
 
 
 def reword(app, entry, text):

@@ -1,4 +1,6 @@
-"""`add`, `list`, `label`, `credit` and `windows`."""
+"""`add`, `list`, `label`, `thread`, `quiet`, `credit` and `windows`."""
+
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -97,3 +99,40 @@ def test_the_list_is_narrowed_by_skill_answer_and_version(outcome, project, data
     assert [ids("--outcome", one) for one in ("positive", "open", "never-sent")] == [[1], [2], [3]]
     assert "v2" in outcome("list", "--skill", "pricing", "--version", "9").err
     assert "--skill" in outcome("list", "--version", "1").err
+
+
+def test_a_win_is_given_its_worth_in_the_currency_of_its_draft(outcome):
+    outcome("add", "We propose a fee of €42,000.")
+    outcome("add", "We propose a review.")
+    assert (
+        outcome("label", 1, "positive", "--worth", "40k").out
+        == "#1 is now positive, worth €40,000.\n"
+    )
+    assert "could not read" in outcome("label", 1, "positive", "--worth", "a lot").err
+    assert "only a win" in outcome("label", 1, "negative", "--worth", "€5").err
+    assert "which currency" in outcome("label", 2, "positive", "--worth", "40k").err
+    worths = [entry["worth"] for entry in outcome("list", "--json").json]
+    assert worths == [{"amount": 40_000, "currency": "EUR"}, None]
+
+
+def test_a_thread_is_joined_shown_and_parted(outcome, monkeypatch):
+    for text in ("A pilot?", "Any thoughts?", "A quote"):
+        outcome("add", text)
+    assert "follows #1" in outcome("thread", 2, 1).out
+    assert "thread of 2 messages" in outcome("label", 2, "neutral").out
+    outcome("label", 3, "positive")
+    assert "different answers, positive and neutral" in outcome("thread", 3, 1).err
+    assert outcome("thread", 2, "--alone").out == "#2 is a thread of its own, neutral.\n"
+
+    monkeypatch.setenv("CLAUDECODE", "1")
+    assert "An agent cannot" in outcome("thread", 2, 1).err
+    assert [entry["id"] for entry in outcome("thread", 2, "--json").json] == [2]
+
+
+def test_the_quiet_are_listed(outcome):
+    assert outcome("quiet").out == "Nobody has gone quiet.\n"
+    written = datetime.now(UTC) - timedelta(days=10)
+    outcome("add", "A pilot?", "--surface", "outreach", "--at", written.isoformat())
+    assert "A pilot?" in outcome("quiet").out
+    [row] = outcome("quiet", "--json").json
+    assert (row["thread"], row["recipient"], row["days"], row["messages"]) == (1, None, 10, 1)
