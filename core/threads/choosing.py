@@ -1,20 +1,26 @@
 """Which thread a follow-up continues. A spare card costs a tap, and a wrong join a result."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 
+from core.drafts import vocabulary
+from core.drafts.find.splitting import message_in
 from core.drafts.likeness import terms_of
 from core.drafts.model import COMPARED_CHARS, Message
 from core.drafts.people import Addressee, addressed
-from core.drafts.words import spelled, words
+from core.drafts.words import capitalised, words
 from core.entries.model import Entry
-from core.search.index import subject_of
+from core.words import fold
 
-# What stands between a person and their firm, as in "Dana at Acme".
-_AT = frozenset(
-    words("at from of bei von vom chez de da do del di en na no em presso bij van из в")
-)
-_ANSWER_PREFIXES = frozenset(words("re aw sv res rif odp fwd"))
+# What ties a person to a firm: "Dana at Acme" or "Dana (Acme)", and "Acme's Dana".
+_BEFORE_A_FIRM = {"(", "@", *words("at from of bei von vom chez de da do del di presso van из")}
+_AFTER_A_FIRM = {"s", "の", "的", "의"}
+_TOKEN = re.compile(r"[(（@]|[.!?;\n。](?!\w)|[^\W\u3000-\ud7ff]+|\w")
+_NOT_A_FIRM = vocabulary.DAYS | vocabulary.MONTHS | vocabulary.COMMON | vocabulary.MESSAGES
+_ANSWER = re.compile(r"^(\w{2,5} ?[:：] ?)+")  # Re:, AW:, 回复： and their like.
+_SMALL_TALK = vocabulary.FOLLOW_UP | vocabulary.LOOKING_BACK | vocabulary.MESSAGES
+_ROLE_WORDS = 2  # Between a name and its firm, as in "Dana Reyes, CFO at Acme".
 _CLEAR_LEAD = 2  # Words that tie a follow-up to one thread, beyond those of any other.
 
 
@@ -32,38 +38,65 @@ class Clues:
         self.person = addressee(entry.recipient or "")
 
     @cached_property
+    def firm(self) -> set[str]:
+        """As the request names it."""
+        return _firm_of(self.person.names, _TOKEN.findall(self.entry.request))
+
+    @cached_property
     def said(self) -> list[str]:
         entry = self.entry
-        return words(f"{entry.recipient or ''} {entry.request} {entry.output[:COMPARED_CHARS]}")
+        return [*self.firm, *words(f"{entry.recipient or ''} {self._asked} {self._written}")]
 
     @cached_property
     def terms(self) -> set[str]:
-        return terms_of(self.said)
+        """What it is about, and not whom it is for."""
+        return terms_of(self.said) - terms_of([*self.firm, *words(self.entry.recipient or "")])
+
+    @cached_property
+    def names(self) -> set[str]:
+        return capitalised(self._asked) - self.person.names
 
     @cached_property
     def subject(self) -> list[str]:
-        return [w for w in words(subject_of(self.entry.output)) if w not in _ANSWER_PREFIXES]
+        return words(_ANSWER.sub("", self._subject_line))
+
+    @property
+    def answered_subject(self) -> set[str]:
+        """The terms of an earlier subject that it quotes after "Re:"."""
+        if not _ANSWER.match(self._subject_line):
+            return set()
+        return self.terms & terms_of(_SMALL_TALK.without(" ".join(self.subject)))
 
     @cached_property
-    def firm(self) -> set[str]:
-        """As the request names it."""
-        return _firm_after(self.person.names, spelled(self.entry.request))
+    def _subject_line(self) -> str:
+        return message_in(self._written).subject
+
+    @property
+    def _written(self) -> str:
+        return self.entry.output[:COMPARED_CHARS]
+
+    @property
+    def _asked(self) -> str:
+        """A request for several people speaks of the others too."""
+        return "" if self.entry.batch else self.entry.request
 
 
 def choose(follow_up: Entry, threads: Mapping[int, Sequence[Entry]]) -> int | None:
     """Of the threads to someone of its recipient's name. None when in doubt."""
     new = Clues(follow_up)
-    known = {first: [Clues(entry) for entry in thread] for first, thread in threads.items()}
-    possible = {first: old for first, old in known.items() if not is_for_a_namesake(new, old)}
+    possible = {
+        first: old
+        for first, old in ((first, [*map(Clues, thread)]) for first, thread in threads.items())
+        if not is_for_a_namesake(new, old) and not _is_on_another_matter(new, old)
+    }
     for narrows in (_has_its_address, _has_its_firm, _has_its_subject):
         possible = {first: old for first, old in possible.items() if narrows(new, old)} or possible
     if len(possible) < 2:
         return next(iter(possible), None)
-    shared = {
-        first: new.terms & {t for o in old for t in o.terms} for first, old in possible.items()
-    }
-    best, second, *_ = sorted(shared, key=lambda first: len(shared[first]), reverse=True)
-    return best if len(shared[best]) - len(shared[second]) >= _CLEAR_LEAD else None
+    # Follow-ups all sound alike, so only an opening message tells its thread from the others.
+    ties = {first: _ties(new, opening) for first, (opening, *_) in possible.items()}
+    best, second, *_ = sorted(ties, key=ties.__getitem__, reverse=True)
+    return best if ties[best] - ties[second] >= _CLEAR_LEAD else None
 
 
 def is_for_a_namesake(new: Clues, thread: Sequence[Clues]) -> bool:
@@ -71,7 +104,17 @@ def is_for_a_namesake(new: Clues, thread: Sequence[Clues]) -> bool:
         return False
     if any(new.person.is_same(old.person) is False for old in thread):
         return True
-    return bool(new.firm) and any(old.firm for old in thread) and not _has_its_firm(new, thread)
+    is_placed = any(old.firm or old.person.addresses for old in thread)
+    return bool(new.firm) and is_placed and not any(new.firm & {*old.said} for old in thread)
+
+
+def _is_on_another_matter(new: Clues, thread: Sequence[Clues]) -> bool:
+    """It answers a subject of which the thread has not a word, and has little else in common."""
+    subjects = [old.subject for old in thread if old.subject]
+    if not (subjects and new.answered_subject) or new.subject in subjects:
+        return False
+    opening = thread[0]
+    return not new.answered_subject & opening.terms and _ties(new, opening) <= _CLEAR_LEAD
 
 
 def _has_its_address(new: Clues, thread: Sequence[Clues]) -> bool:
@@ -79,15 +122,31 @@ def _has_its_address(new: Clues, thread: Sequence[Clues]) -> bool:
 
 
 def _has_its_firm(new: Clues, thread: Sequence[Clues]) -> bool:
-    return any(new.firm & set(old.said) or old.firm & set(new.said) for old in thread)
+    return any(new.firm & {*old.said} or old.firm & {*new.said} for old in thread)
 
 
 def _has_its_subject(new: Clues, thread: Sequence[Clues]) -> bool:
-    return bool(new.subject) and any(new.subject == old.subject for old in thread)
+    return bool(new.subject) and new.subject == thread[0].subject
 
 
-def _firm_after(names: set[str], request: list[str]) -> set[str]:
-    for name, at, firm in zip(request, request[1:], request[2:], strict=False):
-        if names & {*words(name)} and _AT & {*words(at)} and firm[0].isupper():
-            return set(words(firm))
+def _ties(new: Clues, opening: Clues) -> int:
+    """A name in the request, such as a surname or a product, counts twice."""
+    return len(new.terms & opening.terms) + len(new.names & {*opening.said})
+
+
+def _firm_of(names: set[str], tokens: list[str]) -> set[str]:
+    """Its first word, or nothing."""
+    folded = [fold(token) for token in tokens]
+    for at in (index for index, token in enumerate(folded) if token in names):
+        if at > 1 and folded[at - 1] in _AFTER_A_FIRM and _may_be_a_firm(tokens[at - 2]):
+            return {folded[at - 2]}
+        for link in range(at + 1, min(at + 2 + _ROLE_WORDS, len(tokens) - 1)):
+            if folded[link] in _BEFORE_A_FIRM and _may_be_a_firm(tokens[link + 1]):
+                return {folded[link + 1]}
+            if tokens[link].islower() or not tokens[link].isalpha():
+                break
     return set()
+
+
+def _may_be_a_firm(token: str) -> bool:
+    return token[0].isupper() and bool(_NOT_A_FIRM.without(token))

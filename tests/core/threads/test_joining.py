@@ -28,7 +28,7 @@ def say(app, entry_id, value, act=Act.LABEL):
 def results(app):
     """By skill and text."""
     with app.ledger.read() as db:
-        found = tallies.load(db).items()
+        found = tallies.load(db, [1, 2], app.now()).items()
     return {(skill, t.fingerprint): t.counts for skill, sums in found for t in sums}
 
 
@@ -80,6 +80,29 @@ def test_it_stays_apart_from_what_is_too_old_anothers_or_a_namesakes(app, earlie
     app = app.for_errands()
     write_to(app, "Dana", **earlier)
     assert follow_up(app, "Dana", **later).thread == 2
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        "Chase Dana Reyes, CFO at Acme.",
+        "Nothing from Dana (Acme) since Monday.",
+        "Nudge Acme's Dana.",
+        "AcmeのDanaにリマインドして。",
+        "chase dana at acme",
+    ],
+)
+def test_a_firm_is_known_however_the_request_puts_it(app, asked):
+    write_to(app, "Dana", request="Write to Dana (Acme) and Lee (Initech).", batch="turn")
+    write_to(app, "Dana at Initech")
+    assert follow_up(app, "Dana", request=asked).thread == 1
+
+
+def test_an_answer_to_another_subject_is_another_matter_and_a_vague_one_is_not(app):
+    write_to(app, "Dana", "Subject: A short pilot\n\nHi Dana,\n\nWe cut picking errors.")
+    nudges = ("Re: Following up", "Re: Invoice 1042")
+    texts = [f"Subject: {subject}\n\nHi Dana,\n\nAny news?" for subject in nudges]
+    assert [follow_up(app, "Dana", text).thread for text in texts] == [1, 3]
 
 
 def test_an_opening_message_starts_a_thread(app):

@@ -5,12 +5,12 @@ from datetime import timedelta
 import pytest
 
 from core.entries import queries
-from core.entries.evidence import EvidenceKind, Witness
+from core.entries.evidence import Evidence, EvidenceKind, Witness
 from core.entries.history import REPLY_STEP
+from core.mail import recording
 from core.review import answers
-from core.store.tables.mail_tables import evidence
 from core.surfaces import Surface
-from core.threads import derived, quiet
+from core.threads import quiet
 from tests.support.entries import follow_up, write_to
 from tests.support.marks import on_both
 
@@ -20,12 +20,10 @@ def listed(app):
 
 
 def in_the_mailbox(app, kind, days_ago):
-    found = {"entry_id": 1, "key": kind, "kind": kind, "witness": Witness.MAILBOX}
-    blank = {"text": "", "person": "", "subject": "", "message_ids": [], "is_guess": False}
     at = app.now() - timedelta(days=days_ago)
+    found = Evidence(entry_id=1, key=kind, kind=kind, witness=Witness.MAILBOX, at=at)
     with app.ledger.write() as db:
-        db.execute(evidence.insert().values(at=at, **found, **blank))
-        derived.refresh(db, 1)
+        recording.record(db, [found], app.now())
 
 
 @on_both
