@@ -8,6 +8,7 @@ from typing import TypedDict
 
 from bot.buttons import Button
 from bot.finding.buttons import Batch, Offer
+from bot.mail.buttons import WhatISent
 from bot.review.buttons import Choice, Judge, Note, Resume, Show, View
 from bot.screens import markdown, words
 from bot.screens.screen import Key, Row, Screen, dotted, in_rows, inline, label, lines, screen
@@ -56,8 +57,8 @@ class Card:
     now: datetime
     at: Round | None = None  # Without a round, the card stays on its thread.
     usual: WinRate | None = None
-    reply: Received | None = None  # The forwarded text that led here.
     evidence: str | None = None  # What the mailbox says, as HTML.
+    reply: Received | None = None  # The forwarded text that led here.
 
     @property
     def message(self) -> Entry:
@@ -116,9 +117,6 @@ def legend(surface: Surface) -> str:
     meanings = zip(Outcome, (*_MEANINGS[surface], "Can’t tell"), strict=True)
     parts = (f"{words.SIGNS[o]} {meaning}".replace(" ", "\u00a0") for o, meaning in meanings)
     return dotted(*parts)
-
-
-LEGEND = legend(Surface.PROPOSAL)
 
 
 def keys(shown: Card, view: View = View.CARD) -> list[Row]:
@@ -275,6 +273,7 @@ def _more_keys(shown: Card) -> list[Row]:
         shown.key_to(View.NOTES, f"📝 Notes ({notes})") if notes else Key("📝 Note", shown.note),
         shown.key_to(View.THREAD, "🧵 Thread"),
         shown.key_to(View.TUNE, "⚙️ Adjust"),
+        None if entry.forgotten_at else Key("✉️ What I sent", WhatISent(entry=shown.message.id)),
         shown.key_to(View.WORTH, "💰 Worth") if entry.outcome is Outcome.POSITIVE else None,
         Key("🗂 Its batch", Batch(entry=entry.id)) if entry.batch and not shown.at else None,
     ]

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bot.dialogue import Attachment, Reply, Request, say
+from bot.mail.wording import evidence
 from bot.review import adjusting, card, texts
 from bot.review.buttons import GiveCredit, Note, Open, Show, Tune, Unnote, View
 from bot.review.card import Card
@@ -112,9 +113,9 @@ def remove_note(request: Request, button: Unnote) -> Reply:
 
 
 def _card(app: App, thread: Thread, entry_id: int, at: Round | None) -> Card:
-    first = thread.first
+    first, now = thread.first, app.local_now()
     usual = at.usual.get(first.surface) if at else predictions.in_place_of_one(app, first)
-    return Card(thread, thread.entry(entry_id), app.local_now(), at, usual)
+    return Card(thread, thread.entry(entry_id), now, at, usual, evidence(app, thread, now))
 
 
 def _pressed(request: Request, button: Show | Tune | GiveCredit | Note | Unnote) -> Card:

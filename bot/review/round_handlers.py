@@ -3,10 +3,9 @@
 from datetime import UTC, datetime
 
 from bot.dialogue import Reply, Request, say
-from bot.finding import handlers
-from bot.finding.buttons import Find, Track
+from bot.mail.screens import mailbox_card
 from bot.review import card_handlers, summary
-from bot.review.buttons import Choice, Judge, JudgeBatch, MarkOld, Note, Resume, StartReview
+from bot.review.buttons import Choice, Judge, JudgeBatch, MarkOld, Resume, StartReview
 from bot.review.card import Card
 from bot.review.rounds import OUT_OF_DATE, not_saved, saved
 from bot.screens.screen import Screen
@@ -14,14 +13,16 @@ from core.digest.schedule import day_after
 from core.entries import queries
 from core.entries.history import Act
 from core.reports.round_summary import payoff
-from core.review import answers, inbox, replies, rounds
+from core.review import answers, replies, rounds
 from core.review.answers import Answer
 from core.review.rounds import Round
 
 _DELAY_DAYS = {Choice.WEEK: 7, Choice.FORTNIGHT: 14, Choice.MONTH: 30}
 
 
-def start_round(request: Request, _: StartReview | None = None) -> Reply:
+def start_round(request: Request, button: StartReview | None = None) -> Reply:
+    if not (button and button.past_mail) and (silence := mailbox_card(request.app)):
+        return say(silence)
     if begun := rounds.resume_or_start(request.app):
         return say(card_handlers.round_card(request.app, begun))
     return say(summary.nothing_due(queries.latest_capture(request.app), request.now))
@@ -47,19 +48,6 @@ def judge_batch(request: Request, button: JudgeBatch) -> Reply:
     changed, at = rounds.answer_batch(request.app, button.round, given, request.user)
     toast = saved(button, changed) if changed else OUT_OF_DATE
     return go_on(request, toast, at, button.entry)
-
-
-def take_text(request: Request) -> Reply:
-    """It is what the message that it answers has asked for, or else somebody's reply."""
-    match request.answering:
-        case Note() as about:
-            return card_handlers.take_note(request, about)
-        case Track():
-            return handlers.track(request)
-        case Find(reply=reply_id) if not request.forwarded:
-            return handlers.find(request, reply_id)
-        case _:
-            return handlers.place_reply(request)
 
 
 def mark_old(request: Request, button: MarkOld) -> Reply:
@@ -92,11 +80,9 @@ def summaries(request: Request, thread: int) -> list[tuple[int, Screen]]:
 
 
 def _judge_alone(request: Request, button: Judge) -> Reply:
-    app, given = request.app, _answer(request, button)
-    if button.reply and (reply := inbox.look_up(app, button.reply)):
-        changed = replies.answer(app, given, reply, request.user)
-    else:
-        changed = answers.answer(app, given, request.user)
+    if button.reply:
+        replies.keep_if_loose(request.app, button.reply, button.entry, request.user)
+    changed = answers.answer(request.app, _answer(request, button), request.user)
     toast = saved(button) if changed else _not_saved(request, button)
     return stay(request, toast, card_handlers.load(request, button.entry, reply_id=button.reply))
 

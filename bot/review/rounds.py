@@ -5,6 +5,7 @@ from datetime import datetime
 
 from rapidfuzz import fuzz
 
+from bot.finding.buttons import Among
 from bot.review import card
 from bot.review.buttons import Choice, Judge, JudgeBatch, Resume, Show, View
 from bot.screens import markdown, words
@@ -35,6 +36,7 @@ def batch(at: Round, thread: Thread, now: datetime, near: int | None, view: View
         _listing(first, members[start : start + PAGE]),
         lines(_reach(members), card.legend(first.surface) if is_asking else None),
         keys=[*(_choosers(here, members, start) if is_asking else ()), *_answers(at, here, view)],
+        on_reply=Among(entry=first.id),
     )
 
 
