@@ -1,5 +1,6 @@
 """This machine's private folder, `OUTCOME_HOME`."""
 
+import errno
 import os
 from functools import cached_property
 from pathlib import Path
@@ -29,6 +30,7 @@ class Home:
         self.last_sync = path / "last-sync"
         self.invitation = path / "invitation"
         self.heartbeat = path / "heartbeat"
+        self.ledger_in_shell = path / "ledger-in-shell"  # There if only a shell names the ledger.
 
     @classmethod
     def locate(cls) -> "Home":
@@ -53,6 +55,15 @@ class Home:
         for folder in (self.path, *inside):
             folder.mkdir(mode=0o700, exist_ok=True)
         return self
+
+    @property
+    def is_writable(self) -> bool:
+        """It is not in an agent's sandbox, some kinds of which `os.access` does not see."""
+        try:
+            self.lock_file("machine-id").open("ab").close()
+        except OSError as error:
+            return error.errno not in (errno.EACCES, errno.EPERM, errno.EROFS)
+        return True
 
     def lock_file(self, name: str) -> Path:
         return self._locks / name

@@ -12,8 +12,9 @@ from core.classifier.model import load_model
 from core.decisions import journal
 from core.digest import delivery, people
 from core.entries import queries
-from core.harnesses import hooked_harnesses
+from core.harnesses.hooks import hooked_harnesses
 from core.intake import overflow
+from core.mail.health import MailboxHealth, health
 from core.review import statistics
 from core.store.tables import artifacts, tallies
 
@@ -41,12 +42,14 @@ class Status:
     unreached: Sequence[people.Person] = ()  # Those who get no digest, each with the obstacle.
     bot_fault: str | None = None  # Why a bot that runs here hears nothing.
     overflow: str | None = None  # That a recent turn here held more drafts than the limit.
+    mailbox: MailboxHealth | None = None  # This machine's, if it has one.
 
 
 def status(app: App) -> Status:
     now = app.now()
     _, problem = load_model(app.home.model)
     signals = sa.func.sum(tallies.c.helped + tallies.c.hurt + tallies.c.neutral)
+    mailbox = health(app)
     with app.ledger.read() as db:
         owner = delivery.whose(db, app)
         counts = statistics.count_by_state(db, app)
@@ -69,4 +72,5 @@ def status(app: App) -> Status:
             classifier="trained" if app.home.model.exists() and not problem else "shipped",
             classifier_problem=problem,
             overflow=overflow.warning(app.home, now),
+            mailbox=mailbox,
         )

@@ -7,17 +7,16 @@ from pathlib import Path
 
 from core.app import App
 from core.decisions.execution import carry_out
-from core.entries.model import Entry
+from core.drafts.memory import forget_old
 from core.errors import LedgerUnavailableError
 from core.files import locked
-from core.intake import storing
+from core.mail import schedule
 from core.projects import registry
 from core.projects.identity import Project, project_at
 from core.review import teaching
 from core.skills.publish import Workplace, publish, visit_project
 from hook import relay, spool
-from hook.capture.memory import forget_old
-from hook.capture.spooled_turn import SpooledTurn, unpack
+from hook.capture import spooled_turn
 from hook.capture.triage import triage_spool
 from hook.critic import late_verdicts, session_log
 from hook.errorlog import describe, log_error
@@ -35,6 +34,7 @@ def sync(app: App) -> SyncReport:
     """All that this machine owes the ledger, and all that the ledger has asked of it."""
     from core.exchange.workspace import exporting  # Slow to load, and no part of storing a draft.
 
+    relay.collect_turns(app.home)
     triage_spool(app.home)
     report = SyncReport()
     with locked(app.home.lock_file("delivery")):
@@ -50,7 +50,19 @@ def sync(app: App) -> SyncReport:
     with _carrying_on(app, report, "tidy"):
         teaching.refresh(app)
         forget_old(app.home)
+    with _carrying_on(app, report, "mail"):
+        _read_mail(app)
     return report
+
+
+def _read_mail(app: App) -> None:
+    from core.mail import saved
+
+    saved.note_edits(app)
+    if app.settings.mail_url or schedule.is_due(app.home):
+        from core.mail.sync import sync_if_due  # Slow to load.
+
+        sync_if_due(app)
 
 
 def deliver(app: App, report: SyncReport) -> None:
@@ -70,12 +82,12 @@ def deliver(app: App, report: SyncReport) -> None:
 
 
 def _store(app: App, file: Path, places: dict[Project, Workplace], report: SyncReport) -> None:
-    parcel = unpack(file)
-    if parcel.project not in places:
-        places[parcel.project] = visit_project(app, parcel.project)
-    started = _capture(app, parcel, places[parcel.project])
-    log = session_log.find_log(parcel.project.root)
-    late_verdicts.watch(app.home, log, parcel.awaiting)
+    turn = spooled_turn.unpack(file)
+    if turn.project not in places:
+        places[turn.project] = visit_project(app, turn.project)
+    started = spooled_turn.store(app, turn, places[turn.project])
+    log = session_log.find_log(turn.project.root)
+    late_verdicts.watch(app.home, log, turn.awaiting)
     report.delivered += len(started)
     with _carrying_on(app, report, "announce"):
         for entry in started:
@@ -91,13 +103,6 @@ def _store_runs(app: App, report: SyncReport) -> None:
         with _carrying_on(app, report, "verify"):
             receipts.store(app, file.read_bytes())
         file.unlink()
-
-
-def _capture(app: App, parcel: SpooledTurn, place: Workplace) -> list[Entry]:
-    if parcel.entry is None:
-        return storing.capture_turn(app, parcel.drafts, place, parcel.credits)
-    entry = storing.capture(app, parcel.entry, place, parcel.skills)
-    return [entry] if entry else []
 
 
 @contextmanager

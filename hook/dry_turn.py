@@ -24,6 +24,9 @@ from hook.reading import NO_TRANSCRIPT
 _PHRASE = "dry turn"  # It makes the draft count, whatever the classifier would say.
 _DRAFT = f"Hello,\n\nThis {_PHRASE} shows that a draft reaches the ledger.\n\nOutcome Review"
 _PATIENCE_SECONDS = 120
+_WITHOUT_PYTHONPATH = (
+    " It runs without PYTHONPATH: install Outcome Review with pipx, uv or in a virtual environment."
+)
 
 
 def prove_hook(harness: str) -> None:
@@ -75,7 +78,7 @@ def _last_error(home: Home, stage: str | None = None) -> str | None:
 
 
 def _failure(cause: str) -> OutcomeError:
+    advice = _WITHOUT_PYTHONPATH if "ModuleNotFoundError" in cause else ""
     return OutcomeError(
-        f"The hook failed a dry turn, so it was not installed ({cause.rstrip('.')}). It runs"
-        " without PYTHONPATH: install Outcome Review with pipx, uv or in a virtual environment."
+        f"The hook failed a dry turn, so it was not installed: {cause.rstrip('.')}.{advice}"
     )

@@ -3,6 +3,7 @@
 It is run as `python -I -S foreground.py HARNESS HOME [ENV_FILE]`, so it can import nothing of ours.
 """
 
+import errno
 import os
 import sys
 import time
@@ -36,11 +37,20 @@ def _read_payload() -> bytes:
 
 
 def spool(home: str, harness: str, payload: bytes, fired_at_ns: int) -> None:
-    os.makedirs(f"{home}/spool", exist_ok=True)
-    if len(os.listdir(f"{home}/spool")) >= MAX_SPOOLED:
+    try:
+        _write_turn(f"{home}/spool", harness, payload, fired_at_ns)
+    except OSError as error:
+        if error.errno not in (errno.EACCES, errno.EPERM, errno.EROFS):
+            raise
+        _leave_word(home, harness, payload, fired_at_ns)
+
+
+def _write_turn(folder: str, harness: str, payload: bytes, fired_at_ns: int) -> None:
+    os.makedirs(folder, exist_ok=True)
+    if len(os.listdir(folder)) >= MAX_SPOOLED:
         raise ValueError("The spool is full, so a turn was dropped. Run: outcome doctor")
     name = f"{fired_at_ns}-{os.getpid()}.{harness}.turn"
-    draft = f"{home}/spool/.{name}.part"
+    draft = f"{folder}/.{name}.part"
     try:
         with open(draft, "wb") as file:
             file.write(payload)
@@ -48,7 +58,24 @@ def spool(home: str, harness: str, payload: bytes, fired_at_ns: int) -> None:
         if os.path.exists(draft):  # Half a payload is of no use, and it has not been masked.
             os.unlink(draft)
         raise
-    os.rename(draft, f"{home}/spool/{name}")
+    os.rename(draft, f"{folder}/{name}")
+
+
+def tray_name(home: str) -> str:
+    """Of the temporary folder through which a sandbox is heard. See `hook.relay`."""
+    from zlib import crc32
+
+    return f"outcome-review-{crc32(os.fsencode(home)):08x}"
+
+
+def _leave_word(home: str, harness: str, payload: bytes, fired_at_ns: int) -> None:
+    """From a sandbox: only that the session stopped. Its transcript has the rest."""
+    import json
+
+    fields = json.loads(payload)
+    tray = f"{os.environ.get('TMPDIR') or '/tmp'}/{tray_name(home)}"
+    word = {name: fields.get(name) for name in ("session_id", "cwd")}
+    _write_turn(tray, harness, json.dumps(word).encode(), fired_at_ns)
 
 
 def worker_command(*arguments: str, program: str = _WORKER) -> list[str]:

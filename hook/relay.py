@@ -1,10 +1,12 @@
-"""Getting the result of `outcome verify` out of an agent's sandbox.
+"""Getting word out of an agent's sandbox: the result of `outcome verify`, or that a turn ended.
 
 The command leaves a receipt in the temporary folder, which is never part of a project. Whatever
 runs in the sandbox could write one there, so a receipt counts only if the transcript, which is out
 of the sandbox's reach, shows the model calling `verify` for those skills earlier in that turn.
+Likewise a hook inside a sandbox only names its session, and the transcript gives the turn.
 """
 
+import json
 import os
 import re
 import stat
@@ -13,14 +15,16 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
-from zlib import crc32
 
 from core.errors import OutcomeError
 from core.files import locked, write_atomically
-from core.harnesses import ModelCall, all_harnesses, harness_keys, harness_named
+from core.harnesses import all_harnesses, harness_keys, harness_named
+from core.harnesses.model import ModelCall
 from core.home import Home
 from core.transcripts.jsonl import open_regular, parse_object
+from core.transcripts.steps import text_in
 from hook.errorlog import log_error
+from hook.foreground import tray_name
 
 RUN = ".run"  # The suffix of a receipt, also in the spool.
 _MAX_BYTES = 1 << 20
@@ -50,6 +54,26 @@ def open_tray(home: Home, project: Path) -> Path:
         "The agent's sandbox allows no writing to the ledger or to a temporary folder, so the"
         " check was not run. Run it without `outcome verify`, or outside the sandbox."
     )
+
+
+def collect_turns(home: Home) -> None:
+    """Spool the turns of which a sandboxed hook has left word."""
+    for tray in filter(_is_private, _trays(home)):
+        for file in tray.glob("[!.]*.turn"):
+            with suppress(OSError), open_regular(file) as opened:
+                word = parse_object(opened.read(_MAX_BYTES)) or {}
+                if payload := _payload_for(file.name, text_in(word, "session_id")):
+                    payload["cwd"] = text_in(word, "cwd")
+                    write_atomically(home.spool / file.name, json.dumps(payload).encode())
+                    home.last_fired.touch()
+                file.unlink()
+
+
+def _payload_for(name: str, session: str) -> dict[str, str] | None:
+    named = re.fullmatch(rf"\d{{19}}-\d+\.({'|'.join(harness_keys())})\.turn", name)
+    harness = named and harness_named(named[1])
+    transcript = harness and harness.sandboxed_folder and harness.find_transcript(session)
+    return {"session_id": session, "transcript_path": str(transcript)} if transcript else None
 
 
 def collect(home: Home) -> bool:
@@ -112,7 +136,7 @@ def _receipts(home: Home) -> Iterator[tuple[float, Path]]:
 
 
 def _trays(home: Home) -> list[Path]:
-    name = f"outcome-review-{crc32(os.fsencode(home.path)):08x}"
+    name = tray_name(str(home.path))
     roots = dict.fromkeys((os.environ.get("TMPDIR", ""), "/tmp"))
     return [Path(root, name) for root in roots if os.path.isabs(root)]
 

@@ -29,6 +29,7 @@ def main() -> NoReturn:
 def work(home: Home) -> None:
     errorlog.rotate(home)
     home.last_fired.touch()
+    relay.collect_turns(home)
     triage_spool(home)
     spool.drain(home, lambda: _with_ledger(home, everything=False))
     if relay.collect(home) or _claim_sync(home):

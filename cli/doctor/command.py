@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from cli import shell
-from cli.doctor import machine, service
+from cli.doctor import agents, machine, service
 from cli.doctor.findings import Finding, Grade, Seen, failed, ok
 from cli.doctor.wording import report_lines, worded
 from cli.output import json_option, print_json, say
@@ -19,6 +19,7 @@ from core.projects import registry
 from core.projects.identity import find_project
 from core.settings import Settings, load_settings
 from core.store import schema
+from core.store.engines import OldSqliteError
 from core.store.ledger import LedgerDamagedError
 from core.text import counted
 
@@ -64,7 +65,8 @@ def examine(home: Home, folder: Path) -> Iterator[Finding]:
         yield failed(Seen.HOOK_PROJECTS_DAMAGED, cause=str(error))
     else:
         yield from machine.check_skills(home, roots)  # That file also says where shelves are.
-    yield from machine.check_hook(home, roots, optional=shared)
+    yield from agents.check_hook(home, roots, folder, optional=shared)
+    yield from agents.check_servers(home)
     yield from machine.check_spool(home)
     yield from machine.check_classifier(home)
 
@@ -84,6 +86,7 @@ def _examine_service(home: Home, settings: Settings, shared: bool) -> Iterator[F
         yield from service.check_telegram(settings, app if readable else None, optional=shared)
         if readable:
             yield service.check_bot(app)
+            yield from service.check_mailbox(app)
             yield from service.check_access(app)
             yield from service.check_snapshots(app)
 
@@ -92,8 +95,10 @@ def _why_closed(error: OutcomeError) -> Finding:
     match error:
         case LedgerDamagedError():
             return failed(Seen.LEDGER_DAMAGED, cause="it cannot be opened")
-        case LedgerUnavailableError():
-            return failed(Seen.DATABASE_AWAY, cause=str(error))
         case schema.NewerSchemaError():
             return failed(Seen.DATABASE_NEWER, cause=str(error))
+        case OldSqliteError():
+            return failed(Seen.DATABASE_OLD_SQLITE, cause=str(error))
+        case LedgerUnavailableError():
+            return failed(Seen.DATABASE_AWAY, cause=str(error))
     return failed(Seen.DATABASE_UNUSABLE, cause=str(error))

@@ -9,6 +9,7 @@ from cli.doctor.findings import Finding, Grade, Seen, failed, ok, warning
 from core import heartbeat, integrity
 from core.app import App
 from core.digest import audience, delivery, people
+from core.mail.health import health
 from core.settings import Settings
 from core.store import exposure
 from core.upgrade import scrubbing
@@ -49,6 +50,21 @@ def check_bot(app: App) -> Finding:
     if not app.ledger.file and not delivery.is_owed(app):
         return ok(Seen.BOT_ELSEWHERE)
     return warning(Seen.BOT_STOPPED)
+
+
+def check_mailbox(app: App) -> Iterator[Finding]:
+    """By its last reading. A login from here could lock the account, if the password is wrong."""
+    if (mailbox := health(app)) is None:
+        return
+    age = mailbox.unread_for(app.now())
+    if mailbox.failure:
+        yield failed(Seen.MAIL_FAILED, cause=mailbox.failure)
+    elif mailbox.read_at is None:
+        yield warning(Seen.MAIL_UNTRIED)
+    elif mailbox.is_stale(app.now()):
+        yield warning(Seen.MAIL_UNREAD, age=age)
+    else:
+        yield ok(Seen.MAIL_READ, age=age)
 
 
 def _webhook_fault(settings: Settings) -> str | None:

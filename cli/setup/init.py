@@ -8,7 +8,8 @@ import click
 from bot.transport import probe
 from cli.output import say, warn
 from core.errors import OutcomeError
-from core.harnesses import Harness, harnesses_in_use
+from core.harnesses import harnesses_in_use
+from core.harnesses.model import Harness
 from core.home import Home
 from core.settings import create_env_file, load_settings, save_setting, variable
 from hook import installer

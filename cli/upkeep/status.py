@@ -1,5 +1,6 @@
 """`status`."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from datetime import datetime, tzinfo
 
@@ -7,6 +8,7 @@ import click
 
 from cli import shell
 from cli.output import json_option, print_json, say, table
+from core.mail.health import MailboxHealth
 from core.status import Status, status
 from core.text import counted
 
@@ -34,7 +36,7 @@ def status_lines(status: Status, zone: tzinfo) -> list[str]:
     artifacts = f"{status.artifacts:,}, with {counted(status.signals, 'signal')}"
     rows = {
         "Entries": entries if status.entries else "none yet",
-        "Skills and cards": artifacts if status.artifacts else "none yet",
+        "Skills": artifacts if status.artifacts else "none yet",
         "Last capture": when(status.last_capture) if status.last_capture else "none yet",
         "Next digest": when(status.next_digest),
         "Paused until": status.paused_until and when(status.paused_until),
@@ -42,6 +44,7 @@ def status_lines(status: Status, zone: tzinfo) -> list[str]:
         "Gets no digest": "; ".join(person.trouble for person in status.unreached),
         "Bot": status.bot_fault
         or ("running" if status.bot_running else "not running on this machine"),
+        "Mailbox": _mailbox(status.mailbox, when),
         "Spool": status.spooled and f"{counted(status.spooled, 'turn')} waiting for `outcome sync`",
         "Left out": status.overflow,
         "Decisions": status.pending_decisions
@@ -50,3 +53,10 @@ def status_lines(status: Status, zone: tzinfo) -> list[str]:
         "Classifier": status.classifier_problem or status.classifier,
     }
     return table((name, value) for name, value in rows.items() if value)
+
+
+def _mailbox(mailbox: MailboxHealth | None, when: Callable[[datetime], str]) -> str:
+    if mailbox is None:
+        return "none; `outcome mail connect` finds replies and bounces for you"
+    read = f"read {when(mailbox.read_at)}" if mailbox.read_at else "not read yet"
+    return f"{read}. {mailbox.failure}" if mailbox.failure else read

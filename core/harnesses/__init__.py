@@ -7,22 +7,7 @@ from importlib import import_module
 from pathlib import Path
 
 from core.errors import OutcomeError
-from core.harnesses.model import Harness, ModelCall, Registration, Setup, read_object
-
-__all__ = [
-    "HOOK_SCRIPT",
-    "Harness",
-    "ModelCall",
-    "Registration",
-    "Setup",
-    "all_harnesses",
-    "harness_keys",
-    "harness_named",
-    "harnesses_in_use",
-    "hooked_harnesses",
-]
-
-HOOK_SCRIPT = "/hook/foreground.py"
+from core.harnesses.model import Harness
 
 
 def harness_keys() -> tuple[str, ...]:
@@ -45,14 +30,3 @@ def harnesses_in_use(user: Path) -> list[Harness]:
     """Those that have a folder of this user's, or else the first."""
     known = all_harnesses()
     return [harness for harness in known if harness.config_folder(user).is_dir()] or known[:1]
-
-
-def hooked_harnesses(user: Path) -> list[Harness]:
-    """Those that have our hook in this user's own settings, or from a plugin."""
-    return [harness for harness in all_harnesses() if _is_hooked(harness, user)]
-
-
-def _is_hooked(harness: Harness, user: Path) -> bool:
-    plugins = harness.setup.plugins(harness.config_folder(user))
-    files = (harness.user_settings(user), *(plugin.hooks_file for plugin in plugins))
-    return any(HOOK_SCRIPT in str(read_object(file).get("hooks")) for file in files)

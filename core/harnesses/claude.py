@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from core.harnesses.model import Harness, Plugin, Setup, read_object
+from core.harnesses.model import Harness, Plugin, Servers, Setup, read_object
 from core.transcripts.jsonl import Row, first_rows, rows_backwards, unix_time
 from core.transcripts.shell import deeds_of
 from core.transcripts.steps import (
@@ -318,6 +318,11 @@ def _plugins(config: Path) -> Iterator[Plugin]:
             yield Plugin(name, config / text_in(install, "installPath") / "hooks/hooks.json")
 
 
+def _state_file(user: Path) -> Path:
+    is_moved = os.environ.get(HARNESS.moved_by, "").strip()
+    return (HARNESS.config_folder(user) if is_moved else user) / ".claude.json"
+
+
 HARNESS = Harness(
     key="claude",
     name="claude-code",
@@ -326,11 +331,14 @@ HARNESS = Harness(
         settings_file=".claude/settings.json",
         event="Stop",
         advice="Restart any open Claude Code session; /hooks then lists the hook.",
-        off_switch=("disableAllHooks", True),
+        servers=Servers(_state_file, options={"type": "stdio"}),
+        off_switch=lambda settings, _: (
+            "disableAllHooks" if settings.get("disableAllHooks") else None
+        ),
         plugins=_plugins,
     ),
     moved_by="CLAUDE_CONFIG_DIR",
-    shelves=(".claude/skills",),
+    skill_folders=(".claude/skills",),
     shell_variables=("CLAUDECODE",),
     transcripts="projects/*/{}.jsonl",
     events_backwards=events_backwards,

@@ -6,6 +6,7 @@ an `item_completed`.
 """
 
 import json
+import math
 import os
 import re
 import time
@@ -14,12 +15,13 @@ from itertools import islice, tee
 from pathlib import Path
 
 from core.harnesses.model import (
-    SHARED_SHELF,
+    SHARED_SKILLS,
     Harness,
     ModelCall,
     Plugin,
     Registration,
     Sandbox,
+    Servers,
     Setup,
 )
 from core.transcripts.jsonl import Row, first_rows, parse_object, rows_backwards, unix_time
@@ -65,6 +67,9 @@ _IN_PLUGIN = r"/plugins/cache/[^/]+/([^/]+)/"
 _PROJECT_DOC = "--- project-doc ---"
 _PREAMBLE_ROWS = 20
 _DAY_SECONDS = 86_400
+# Codex hands a server almost none of the shell's variables, and waits only ten seconds for it.
+_SERVER_OPTIONS = {"env_vars": ["OUTCOME_DATABASE_URL", "OUTCOME_OWNER"], "startup_timeout_sec": 60}
+_LEFT_BEHIND = "left_behind"  # Our own kind of row, for a turn that a later rollout does without.
 _DEFAULT_HOOK = {"async": False, "timeout": 600}
 
 
@@ -120,7 +125,27 @@ def _folder_in(earlier: Iterator[Row]) -> str:
 
 
 def _rows(transcript: Path, holding: bytes = b"") -> Iterator[Row]:
-    return rows_backwards(transcript, abridge=True, holding=holding)
+    """A fork or a revert starts a new rollout, which goes on from a row of an earlier one."""
+    read: set[Path] = set()
+    file: Path | None = transcript
+    end = math.inf
+    while file and file not in read:
+        read.add(file)
+        for row in rows_backwards(file, abridge=True, holding=holding):
+            if not isinstance(ordinal := row.get("ordinal"), int) or ordinal < end:
+                yield row
+            elif object_in(row, "payload").get("type") == "task_started":
+                yield {"type": _LEFT_BEHIND, "payload": row["payload"]}
+        base = object_in(_session_meta(file), "history_base")
+        if not isinstance(ordinal := base.get("end_ordinal_exclusive"), int):
+            return
+        file, end = _rollout(text_in(base, "thread_id"), beside=file), min(end, ordinal)
+
+
+def _rollout(key: str, beside: Path) -> Path | None:
+    sessions = beside.parent.parent.parent.parent
+    found = sessions.glob(f"*/*/*/rollout-*{key}.jsonl") if re.fullmatch(r"[\w-]+", key) else ()
+    return next(iter(found), None)
 
 
 def _instructions(transcript: Path, stop: Stop) -> tuple[Instructions, ...]:
@@ -202,6 +227,8 @@ def _row_steps(row: Row, outputs: dict[str, str]) -> Iterator[Step]:
     match row.get("type"), item.get("type"):
         case "turn_context", _:
             yield Said("", text_in(item, "model"))
+        case kind, _ if kind == _LEFT_BEHIND:
+            yield Rewound(text_in(item, "turn_id"))
         case "event_msg", _:
             if steps := list(_event_steps(item)):
                 outputs.pop(call_id, None)  # The call says the same, and must not be replayed too.
@@ -325,6 +352,15 @@ def _trusts(config: Path, ours: Registration) -> bool:
     )
 
 
+def _off_switch(settings: Row, config: Path) -> str | None:
+    is_off = object_in(_settings(config), "features").get("hooks") is False
+    return f"`hooks` under [features] of {config / 'config.toml'}" if is_off else None
+
+
+def _config_file(user: Path) -> Path:
+    return HARNESS.config_folder(user) / "config.toml"
+
+
 def _settings(config: Path) -> Row:
     import tomllib
 
@@ -342,13 +378,16 @@ HARNESS = Harness(
         settings_file=".codex/hooks.json",
         event="Stop",
         advice="Open /hooks in Codex and trust the new hook: Codex skips it until you do.",
+        servers=Servers(_config_file, "mcp_servers", _SERVER_OPTIONS),
+        finds_root=True,
+        off_switch=_off_switch,
         plugins=_plugins,
         trusts=_trusts,
     ),
     moved_by="CODEX_HOME",
-    shelves=(".codex/skills", SHARED_SHELF),
+    skill_folders=(".codex/skills", SHARED_SKILLS),
     shell_variables=("CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "CODEX_THREAD_ID"),
-    transcripts="sessions/*/*/*/rollout-*-{}.jsonl",
+    transcripts="sessions/*/*/*/rollout-*-{}*.jsonl",
     events_backwards=events_backwards,
     subagent_transcripts=subagent_transcripts,
     session_of=_session_of,

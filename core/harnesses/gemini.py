@@ -4,12 +4,13 @@ import errno
 import math
 import os
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, pairwise
 from pathlib import Path
 
-from core.harnesses.model import SHARED_SHELF, Harness, Plugin, Setup
+from core.harnesses.model import SHARED_SKILLS, Harness, Plugin, Servers, Setup
 from core.transcripts.jsonl import (
     Row,
     first_rows,
@@ -210,7 +211,23 @@ def _extensions(config: Path) -> Iterator[Plugin]:
         yield Plugin(file.parent.parent.name, file)
 
 
-HARNESS = Harness(
+def _off_switch(settings: Row, config: Path) -> str | None:
+    is_off = object_in(settings, "hooksConfig").get("enabled") is False
+    return "hooksConfig.enabled" if is_off else None
+
+
+def _is_in_container(settings: Row) -> bool:
+    """Its sandbox is one, except for the system's own on macOS."""
+    chosen = os.environ.get("GEMINI_SANDBOX") or object_in(settings, "tools").get("sandbox")
+    if isinstance(chosen, dict):
+        chosen = chosen.get("enabled") and (chosen.get("command") or True)
+    is_default = chosen in (True, "true", "1")
+    return chosen in ("docker", "podman", "runsc", "lxc") or (
+        is_default and sys.platform != "darwin"
+    )
+
+
+HARNESS: Harness = Harness(
     key="gemini",
     name="gemini-cli",
     setup=Setup(
@@ -218,13 +235,16 @@ HARNESS = Harness(
         settings_file=".gemini/settings.json",
         event="AfterAgent",
         advice="Restart Gemini CLI; it runs a project's hooks only in a trusted folder.",
-        off_switch=("hooksConfig.enabled", False),
+        servers=Servers(lambda user: HARNESS.user_settings(user)),
+        takes_comments=True,
+        off_switch=_off_switch,
+        is_in_container=_is_in_container,
         context_event="BeforeAgent",  # Its SessionStart is not repeated when a chat is compressed.
         plugins=_extensions,
     ),
     moved_by="GEMINI_CLI_HOME",
     moves_home=True,
-    shelves=(".gemini/skills", SHARED_SHELF),
+    skill_folders=(".gemini/skills", SHARED_SKILLS),
     shell_variables=("GEMINI_CLI",),
     transcripts="tmp/*/chats/session-*-{:.8}.json*",
     events_backwards=events_backwards,
@@ -232,4 +252,5 @@ HARNESS = Harness(
     session_of=_session_of,
     project_folder=_project_folder,
     instructions=_instructions,
+    sandboxed_folder=".cache/.gemini",
 )

@@ -9,7 +9,7 @@ from core.transcripts.jsonl import Row, open_regular, parse_object
 from core.transcripts.steps import Event, Instructions
 from core.transcripts.stop import Completeness, Stop
 
-SHARED_SHELF = ".agents/skills"  # The one that several harnesses have agreed on.
+SHARED_SKILLS = ".agents/skills"  # The one that several harnesses have agreed on.
 
 ModelCall = tuple[str, str]  # What tells it from a call with the same input, and that input.
 
@@ -29,14 +29,27 @@ class Registration(NamedTuple):
     hook: Row
 
 
+class Servers(NamedTuple):
+    """Where a harness lists its user's MCP servers."""
+
+    file: Callable[[Path], Path]  # From the user's home folder. It is JSON, or TOML by its suffix.
+    table: str = "mcpServers"
+    options: Mapping[str, object] = {}  # What ours needs besides its command and variables.
+
+
 class Setup(NamedTuple):
-    """How the hook gets into a harness. The functions take the user's `config_folder`."""
+    """How we get into a harness. `plugins` and `trusts` take the user's `config_folder`."""
 
     title: str
     settings_file: str  # From the home folder or a project's root.
     event: str
     advice: str  # What the user still has to do after an install.
-    off_switch: tuple[str, bool] | None = None  # The setting and value that disable every hook.
+    servers: Servers
+    takes_comments: bool = False  # In `settings_file`.
+    finds_root: bool = False  # If not, it reads a project's settings only where it is started.
+    # From its settings, and the user's `config_folder`: the setting that turns off every hook.
+    off_switch: Callable[[Row, Path], str | None] = lambda settings, config: None
+    is_in_container: Callable[[Row], bool] = lambda settings: False  # Where no hook of ours runs.
     context_event: str = "SessionStart"  # What a hook prints for it, the model is told.
     plugins: Callable[[Path], Iterable[Plugin]] = lambda config: ()  # Those that are enabled.
     trusts: Callable[[Path, Registration], bool] = lambda config, registration: True
@@ -57,7 +70,7 @@ class Harness(NamedTuple):
     name: str  # In the ledger.
     setup: Setup
     moved_by: str  # The variable that moves the user's `folder`.
-    shelves: tuple[str, ...]  # The folders that it loads skills from, its own first.
+    skill_folders: tuple[str, ...]  # Its own first.
     shell_variables: tuple[str, ...]  # Set in the shell where it runs the model's commands.
     transcripts: str  # A pattern for one session's, from the user's `folder`.
     events_backwards: Callable[[Path, Stop], Iterator[list[Event]]]
@@ -70,6 +83,15 @@ class Harness(NamedTuple):
     progress: Callable[[Path, Stop], Completeness] = lambda transcript, stop: Completeness.WRITTEN
     moves_home: bool = False  # `moved_by` stands for the whole home folder, not just `folder`.
     sandbox: Sandbox | None = None
+    # It can run whole in a sandbox, hook and all, and then keeps its transcripts in this folder.
+    sandboxed_folder: str | None = None
+
+    @property
+    def shelves(self) -> tuple[str, ...]:
+        return self.skill_folders
+
+    def home_shelves(self, user: Path, environ: Mapping[str, str] = os.environ) -> list[Path]:
+        return self.home_skill_folders(user, environ)
 
     @property
     def title(self) -> str:
@@ -85,18 +107,26 @@ class Harness(NamedTuple):
     def user_settings(self, user: Path) -> Path:
         return self._of_user(self.setup.settings_file, user, os.environ)
 
-    def home_shelves(self, user: Path, environ: Mapping[str, str] = os.environ) -> list[Path]:
-        return [self._of_user(shelf, user, environ) for shelf in self.shelves]
+    def home_skill_folders(self, user: Path, environ: Mapping[str, str] = os.environ) -> list[Path]:
+        return [self._of_user(folder, user, environ) for folder in self.skill_folders]
+
+    def all_transcripts(self, user: Path) -> list[Path]:
+        pattern = self.transcripts.format("*").replace("**", "*")
+        return [file for folder in self._transcript_folders(user) for file in folder.glob(pattern)]
 
     def find_transcript(self, session: str, reported: Path | None = None) -> Path | None:
         """The session's newest, in the user's folder or in the one that `reported` points into."""
         if not session.replace("-", "").replace("_", "").isalnum():
             return None
-        pattern, folders = self.transcripts.format(session), {self.config_folder(Path.home())}
+        pattern, folders = self.transcripts.format(session), self._transcript_folders(Path.home())
         if reported and len(reported.parents) > (depth := pattern.count("/")):
             folders.add(reported.parents[depth])
         found = (file for folder in folders for file in folder.glob(pattern) if file.is_file())
         return max(found, key=os.path.getmtime, default=None)
+
+    def _transcript_folders(self, user: Path) -> set[Path]:
+        folders = filter(None, (self.folder, self.sandboxed_folder))
+        return {self._of_user(folder, user, os.environ) for folder in folders}
 
     def _of_user(self, path: str, user: Path, environ: Mapping[str, str]) -> Path:
         if not (value := environ.get(self.moved_by, "").strip()):

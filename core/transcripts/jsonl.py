@@ -21,9 +21,7 @@ _FIRST_LINES = 20
 _MILLISECONDS_FROM = 1e11  # As seconds, this would be the year 5138.
 
 
-def rows_backwards(
-    path: Path, *, abridge: bool = False, holding: bytes = b"", end: int | None = None
-) -> Iterator[Row]:
+def rows_backwards(path: Path, *, abridge: bool = False, holding: bytes = b"") -> Iterator[Row]:
     """The file's JSON objects, newest first. Other lines, and those not `holding`, are skipped.
 
     So is a row over MAX_ROW_BYTES, unless `abridge` is set and its bulk is one string, such as a
@@ -31,8 +29,7 @@ def rows_backwards(
     path is not a readable, regular file.
     """
     with open_regular(path) as file:
-        size = file.seek(0, os.SEEK_END)
-        for lines in _lines_backwards(file, size if end is None else min(end, size), abridge):
+        for lines in _lines_backwards(file, abridge):
             for line in reversed(lines):
                 if holding in line and (row := parse_object(line)) is not None:
                     yield row
@@ -73,9 +70,9 @@ def unix_time(value: object) -> float | None:
     return None
 
 
-def _lines_backwards(file: BinaryIO, end: int, abridge: bool) -> Iterator[list[bytes]]:
+def _lines_backwards(file: BinaryIO, abridge: bool) -> Iterator[list[bytes]]:
     """For each block from the last, the lines that begin in it. Only one block is held."""
-    line_end = end
+    line_end = end = file.seek(0, os.SEEK_END)
     while end > 0:
         start = max(0, end - _BLOCK_BYTES)
         lines = _read(file, start, end).split(b"\n")

@@ -1,15 +1,16 @@
-"""Watching session logs for the verdicts on recent entries."""
+"""Watching session logs for the verdicts on recent entries, which may land minutes late."""
 
 import json
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 
 from core.app import App
 from core.files import write_atomically
 from core.home import Home
 from core.review import critic
-from hook.critic.session_log import events_since
-from hook.critic.verdict_matching import Awaiting, match
+from core.transcripts.jsonl import Row
+from hook.critic.session_log import STAKE, Awaiting, LogEvent, events_since
 from hook.errorlog import log_error
 
 _OPEN, _CLOSED = ".open", ".closed"
@@ -41,7 +42,7 @@ def _attach_from(app: App, log: Path, watches: dict[Path, Awaiting]) -> None:
     open_turns = {file: turn for file, turn in watches.items() if file.suffix == _OPEN}
     open_keys = {turn.entry_key for turn in open_turns.values()}
     events = events_since(log, min(turn.started_at for turn in watches.values()))
-    verdicts = match(list(watches.values()), events)
+    verdicts = _match(list(watches.values()), events)
     if news := {key: row for key, row in verdicts.items() if key in open_keys}:
         critic.attach(app, news)
     still_open = [turn for turn in open_turns.values() if turn.until > now]
@@ -50,3 +51,35 @@ def _attach_from(app: App, log: Path, watches: dict[Path, Awaiting]) -> None:
             file.unlink()
         elif turn not in still_open:
             file.rename(file.with_suffix(_CLOSED))
+
+
+def _match(turns: Sequence[Awaiting], events: Sequence[LogEvent]) -> dict[str, Row | None]:
+    """Each verdict goes to one turn. A turn's last counts, until another turn is classified.
+
+    A turn maps to None if every verdict that could have been its own went to another.
+    """
+    in_order = sorted(turns, key=lambda turn: (turn.ended_at, turn.fired_at))
+    verdicts: dict[str, Row | None] = {}
+    settled: set[Awaiting] = set()
+    for event in events:
+        possible = [turn for turn in in_order if turn.could_own(event) and turn not in settled]
+        if event.row["event"] == STAKE:
+            settled.update(
+                t for t in possible if verdicts.get(t.entry_key) and t.fired_at < event.at
+            )
+        elif possible:
+            for turn in possible:
+                verdicts.setdefault(turn.entry_key, None)
+            verdicts[_likeliest(possible, event, verdicts).entry_key] = event.row
+    return verdicts
+
+
+def _likeliest(turns: list[Awaiting], event: LogEvent, verdicts: dict[str, Row | None]) -> Awaiting:
+    """One that is stopping; else the last to end, unless it has its verdict and another runs."""
+    ended = [turn for turn in turns if turn.ended_at <= event.at]
+    running = turns[len(ended) :]
+    if stopping := [turn for turn in ended if event.at <= turn.fired_at]:
+        return stopping[0]
+    if running and (not ended or verdicts[ended[-1].entry_key]):
+        return running[0]
+    return ended[-1]

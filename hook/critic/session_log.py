@@ -12,6 +12,8 @@ from core.transcripts.jsonl import Row, rows_backwards, unix_time
 
 STAKE, VERDICT, ENTRY_CREATED = "stake_classified", "critic_verdict", "reality_entry_created"
 _OUT_OF_ORDER_SECONDS = 600  # Several writers share the log, so its times are only nearly sorted.
+LATEST_SECONDS = 600  # For a verdict, after the hook.
+_HOOK_CHAIN_SECONDS = 5  # A critic that runs just ahead of our hook has seen the finished turn.
 _MAX_ROWS = 100_000
 
 
@@ -21,6 +23,18 @@ class LogEvent(NamedTuple):
 
     def may_be_of(self, session_id: str) -> bool:
         return self.row.get("session_id") in (None, "", session_id)
+
+
+class Awaiting(NamedTuple):
+    entry_key: str
+    session_id: str
+    started_at: float
+    ended_at: float  # From when a critic can have seen the output.
+    fired_at: float
+    until: float
+
+    def could_own(self, event: LogEvent) -> bool:
+        return self.started_at <= event.at <= self.until and event.may_be_of(self.session_id)
 
 
 def find_log(root: Path) -> Path:
@@ -49,6 +63,15 @@ def deciding_stake(events: list[LogEvent], session_id: str, fired_at: float) -> 
     stakes = [event for event in stakes if event.row.get("session_id")] or stakes
     in_time = [event for event in stakes if event.at <= fired_at]
     return in_time[-1] if in_time else next(iter(stakes), None)
+
+
+def await_verdict(
+    entry_key: str, session_id: str, started_at: float, fired_at: float, seen: list[LogEvent]
+) -> Awaiting:
+    stake = deciding_stake(seen, session_id, fired_at)
+    ended_at = min(stake.at, fired_at) if stake else fired_at - _HOOK_CHAIN_SECONDS
+    until = max([fired_at + LATEST_SECONDS, *(event.at for event in seen)])
+    return Awaiting(entry_key, session_id, started_at, ended_at, fired_at, until)
 
 
 def says_high(stake: Row) -> bool:

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from core.errors import OutcomeError
-from core.harnesses import Harness, harness_named
+from core.harnesses import harness_named
+from core.harnesses.model import Harness
 from core.transcripts.stop import Completeness, Stop, parse_stop
 from core.transcripts.turn import Turn
 from hook.reading.study import followed

@@ -114,7 +114,7 @@ class Agent:
         self.edit_settings(hooks=hooks)
 
     def add_skill(self, shelf=None, text="Be brief. TEXT-A"):
-        file = (shelf or self.project / self.harness.shelves[0]) / SKILL / "SKILL.md"
+        file = (shelf or self.project / self.harness.skill_folders[0]) / SKILL / "SKILL.md"
         self.skill = put(file, f"---\nname: {SKILL}\ndescription: Write emails.\n---\n{text}\n")
 
     def add_mail(self):

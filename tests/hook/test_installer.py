@@ -7,9 +7,11 @@ from pathlib import Path
 import pytest
 
 from core.errors import OutcomeError
-from core.harnesses import harness_keys, harness_named, hooked_harnesses
+from core.harnesses import harness_keys, harness_named
+from core.harnesses.hooks import hooked_harnesses
 from hook import installer
-from hook.installer import hook_command, install, installed_command, uninstall
+from hook.installer import hook_command, install, uninstall
+from tests.support.agent import installed_command
 
 HOME = Path("/data/outcome")
 THEIRS = {"type": "command", "command": "python /their/hook/foreground.py claude"}
@@ -82,6 +84,30 @@ def test_uninstalling_gives_back_the_file_as_it_was(tmp_path, settings, indent, 
     assert settings.read_bytes() == before
 
 
+COMMENTED = [
+    '{\n  // Chosen in March.\n  "ui": {"url": "https://x/*y*/"} // Mine\n}\n',
+    '// Above\r\n{\r\n\t/* "hooks": 1, */\r\n\t"a": [1,2] /* , */\r\n}',
+    "{\n  // Nothing yet.\n}\n",
+    '{\n "hooks": {\n  "AfterAgent": [\n   // Mine\n   {"hooks": []}\n  ]\n },\n "z": 1\n}',
+    '{\n  "hooks": {\n    // None so far\n  }\n}',
+    '{"hooks": {"Other": []}, "hooks": {"Z": []}}',
+]
+
+
+@pytest.mark.parametrize("text", COMMENTED)
+def test_comments_and_layout_survive_an_install_and_its_undoing(home, text):
+    (file := home.user / ".gemini/settings.json").parent.mkdir()
+    file.write_bytes(text.encode())
+
+    install("gemini", home.user, HOME, predict=True)
+
+    rest = iter(file.read_bytes().decode())
+    assert all(character in rest for character in text)
+    assert [one.key for one in hooked_harnesses(home.user)] == ["gemini"]
+    uninstall("gemini", home.user)
+    assert file.read_bytes().decode() == text
+
+
 def test_older_commands_are_replaced_in_place_beside_other_hooks(tmp_path, settings):
     older = {"type": "command", "command": OLDER, "timeout": 5}
     others = [THEIRS, {"type": "prompt"}, {"command": "echo 'open"}]
@@ -121,7 +147,6 @@ def test_an_empty_file_or_a_byte_order_mark_is_accepted(tmp_path, settings, cont
         (b'{\n  "a": 1\n  "b": 2\n}', "line 3: not valid JSON"),
         (b"{\n  // mine\n}", "line 2: .*a comment"),
         ("{}".encode("utf-16"), "not UTF-8"),
-        (b'{"hooks": {"Stop": []}, "hooks": {}}', '"hooks" twice'),
         (b"[]", "shape"),
         (b'{"hooks": []}', "shape"),
         (b'{"hooks": {"Stop": {}}}', "shape"),

@@ -1,6 +1,8 @@
 """`outcome verify` in a sandbox that shuts out the ledger."""
 
+import errno
 import json
+import os
 import shutil
 from datetime import UTC, datetime
 
@@ -8,8 +10,8 @@ import pytest
 
 from cli import shell
 from core.errors import LedgerUnavailableError
-from hook import relay
-from tests.support.agent import logged_errors
+from hook import foreground, relay
+from tests.support.agent import EMAIL, EMAIL_REQUEST, logged_errors
 from tests.support.files import write_skill
 from tests.support.marks import on_both
 
@@ -121,3 +123,32 @@ def test_a_temporary_folder_inside_the_project_is_not_used(home, project, monkey
 def test_an_unknown_skill_is_refused_before_the_command_runs(sandboxed, project):
     refused = sandboxed("--skill", "deplyo", "--", "touch", "ran")
     assert (refused.code, (project / "ran").exists()) == (1, False)
+
+
+@pytest.mark.parametrize(
+    ("harness", "session", "entries"),
+    [("gemini", "s1", 1), ("gemini", "s2", 0), ("claude", "s1", 0)],
+)
+def test_a_hook_inside_a_sandbox_is_heard_through_its_transcript(
+    outcome, database, home, project, temporary, monkeypatch, harness, session, entries
+):
+    (chat := home.user / ".cache/.gemini/tmp/acme/chats/session-x-s1.jsonl").parent.mkdir(
+        parents=True
+    )
+    rows = [{"type": "user", "content": EMAIL_REQUEST}, {"type": "gemini", "content": EMAIL}]
+    chat.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    payload = {"session_id": session, "cwd": str(project), "prompt_response": "Dear nobody"}
+
+    def only_temporary(folder, **_):
+        if not folder.startswith(str(temporary)):
+            raise PermissionError(errno.EPERM, "Operation not permitted")
+        os.mkdir(folder, 0o700)
+
+    with monkeypatch.context() as sandbox:
+        sandbox.setattr(os, "makedirs", only_temporary)
+        foreground.spool(str(home.path), harness, json.dumps(payload).encode(), 17 * 10**17)
+
+    assert not any("nobody" in file.read_text() for file in temporary.glob("*/*"))
+    outcome("sync")
+    assert [entry["output"] for entry in outcome("list", "--json").json] == [EMAIL] * entries
+    assert list(temporary.glob("*/*")) == []

@@ -9,6 +9,8 @@ from datetime import UTC, datetime, timedelta
 from itertools import count
 from pathlib import Path
 
+from core.harnesses import harness_named
+from core.harnesses.hooks import registrations
 from hook import foreground, installer
 from hook.capture.triage import triage_spool
 
@@ -87,7 +89,7 @@ class Agent:
     def command(self, harness="claude"):
         """The line that an install leaves in the harness's settings."""
         installer.install(harness, self.home.user, self.home.path)
-        return installer.installed_command(harness, self.home.user)
+        return installed_command(harness, self.home.user)
 
     def fire(self, payload, harness="claude", *, wait=True, before=""):
         """The hook must be silent and succeed. `before` is for its shell, such as a `ulimit`."""
@@ -116,6 +118,11 @@ class Agent:
         payload = self.turn(*texts, asked_at=at - _TURN_LENGTH, **options)
         self.stop(payload, at)
         return payload
+
+
+def installed_command(harness, root):
+    ours = registrations(harness_named(harness), root)
+    return ours[0].hook["command"] if ours else None
 
 
 def workers(home):

@@ -322,3 +322,21 @@ def test_the_users_instructions_are_told_from_the_projects(session, home):
 
     assert stop(session, at=fired_at).instructions() == (("", "Old"),)
     assert stop(session).instructions() == ((f"{home.user}/.codex/AGENTS.md", "Mine"), ("", "New"))
+
+
+def test_a_revert_goes_on_from_a_row_of_the_earlier_rollout(session):
+    def turn(key, text, *rows):
+        return [event("task_started", turn_id=key), done("UserMessage", key, content=text), *rows]
+
+    day = session.cwd / "sessions/2026/01/02"
+    rows = [*turn("t1", REQUEST, message("assistant", "Hi")), *turn("t2", "Bolder", runs(READ))]
+    session.add(
+        *(row | {"ordinal": n} for n, row in enumerate(rows)), to=day / "rollout-1-s1.jsonl"
+    )
+    session.path = day / "rollout-2-s1_r2.jsonl"
+    base = {"history_base": {"thread_id": "s1", "end_ordinal_exclusive": 3}}
+    session.add({"type": "session_meta", "payload": base}, *turn("t3", "Shorter"))
+
+    last = stop(session)
+
+    assert (last.request, last.skills, last.rewound) == (f"{REQUEST}\n\nShorter", (), ("s1:t2",))

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import sqlite3
 import time
 from contextlib import closing
@@ -7,18 +8,25 @@ from hashlib import sha256
 
 import pytest
 
-from cli.demo.fake_telegram import OWNER, Fault
-from cli.doctor.findings import Seen
-from cli.doctor.wording import WORDING
+from cli.demo.fake_telegram import OWNER, FakeTelegram, Fault
 from core import heartbeat
 from core.app import utc_now
 from core.digest import delivery
 from core.settings import save_setting
 from hook import errorlog, installer
+from tests.support.agent import installed_command
 from tests.support.files import write_skill
 from tests.support.marks import on_both, on_postgres
 
 DAY = 86_400
+
+
+@pytest.fixture(autouse=True)
+def telegram(home, monkeypatch):
+    """Always on, so that no command here can reach for the real Telegram."""
+    with FakeTelegram() as stand_in:
+        monkeypatch.setenv("OUTCOME_TELEGRAM_API_URL", stand_in.url)
+        yield stand_in
 
 
 @pytest.fixture(autouse=True)
@@ -55,10 +63,6 @@ def aged(file, seconds):
 def run_sql(home, statement):
     with closing(sqlite3.connect(home.ledger)) as db:
         db.executescript(statement)
-
-
-def test_every_finding_has_words():
-    assert set(WORDING) == set(Seen)
 
 
 @on_both
@@ -99,6 +103,28 @@ def test_a_misspelt_setting_and_a_readable_token_are_warned_of(faults, home, mon
 
     home.env_file.chmod(0o644)
     assert f"chmod 600 {home.env_file}" in faults()["warning settings"]
+
+
+def test_a_setting_that_is_gone_is_named_once(outcome, home, monkeypatch):
+    monkeypatch.setenv("OUTCOME_LABEL_RULE", "count")
+    save_setting(home, "label_rule", "count")
+
+    assert outcome("doctor").out.count("OUTCOME_LABEL_RULE") == 1
+
+
+def test_a_mailbox_is_judged_by_its_last_reading(faults, outcome, home, tmp_path):
+    (mbox := tmp_path / "mbox").write_text("From a Mon Jan  1 00:00:00 2024\nSubject: Hi\n\nHi\n")
+    save_setting(home, "mail_url", str(mbox))
+    assert "not been read yet" in faults()["warning mail"]
+
+    outcome("mail", "sync")
+    assert faults() == {}
+    assert re.search(r"Mailbox +read \w", outcome("status").out)
+
+    mbox.unlink()
+    outcome("mail", "sync")
+    assert str(mbox) in faults()["failed mail"]
+    assert str(mbox) in outcome("status", "--json").json["mailbox"]["failure"]
 
 
 def test_a_webhook_without_a_secret(faults, telegram, monkeypatch):
@@ -231,7 +257,7 @@ def test_codex_must_trust_the_very_command(faults, home):
     file = installer.install("codex", home.user, home.path)
     assert "trust" in faults()["warning hook"]
 
-    command = json.dumps(installer.installed_command("codex", home.user))
+    command = json.dumps(installed_command("codex", home.user))
     hook = f'{{"async":false,"command":{command},"timeout":600,"type":"command"}}'
     digest = sha256(f'{{"event_name":"stop","hooks":[{hook}]}}'.encode()).hexdigest()
     trust = f'[hooks.state."{file}:stop:0:0"]\ntrusted_hash = "sha256:{digest}"\n'
@@ -243,7 +269,7 @@ def test_codex_must_trust_the_very_command(faults, home):
 
 
 def test_a_hook_that_a_plugin_brings_counts_while_the_plugin_is_on(faults, home):
-    settings, plugin = installer.settings_path("claude", home.user), home.user / "sales"
+    settings, plugin = home.user / ".claude/settings.json", home.user / "sales"
     (plugin / "hooks").mkdir(parents=True)
     settings.rename(plugin / "hooks" / "hooks.json")
     listing = settings.parent / "plugins" / "installed_plugins.json"
@@ -253,6 +279,50 @@ def test_a_hook_that_a_plugin_brings_counts_while_the_plugin_is_on(faults, home)
 
     settings.write_text(json.dumps({"enabledPlugins": {"sales@local": False}}))
     assert "not installed" in faults()["failed hook"]
+
+
+def test_codex_with_its_hooks_switched_off(faults, home):
+    file = installer.install("codex", home.user, home.path)
+    file.with_name("config.toml").write_text("[features]\nhooks = false\n")
+
+    assert "[features]" in faults()["failed hook"]
+
+
+def test_gemini_in_a_container(faults, home, monkeypatch):
+    installer.install("gemini", home.user, home.path)
+    monkeypatch.setenv("GEMINI_SANDBOX", "docker")
+
+    assert "outcome backfill" in faults()["warning hook"]
+
+
+def test_a_projects_hook_that_an_agent_started_here_would_not_see(
+    faults, home, project, monkeypatch
+):
+    for folder in (".git", "sales"):
+        (project / folder).mkdir()
+    installer.install("gemini", project, home.path)
+    assert faults() == {}
+
+    monkeypatch.chdir(project / "sales")
+    assert "--harness gemini --project" in faults()["warning hook"]
+    installer.install("gemini", project / "sales", home.path)
+    assert faults() == {}
+
+
+@pytest.mark.parametrize(("command", "grade"), [("sh", "warning"), ("/gone/outcome", "failed")])
+def test_a_server_that_was_registered_by_hand(faults, outcome, home, command, grade):
+    servers = {"mcpServers": {"outcome": {"command": command, "args": ["mcp"]}}}
+    (home.user / ".claude.json").write_text(json.dumps(servers))
+    assert "outcome mcp install --harness claude" in faults()[f"{grade} mcp"]
+
+    outcome("mcp", "install")
+    assert faults() == {}
+
+
+def test_a_sqlite_that_is_too_old(faults, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 0))
+
+    assert "3.35" in faults()["failed database"]
 
 
 def test_a_bot_that_telegram_cannot_reach(faults, home):

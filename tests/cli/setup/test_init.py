@@ -3,9 +3,18 @@ import logging
 
 import pytest
 
-from cli.demo.fake_telegram import Fault
+from cli.demo.fake_telegram import FakeTelegram, Fault
 from cli.demo.fake_telegram.loopback import HttpResponse, LoopbackServer
-from hook import installer
+from core.harnesses import harness_keys
+from tests.support.agent import installed_command
+
+
+@pytest.fixture(autouse=True)
+def telegram(home, monkeypatch):
+    """Always on, so that no command here can reach for the real Telegram."""
+    with FakeTelegram() as stand_in:
+        monkeypatch.setenv("OUTCOME_TELEGRAM_API_URL", stand_in.url)
+        yield stand_in
 
 
 class Terminal(io.StringIO):
@@ -97,9 +106,7 @@ def test_a_terminal_is_asked_about_each_agent_in_use(init, telegram, home):
     done = init(f"{telegram.token}\nn\n\n", stream=Terminal)
 
     assert "BotFather" in done.out
-    installed = [
-        name for name in installer.HARNESSES if installer.installed_command(name, home.user)
-    ]
+    installed = [name for name in harness_keys() if installed_command(name, home.user)]
     assert installed == ["gemini"]
 
 
@@ -109,7 +116,7 @@ def test_a_chosen_settings_file_is_created_and_reaches_the_hook(init, telegram, 
 
     assert init(telegram.token, "--hook").code == 0
     assert telegram.token in chosen.read_text()
-    assert str(chosen) in installer.installed_command("claude", home.user)
+    assert str(chosen) in installed_command("claude", home.user)
 
 
 def test_another_token_in_the_environment_is_pointed_out(init, telegram, monkeypatch):

@@ -3,8 +3,16 @@
 import pytest
 
 from core.classifier.phrases import MAX_PHRASES
+from core.harnesses import harness_keys, harness_named
 from hook import installer, spool
-from tests.support.agent import CODING_REPLY, CODING_REQUEST, EMAIL, EMAIL_REQUEST, Agent
+from tests.support.agent import (
+    CODING_REPLY,
+    CODING_REQUEST,
+    EMAIL,
+    EMAIL_REQUEST,
+    Agent,
+    installed_command,
+)
 from tests.support.files import write_skill
 from tests.support.marks import on_both
 
@@ -26,14 +34,14 @@ def clone(folder, remote):
     return folder
 
 
-@pytest.mark.parametrize("harness", installer.HARNESSES)
+@pytest.mark.parametrize("harness", harness_keys())
 def test_the_hook_is_installed_and_removed(outcome, home, harness):
     installed = outcome("hook", "install", "--harness", harness)
-    assert installer.HARNESSES[harness].advice in installed.out
-    assert str(home.path) in installer.installed_command(harness, home.user)
+    assert harness_named(harness).setup.advice in installed.out
+    assert str(home.path) in installed_command(harness, home.user)
 
     assert outcome("hook", "uninstall", "--harness", harness, "--json").json["removed"]
-    assert installer.installed_command(harness, home.user) is None
+    assert installed_command(harness, home.user) is None
     assert "was not in" in outcome("hook", "uninstall", "--harness", harness).out
 
 
@@ -51,14 +59,22 @@ def test_a_hook_that_fails_its_dry_turn_is_not_installed(outcome, home, tmp_path
     assert not (home.user / ".claude").exists()
 
 
-def test_a_projects_hook_goes_to_its_root(outcome, home, project, monkeypatch):
+@pytest.mark.parametrize(("harness", "is_here_too"), [("claude", True), ("codex", False)])
+def test_a_projects_hook_goes_wherever_the_agent_would_look(
+    outcome, home, project, monkeypatch, harness, is_here_too
+):
     (clone(project, "") / "src").mkdir()
     monkeypatch.chdir(project / "src")
 
-    file = outcome("hook", "install", "--project", "--json").json["file"]
+    def installed():
+        return [
+            bool(installed_command(harness, one)) for one in (home.user, project, project / "src")
+        ]
 
-    assert file == str(project / ".claude" / "settings.json")
-    assert installer.installed_command("claude", home.user) is None
+    outcome("hook", "install", "--harness", harness, "--project")
+    assert installed() == [False, True, is_here_too]
+    outcome("hook", "uninstall", "--harness", harness, "--project")
+    assert not any(installed())
 
 
 def test_the_hook_is_told_of_a_settings_file_elsewhere(outcome, home, tmp_path, monkeypatch):
@@ -66,7 +82,7 @@ def test_the_hook_is_told_of_a_settings_file_elsewhere(outcome, home, tmp_path, 
 
     outcome("hook", "install")
 
-    assert str(tmp_path / "work.env") in installer.installed_command("claude", home.user)
+    assert str(tmp_path / "work.env") in installed_command("claude", home.user)
 
 
 @on_both
