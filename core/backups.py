@@ -5,12 +5,14 @@ from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
+from core import team
 from core.app import App
 from core.errors import OutcomeError
 from core.store import backup, state
 from core.store.backup import RowCounts
 from core.store.engines import upsert
 from core.store.tables import invitations, owners
+from core.upgrade import moving, repairs
 
 
 @dataclass(frozen=True)
@@ -23,13 +25,17 @@ class Saved:
 class Restored:
     rows: RowCounts
     replaced: Path | None  # The backup of the history that the ledger held, if it held any.
+    succeeds: str | None  # The name of the machine whose place this one has taken.
 
 
 def save(app: App, path: Path | None = None) -> Saved:
     """`path` is the file to write, or a folder to write a dated file into."""
     file = path if path and not path.is_dir() else _dated(app, path or app.home.backups, "ledger")
     with app.ledger.snapshot() as db:
-        return Saved(file.absolute(), backup.write(db, file))
+        team.check_keeps_ledger(db, app.ledger, app.viewer)
+        saved = Saved(file.absolute(), backup.write(db, file))
+    backup.remember(app.home, saved.file)
+    return saved
 
 
 def restore(app: App, file: Path, *, replace: bool = False) -> Restored:
@@ -37,6 +43,7 @@ def restore(app: App, file: Path, *, replace: bool = False) -> Restored:
     with backup.reading(file) as source, app.ledger.write() as db:
         replaced = None
         if backup.holds_history(db):
+            team.check_keeps_ledger(db, app.ledger, app.viewer)
             if not replace:
                 raise OutcomeError(
                     "The ledger is not empty. Add --replace to back it up and then replace it."
@@ -45,13 +52,15 @@ def restore(app: App, file: Path, *, replace: bool = False) -> Restored:
             backup.write(db, replaced)
         people = db.execute(owners.select()).mappings().all()
         rows = backup.replace_all(db, source)
+        old_home = moving.succeed(db, app)
         # Access does not go back in time: who was removed stays out, and no used link works again.
         for person in people:
             upsert(db, owners, dict(person))
         db.execute(invitations.update().values(expires_at=datetime.fromtimestamp(0, UTC)))
         # From now on the bot trusts only the buttons that this ledger has drawn.
         state.put(db, state.Name.RESTORED_AT, app.now().isoformat())
-        return Restored(rows, replaced)
+    repairs.repair(app)
+    return Restored(rows, replaced, old_home.machine_name if old_home else None)
 
 
 def _dated(app: App, folder: Path, prefix: str) -> Path:

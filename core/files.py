@@ -40,6 +40,15 @@ def sweep_drafts(folder: Path) -> None:
             draft.unlink(missing_ok=True)
 
 
+def is_gone(path: Path | str) -> bool:
+    """`os.path.exists` would say so too of a folder that is only closed to this process."""
+    try:
+        os.lstat(path)
+    except OSError as error:
+        return not isinstance(error, PermissionError)
+    return False
+
+
 def real_path(path: Path) -> Path:
     """`Path.resolve`, which before Python 3.13 raises RuntimeError for a link to itself."""
     return Path(os.path.realpath(path))

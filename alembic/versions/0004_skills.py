@@ -1,4 +1,4 @@
-"""Say whose machine a home folder's skills and a plugin's are on."""
+"""Say whose machine a home skill is on, and which texts came to light late."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -13,3 +13,7 @@ def upgrade() -> None:
         "UPDATE scopes SET machine_id = (SELECT min(substr(identity, length(scopes.kind) + 2))"
         " FROM scope_identities WHERE scope_id = scopes.id) WHERE kind != 'project'"
     )
+    for name in ("is_past", "is_partial"):
+        op.add_column(
+            "revisions", sa.Column(name, sa.Boolean(), nullable=False, server_default=sa.false())
+        )

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 
 from bot.dialogue import Attachment, Reply, Request, say
 from bot.skills import edits
 from bot.skills.buttons import Changes, Minor
-from bot.skills.naming import skills_named, unquoted, which_skill
+from bot.skills.naming import choices, skills_named, unquoted, which_skill
 from core.errors import LedgerUnavailableError, OutcomeError
 from core.skills.model import Artifact
 from core.versions import diffs, minor, queries
@@ -18,8 +17,13 @@ _MOST_VERSIONS = 2
 def diff(request: Request) -> Reply:
     name, versions = _name_and_versions(request)
     skills = skills_named(request, name)
-    if len(skills) != 1:
-        return say(which_skill(request, name, partial(_button, request, versions)))
+    if versions and len(skills) > 1:
+        skills = [skill for skill in skills if _has(request, skill, versions)] or skills[:1]
+    if not skills:
+        return say(which_skill(request, name, lambda skill: Changes(artifact=skill.id)))
+    if len(skills) > 1:
+        buttons = [(skill, _button(request, versions, skill)) for skill in skills]
+        return say(choices(f"{name} could mean several. Which one?", buttons))
     try:
         return _show(request, diffs.diff(request.app, skills[0].id, *versions))
     except LedgerUnavailableError:
@@ -57,12 +61,14 @@ def _name_and_versions(request: Request) -> tuple[str, Sequence[str]]:
     return unquoted(request.text), ()
 
 
+def _has(request: Request, artifact: Artifact, versions: Sequence[str]) -> bool:
+    lineage = queries.of(request.app, artifact.id)
+    with suppress(OutcomeError):
+        return all(map(lineage.numbered, versions))
+    return False
+
+
 def _button(request: Request, versions: Sequence[str], artifact: Artifact) -> Changes:
-    """For the versions typed, if this skill has them."""
-    ends: dict[str, int] = {}
-    if versions:
-        lineage = queries.of(request.app, artifact.id)
-        with suppress(OutcomeError):
-            ids = [lineage.numbered(typed).id for typed in versions]
-            ends = dict(zip(("old", "new"), ids, strict=False))
-    return Changes(artifact=artifact.id, **ends)
+    lineage = queries.of(request.app, artifact.id)
+    ids = [lineage.numbered(typed).id for typed in versions]
+    return Changes(artifact=artifact.id, **dict(zip(("old", "new"), ids, strict=False)))

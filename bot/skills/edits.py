@@ -4,7 +4,8 @@ from bot.screens import words
 from bot.screens.screen import Key, Screen, dotted, escape, inline, length, lines, screen
 from bot.skills import standing
 from bot.skills.buttons import Changes, Minor
-from core.skills.model import Artifact
+from core.skills.model import Artifact, Kind
+from core.versions import wording
 from core.versions.diffs import Diff
 from core.versions.lineage import Lineage, Version
 from core.versions.minor import Marked, NewEdit
@@ -16,11 +17,13 @@ _ROOM_UNASKED = 900
 def changes(found: Diff, lineage: Lineage) -> Screen:
     artifact, old, new = found.artifact, found.old, found.new
     ends = {version.number: version for version in (old, new)}.values()
-    restore = [standing.restore_key(artifact, end) for end in ends if end != lineage.current]
+    restore = [
+        standing.restore_key(artifact, end) for end in ends if _can_restore(artifact, end, lineage)
+    ]
     return screen(
         lines(
             dotted(words.title(artifact), found.title),
-            *(f"{version.name} wins: {version.rate}" for version in ends),
+            *(f"{version.name} wins: {wording.record(version)}" for version in ends),
         ),
         excerpt(found, _ROOM) or "Nothing differs.",
         "That is a summary. The whole follows as a file." if is_summarised(found) else None,
@@ -74,9 +77,14 @@ def marked(edit: Marked) -> Screen:
         diff = Changes(artifact=artifact.id, new=version.id)
         keys = [_minor_key(artifact, version), Key("Diff", diff)]
     return screen(
-        lines(words.title(artifact), f"{state}: {version.rate}."),
+        lines(words.title(artifact), f"{state}: {wording.record(version)}."),
         keys=[keys, [standing.explain_key(artifact)]],
     )
+
+
+def _can_restore(artifact: Artifact, version: Version, lineage: Lineage) -> bool:
+    is_whole = not all(text.is_partial for text in version.texts)
+    return artifact.kind is Kind.SKILL and is_whole and version != lineage.current
 
 
 def _minor_key(artifact: Artifact, version: Version) -> Key:

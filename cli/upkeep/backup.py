@@ -43,6 +43,11 @@ def restore(file: Path, replace: bool, as_json: bool) -> None:
         return
     say(f"Restored {_contents(restored.rows)}.")
     say("In the chat, cards newer than the backup are now out of date. /review gives fresh ones.")
+    if restored.succeeds:
+        say(
+            f"This machine takes over the skills and projects of {restored.succeeds}."
+            " Choices made with `outcome project` are not in a backup, so make them again."
+        )
     if restored.replaced:
         say(f"What the ledger held before is in {restored.replaced}")
 

@@ -12,14 +12,11 @@ from core.skills.model import Artifact
 from core.skills.retrieval import Stored
 from core.snapshots.fingerprint import short
 from core.text import counted
-from core.upgrade import scrubbing
-
-_AFTERWARDS = "Earlier backups still hold them. Change any secret that others may have read."
 
 
 @click.group()
 def snapshots() -> None:
-    """Get an earlier text back, or clear secrets from old ones."""
+    """Get an earlier text of a skill back."""
 
 
 @snapshots.command("list")
@@ -52,24 +49,6 @@ def save(name: str, text: str, folder: Path) -> None:
     app = shell.open_app()
     files = retrieval.save(app, find_artifact(app, shell.here(app), name), text, folder)
     say(f"Wrote {counted(len(files), 'file')} to {folder}.")
-
-
-@snapshots.command()
-@json_option
-def scrub(as_json: bool) -> None:
-    """Remove secret files, such as .env, from old snapshots.
-
-    Earlier releases took in a skill's whole folder. Signals stay, every text can still be rolled
-    back to, and no skill's folder is touched.
-    """
-    found = scrubbing.scrub(shell.open_app())
-    if as_json:
-        print_json([exposure._asdict() for exposure in found])
-    elif found:
-        rows = [(each.name, short(each.fingerprint), ", ".join(each.files)) for each in found]
-        say(f"Cleared {counted(len(found), 'snapshot')}:", *table(rows), "", _AFTERWARDS)
-    else:
-        say("No snapshot holds a secret file.")
 
 
 def _row(snapshot: Stored, artifact: Artifact) -> tuple[object, ...]:

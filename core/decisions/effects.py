@@ -14,7 +14,7 @@ def effects(decision: Decision | Record, kind: Kind) -> list[str]:
     if decision.action is Action.HOLD:
         return []
     if kind is Kind.CARD:
-        return ["changes its status only; a card's file is never written"]
+        return ["changes its status only; a memory file is never written"]
     changes = decision.changes
     lines = [
         _listed("adds", (c.folder for c in changes if c.before is None)),

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from core.decisions import changes as _changes
 from core.decisions import journal
+from core.decisions.changes import installing, restoring, withdrawing
 from core.decisions.model import Action, Change, Execution, History, Record
 from core.skills import catalog, clones
 from core.skills.clones import Holding
@@ -28,6 +28,10 @@ class PendingChange(NamedTuple):
     placement: Placement  # Of the artifact in that clone.
     changes: tuple[Change, ...]
 
+    @property
+    def name(self) -> str:
+        return f"{self.record.seal}-{self.checkout.id}"
+
 
 class CloneProgress(NamedTuple):
     checkout: Checkout
@@ -43,28 +47,28 @@ def progress(db: sa.Connection, record: Record) -> list[CloneProgress]:
         for duty in record.duties
         if duty.execution is not Execution.PENDING
     ]
-    owed = [debt for debt in owed_for(db, [record.artifact_id]) if debt.record.key == record.key]
-    return [*settled, *(CloneProgress(debt.checkout, Execution.PENDING) for debt in owed)]
+    owed = [one for one in owed_for(db, [record.artifact_id]) if one.record.key == record.key]
+    return [*settled, *(CloneProgress(one.checkout, Execution.PENDING) for one in owed)]
 
 
 def owed_by(db: sa.Connection, machine_id: str) -> list[PendingChange]:
     decided = db.scalars(sa.select(decisions.c.artifact_id).distinct()).all()
-    return [debt for debt in owed_for(db, decided) if debt.checkout.machine_id == machine_id]
+    return [one for one in owed_for(db, decided) if one.checkout.machine_id == machine_id]
 
 
 def owed_for(db: sa.Connection, artifact_ids: Collection[int]) -> list[PendingChange]:
     """For each artifact oldest first, and the previewed clone before the others."""
     histories, held = journal.histories(db, artifact_ids), clones.load(db, artifact_ids)
-    checkouts, debts = catalog.all_checkouts(db), []
+    checkouts, found = catalog.all_checkouts(db), []
     for artifact in catalog.with_ids(db, artifact_ids):
         history, holdings = histories[artifact.id], held[artifact.id]
         for record in _open_records(history):
             for clone, changes in _owed(record, artifact, history, holdings):
                 placement = holdings[clone].placement if clone in holdings else Placement()
-                debts.append(
+                found.append(
                     PendingChange(record, artifact, history, checkouts[clone], placement, changes)
                 )
-    return debts
+    return found
 
 
 def _open_records(history: History) -> list[Record]:
@@ -111,16 +115,16 @@ def _share(
         if not stands or placement.text != judged:
             return None
         # Nobody previewed this clone, so an edit of its own stays.
-        changes = _changes.installing(judged, placement)
+        changes = installing(judged, placement)
         return tuple(c for c in changes if c.before in {None, *history.once_promoted})
     if judged not in placement.copies.values():
         return None
     if not record.restored:
-        return _changes.withdrawing(judged, placement, history.copies_made(holding.checkout_id))
+        return withdrawing(judged, placement, history.copies_made(holding.checkout_id))
     if not is_waiting and artifact.fingerprint == judged:  # Someone has brought it back since.
         return None
     outdated = {judged, *(change.before for change in record.changes)}
-    return _changes.restoring(record.restored, placement, outdated)
+    return restoring(record.restored, placement, outdated)
 
 
 def _undoing(undo: Record, history: History, checkout_id: int) -> tuple[Change, ...]:

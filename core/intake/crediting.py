@@ -1,7 +1,8 @@
 """Which skills an entry credits, and with which of their texts."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 
 import sqlalchemy as sa
 
@@ -9,16 +10,16 @@ from core.app import App
 from core.entries import loading
 from core.entries.model import Entry
 from core.intake.model import Credit
-from core.review.signalling import Texts, credited, signal_texts
+from core.review.signalling import Texts, credited, recount, signal_texts
 from core.search import index
 from core.secrets import mask
 from core.skills import catalog, clock, publish
 from core.skills.given import is_given
-from core.skills.model import Artifact
+from core.skills.model import Artifact, Kind
 from core.skills.publish import Workplace
 from core.skills.texts import of_artifact, skill_files
-from core.snapshots.fingerprint import UNKNOWN_TEXT, Fingerprint
-from core.store.tables import entries, entry_skills
+from core.snapshots.fingerprint import UNKNOWN_TEXT
+from core.store.tables import artifacts, entries, entry_skills
 from core.text import clean
 
 
@@ -35,11 +36,8 @@ def choices(app: App, entry_id: int) -> list[SkillChoice]:
         entry = loading.get(db, entry_id, app.viewer)
         own, scope_id = credited(db, entry.id), _scope_of(db, entry)
         uses = _uses_like(db, entry)
-        skills = [
-            skill
-            for skill in catalog.in_scopes(db, None, app.viewer)
-            if skill.has_files or skill.id in own
-        ]
+        known = catalog.in_scopes(db, None, app.viewer)
+    skills = [one for one in known if one.id in own or (one.has_files and not one.surface)]
     skills.sort(key=lambda s: (s.id not in own, s.scope_id != scope_id, -uses.get(s.id, 0)))
     return [SkillChoice(skill.id, skill.name, skill.id in own) for skill in skills]
 
@@ -66,18 +64,52 @@ def assign_named(app: App, entry_id: int, names: Sequence[str], place: Workplace
         return _replace(db, app, entry, kept, [skill for skill in named if skill.id not in kept])
 
 
-def texts_given(db: sa.Connection, app: App, place: Workplace, loaded: Sequence[Credit]) -> Texts:
-    """The text of each skill that the model was given, which an open agent keeps after an edit."""
-    texts = {}
-    for credit in loaded:
-        artifact = publish.note_use(db, app, place, credit.skill)
-        hashes: Fingerprint | None = credit.skill.revision
+class TurnCredit:
+    """What one turn's entries credit: its skills, or failing any, its instruction file."""
+
+    def __init__(
+        self, db: sa.Connection, app: App, place: Workplace, loaded: Sequence[Credit], at: datetime
+    ) -> None:
+        self._db, self._app, self._place, self._at = db, app, place, at
+        uses = (credit.skill for credit in loaded)
+        self._instructions = next((use for use in uses if use.kind is Kind.INSTRUCTIONS), None)
+        self.skills: Texts = dict(
+            self._text_given(credit) for credit in loaded if credit.skill != self._instructions
+        )
+
+    def give(self, entry_id: int, heir_of: int | None = None) -> None:
+        """The entry also inherits the skills of the one that it is `heir_of`."""
+        db = self._db
+        inherited = _of_skills(db, credited(db, heir_of)) if heir_of else {}
+        link(db, entry_id, {**inherited, **self.skills})
+        own = credited(db, entry_id)
+        skills = _of_skills(db, own)
+        row = db.execute(sa.select(*entries.c["surface", "extra"]).filter_by(id=entry_id)).one()
+        has_skill = bool(skills or row.extra.get("skills"))
+        if has_skill or self._instructions:
+            _unlink(db, entry_id, own.keys() - skills.keys())
+        if not has_skill and (file := self._instructions):
+            use = replace(file, name=f"{file.name}:{row.surface}")
+            link(db, entry_id, dict([self._text_given(Credit(use))]))
+
+    def _text_given(self, credit: Credit) -> tuple[int, str]:
+        """An open agent keeps the text that it was given, also after an edit."""
+        db, use, hashes = self._db, credit.skill, None
+        artifact = publish.artifact_of(db, self._place, use)
         if credit.given is not None:
-            known = skill_files(db, app.home, artifact.id)
-            fitting = (one for one, file in known if is_given(mask(clean(file)), credit.given))
-            hashes = next(fitting, None)
-        texts[artifact.id] = hashes.fingerprint if hashes else UNKNOWN_TEXT
-    return texts
+            known = skill_files(db, self._app.home, artifact.id)
+            hashes = next(
+                (h for h, file in known if is_given(mask(clean(file)), credit.given)), None
+            )
+        if not (hashes and use.is_outdated):
+            publish.note_use(db, self._app, self._place, use, self._at)
+        if credit.given is None or use.is_outdated:
+            hashes = hashes or use.hashes
+        return artifact.id, hashes.fingerprint if hashes else UNKNOWN_TEXT
+
+
+def texts_given(db: sa.Connection, app: App, place: Workplace, loaded: Sequence[Credit]) -> Texts:
+    return TurnCredit(db, app, place, loaded, app.now()).skills
 
 
 def link(db: sa.Connection, entry_id: int, texts: Texts) -> None:
@@ -98,6 +130,8 @@ def link(db: sa.Connection, entry_id: int, texts: Texts) -> None:
 def _replace(
     db: sa.Connection, app: App, entry: Entry, kept: Texts, added: Sequence[Artifact]
 ) -> Entry:
+    if any(skill.kind is not Kind.INSTRUCTIONS for skill in added):
+        kept = _of_skills(db, kept)
     dropped = {one: text for one, text in credited(db, entry.id).items() if one not in kept}
     texts = {skill.id: _text_behind(db, skill, entry) for skill in added}
     signal_texts(db, entry, dropped, None, app.now())
@@ -106,10 +140,16 @@ def _replace(
         extra = {name: value for name, value in entry.extra.items() if name != "skills"}
         db.execute(entries.update().filter_by(id=entry.id).values(extra=extra))
     link(db, entry.id, texts)
-    added_texts = {one: text for one, text in credited(db, entry.id).items() if one not in kept}
-    signal_texts(db, entry, added_texts, entry.outcome, app.now())
+    recount(db, entry.thread, app.now())
     index.refresh(db, [entry.id])
     return loading.get(db, entry.id)
+
+
+def _of_skills(db: sa.Connection, texts: Texts) -> Texts:
+    """Without an instruction file, which gets the credit only for work with no skill."""
+    files = sa.select(artifacts.c.id).filter_by(kind=Kind.INSTRUCTIONS)
+    left_out = set(db.scalars(files.where(artifacts.c.id.in_(list(texts))))) if texts else set()
+    return {one: text for one, text in texts.items() if one not in left_out}
 
 
 def _text_behind(db: sa.Connection, skill: Artifact, entry: Entry) -> str | None:

@@ -1,11 +1,11 @@
 """Which project a folder belongs to. Every hook worker runs this, so it starts no `git`."""
 
 import os
-import re
 import stat
 from pathlib import Path
 from typing import NamedTuple
 
+from core.projects import remotes
 from core.text import clean
 
 
@@ -33,37 +33,19 @@ def is_repository(folder: Path) -> bool:
 
 
 def project_at(root: Path) -> Project:
-    git = root / ".git"
-    if git.is_file():  # A worktree or a submodule: the file says where the repository is.
-        git = root / _read(git).removeprefix("gitdir:").strip()
-    clone = root
-    if shared := _read(git / "commondir").strip():
-        git = (git / shared).resolve()
-        clone = git.parent if git.name == ".git" else root
-    remote, *others = _remotes(_read(git / "config")) or [None]
-    return Project(root, clone, remote, tuple(filter(None, others)))
+    git = git_folder(root)
+    is_worktree = git != _own_git_folder(root) and git.name == ".git"
+    remote, *others = remotes.listed(remotes.read_settings(git / "config")) or [None]
+    return Project(root, git.parent if is_worktree else root, remote, tuple(filter(None, others)))
 
 
-def remote_identity(url: str) -> str | None:
-    """The same for every spelling of one remote, and free of credentials."""
-    address = re.fullmatch(r"\w[\w+]*://(?:[^/]*@)?([^/:@]+)(?::\d*)?/(.+)", url) or re.fullmatch(
-        r"(?:[^/]*@)?([^/:@]+):(?!//)(.+)", url
-    )
-    if not address:
-        return None
-    path = re.split("[?#]", address[2])[0].strip("/").removesuffix(".git")
-    return f"{address[1]}/{path}".lower()
+def git_folder(root: Path) -> Path:
+    """The one with the settings, which a repository's worktrees share."""
+    git = _own_git_folder(root)
+    shared = remotes.read_settings(git / "commondir").strip()
+    return (git / shared).resolve() if shared else git
 
 
-def _remotes(config: str) -> list[str | None]:
-    """The first is `origin`, if there is one."""
-    urls = {}
-    for section in re.split(r"(?m)^[ \t]*\[", config):
-        name = re.match(r'remote "(.+)"', section)
-        if name and (url := re.search(r'(?mi)^[ \t]*url[ \t]*=[ \t]*"?([^\s"]+)', section)):
-            urls[name[1]] = url[1]
-    return [remote_identity(urls[name]) for name in sorted(urls, key=lambda name: name != "origin")]
-
-
-def _read(file: Path) -> str:
-    return file.read_text("utf-8", "replace") if file.is_file() else ""
+def _own_git_folder(root: Path) -> Path:
+    """In a worktree or a submodule, .git is a file that says where it is."""
+    return root / (remotes.read_settings(root / ".git").removeprefix("gitdir:").strip() or ".git")

@@ -4,7 +4,7 @@ Earlier releases took in all of a folder, and a new line in a .gitignore has the
 fingerprints taken before it. The snapshot tells what the text would be called now.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,13 +13,13 @@ import sqlalchemy as sa
 from core.errors import OutcomeError
 from core.files import real_path
 from core.home import Home
-from core.skills import catalog, scopes, texts
-from core.skills.model import REGISTRY, Artifact, Checkout, Kind
+from core.skills import catalog, texts
+from core.skills.model import REGISTRY, Checkout, Kind
 from core.snapshots import archive
 from core.snapshots.bundle import Bundle, read_bundle
 from core.store.tables import artifacts, revisions, tallies
 
-_INHERITED = ("seen", "first_seen", "parent", "minor", "announced")
+_INHERITED = ("seen", "first_seen", "parent", "minor", "announced", "is_past")
 
 
 def examine(db: sa.Connection, home: Home, folders: Mapping[int, Path | None]) -> None:
@@ -29,7 +29,7 @@ def examine(db: sa.Connection, home: Home, folders: Mapping[int, Path | None]) -
             revisions.c.artifact_id, revisions.c.fingerprint, revisions.c.snapshot.is_not(None)
         )
         .join(artifacts)
-        .where(artifacts.c.id.in_(folders), artifacts.c.kind != Kind.CARD)
+        .where(artifacts.c.id.in_(folders), artifacts.c.kind.in_((Kind.SKILL, Kind.PLUGIN)))
         .where(revisions.c.paths.is_(None))
         .order_by(revisions.c.id)
     )
@@ -42,10 +42,12 @@ def restate(
     db: sa.Connection, home: Home, artifact_id: int, fingerprint: str, folder: Path | None
 ) -> None:
     """If the snapshot holds more than would be text in `folder`, it becomes a name of the rest."""
-    stored = None
-    with suppress(OutcomeError):  # A damaged snapshot is refused when someone asks for it.
-        stored = texts.snapshot_of(db, home, artifact_id, fingerprint)
-    text = stored and stored.text_in(folder and real_path(folder))
+    text = None
+    # A damaged snapshot is refused when someone asks for it. Without git, secret files still go.
+    with suppress(OutcomeError):
+        if stored := texts.snapshot_of(db, home, artifact_id, fingerprint):
+            text = stored.without_secret_files()
+            text = stored.text_in(folder and real_path(folder))
     _note_paths(db, artifact_id, fingerprint, text)
     if not text or text.fingerprint == fingerprint:
         return
@@ -57,8 +59,7 @@ def restate(
     archive.keep(home, text)
     name = text.fingerprint
     if not texts.is_known(db, artifact_id, name):
-        texts.insert(db, artifact_id, text.hashes, **row._asdict())
-        _note_paths(db, artifact_id, name, text)
+        texts.insert(db, artifact_id, text.hashes, paths=sorted(text.files), **row._asdict())
     texts.share(db, home, artifact_id, name)
     known = texts.by_name(texts.of_artifact(db, artifact_id))
     if row.same_as is None and known[name] != known[fingerprint]:
@@ -83,22 +84,6 @@ def recognise_imported(db: sa.Connection, checkout: Checkout) -> None:
                 if strangers & set(whole.names):
                     texts.insert(db, artifact.id, whole, same_as=text, announced=True, paths=[])
                     strangers -= set(whole.names)
-
-
-def reunite(db: sa.Connection, plugins: Sequence[Artifact], scope_ids: Collection[int]) -> None:
-    """The first release took a skill for a plugin's if it was in a category or behind a link."""
-    known = texts.of_artifacts(db, [plugin.id for plugin in plugins])
-    for plugin in plugins:
-        if ":" in plugin.name or any(text.first_seen for text in known[plugin.id]):
-            continue
-        twins = (
-            sa.select(artifacts.c.id)
-            .join(revisions)
-            .where(artifacts.c.scope_id.in_(scope_ids), artifacts.c.kind == Kind.SKILL)
-            .where(revisions.c.fingerprint.in_(texts.by_name(known[plugin.id])))
-        )
-        if twin := db.scalar(twins.order_by(artifacts.c.id).limit(1)):
-            scopes.merge_artifact(db, plugin.id, twin)
 
 
 def _note_paths(db: sa.Connection, artifact_id: int, fingerprint: str, text: Bundle | None) -> None:

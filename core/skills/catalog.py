@@ -8,12 +8,13 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
-from core.app import App, Viewer
+from core.app import App
 from core.errors import OutcomeError
 from core.skills import clock
 from core.skills.model import Artifact, Checkout, Kind, Placement
 from core.snapshots.fingerprint import Fingerprint
 from core.store.tables import artifacts, checkouts, revisions, scopes
+from core.team import Viewer, may_see_machine
 
 
 class UnknownArtifactError(OutcomeError):
@@ -26,7 +27,11 @@ class UnknownArtifactError(OutcomeError):
 
 def visible(viewer: Viewer | None) -> sa.ColumnElement[bool]:
     """A project's skills are the team's. Those of a home folder or a plugin are their owner's."""
-    return sa.true()
+    if viewer is None:
+        return sa.true()
+    of_scope = scopes.alias()
+    allowed = sa.select(of_scope.c.id).where(may_see_machine(viewer, of_scope.c.machine_id))
+    return artifacts.c.scope_id.in_(allowed)
 
 
 def in_scopes(
@@ -59,12 +64,14 @@ def named(
 ) -> list[Artifact]:
     """The artifacts of that name: those with files first, then in the order of the scopes.
 
-    Failing any, an instruction file answers to either half of its name.
+    Failing any, a skill answers to the name in its frontmatter, and an instruction file to either
+    half of its own.
     """
     known, folded = in_scopes(db, scope_ids, viewer), name.casefold()
     found = (
         [one for one in known if one.name == name]
         or [one for one in known if one.name.casefold() == folded]
+        or [one for one in known if (one.placement.title or "").casefold() == folded != ""]
         or [one for one in known if one.surface and folded in one.name.casefold().split(":")]
     )
     if not found:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -13,6 +14,7 @@ from core.skills.standing import Standing
 from core.skills.texts import Text
 from core.snapshots.fingerprint import UNKNOWN_TEXT
 from core.store.tables import checkouts, holdings
+from core.text import clean
 
 
 class Holding(NamedTuple):
@@ -20,7 +22,7 @@ class Holding(NamedTuple):
 
     checkout_id: int
     placement: Placement
-    modified: float = 0  # When its text was written, as Unix time.
+    modified: float = 0  # When its text was written or committed, as Unix time.
 
 
 class Clone(NamedTuple):
@@ -43,6 +45,14 @@ def on_machine(db: sa.Connection, machine_id: str) -> list[Checkout]:
     holders = checkouts.select().where(checkouts.c.id.in_(sa.select(holdings.c.checkout_id)))
     rows = db.execute(holders.filter_by(machine_id=machine_id))
     return [Checkout(**row._mapping) for row in rows]
+
+
+def reported_copies(db: sa.Connection, machine_id: str, root: Path) -> set[tuple[str, str]]:
+    """Each folder that a clone last reported, with the fingerprint of its very files."""
+    query = sa.select(holdings.c.placement).join(checkouts)
+    stored = db.scalars(query.filter_by(machine_id=machine_id, root=clean(str(root))))
+    placements = map(Placement.from_json, stored)
+    return {copy for one in placements for copy in {**one.copies, **one.exact}.items()}
 
 
 def is_behind(artifact: Artifact, placement: Placement, known: Sequence[Text]) -> bool:
@@ -118,10 +128,10 @@ class Look:
         if self._is_leader:
             return True
         if (before := self.before.get(self.now.checkout_id)) is None:
-            # With no earlier look to compare, only the files' dates tell new from stale.
+            # With no earlier look to compare, only the dates tell new from stale.
             leader = self.before.get(self.artifact.checkout_id or 0)
             is_newer = self._is_new(text) or self._age(text) > self._age(self._current)
-            return is_newer and (leader is None or self.now.modified >= leader.modified)
+            return is_newer and (leader is None or self.now.modified > leader.modified)
         if before.placement.copies == self.now.placement.copies:
             return False
         return before.placement.text == self._current or self._is_new(text)
@@ -130,7 +140,9 @@ class Look:
         """It was never current, and is more than a minor edit of a version that was left."""
         found = texts.by_name(self.known).get(text)
         origins = {text, _origin(self.known, self._current)}
-        return bool(found and not found.seen and _origin(self.known, text) in origins)
+        return bool(
+            found and not (found.seen or found.is_past) and _origin(self.known, text) in origins
+        )
 
     def _age(self, text: str | None) -> int:
         return next((place for place, t in enumerate(self.known) if text in t.names), -1)

@@ -47,6 +47,7 @@ class Placement:
     # The fingerprint of the very files, where they count as another text: see core.skills.texts.
     exact: Mapping[str, str] = field(default_factory=dict)
     unranked: str | None = None  # Why the files that are there have no fingerprint.
+    title: str | None = None  # The name in its frontmatter, by which some agents know it.
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Placement":

@@ -1,6 +1,6 @@
 """Telling the ledger which texts this machine holds, so that a bot elsewhere can judge them."""
 
-import os
+import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -10,20 +10,24 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from core.app import App
-from core.files import locked, sweep_drafts
-from core.home import Home
+from core.files import is_gone, locked, sweep_drafts
 from core.projects import registry
 from core.projects.identity import Project, find_project, project_at
 from core.skills import aliases, catalog, clones, scopes, texts
-from core.skills.catalog import update as update
 from core.skills.model import Artifact, Checkout, Kind, Placement, ScopeKind
-from core.skills.scan import scan_folder
+from core.skills.scan import Sighting, scan_folder
 from core.skills.sightings import report
 from core.skills.usage import SkillUse
 from core.snapshots import archive, moves
 from core.snapshots.bundle import TooLargeError
 from core.snapshots.fingerprint import Fingerprint
-from core.store.tables import artifacts
+
+log = logging.getLogger(__name__)
+
+_CLOSED = (
+    "The skills in %s were not looked at: %s. On macOS a service needs Full Disk Access for"
+    " Documents, Desktop and Downloads."
+)
 
 
 @dataclass(frozen=True)
@@ -63,9 +67,6 @@ def visit_project(app: App, project: Project) -> Workplace:
     home = publish(app, project_at(app.home.user), take_over=True)
     with app.ledger.write() as db:
         plugins = scopes.machine_scope(db, app.home, ScopeKind.PLUGINS)
-        if unshelved := catalog.in_scopes(db, [plugins]):
-            aliases.examine(db, app.home, dict.fromkeys(plugin.id for plugin in unshelved))
-            aliases.reunite(db, unshelved, [checkout.scope_id, home.scope_id])
         place = Workplace(project, checkout, home.scope_id, plugins)
         return _with_own_texts(db, place, [checkout, *reachable])
 
@@ -77,11 +78,11 @@ def publish(app: App, project: Project, *, take_over: bool = False) -> Checkout:
         moves.finish(home)
         for folder in (home.path, home.snapshots):
             sweep_drafts(folder)
-        keep = partial(archive.keep, home)
-        sightings = scan_folder(project.root, keep, is_home=project.root == home.user, home=home)
+        sightings = _look(app, project.root)
         with app.ledger.write() as db:
             checkout = scopes.project_checkout(db, home, project)
-            report(db, app, checkout, project.root, sightings, is_visit=take_over)
+            if sightings is not None:
+                report(db, app, checkout, project.root, sightings, is_visit=take_over)
             for vanished in _vanished(db, checkout):
                 report(db, app, vanished, Path(vanished.root), {}, is_visit=False)
     return checkout
@@ -93,32 +94,45 @@ def publish_known(app: App) -> None:
         publish(app, project_at(root))
 
 
-def note_use(db: sa.Connection, app: App, place: Workplace, use: SkillUse) -> Artifact:
-    """The artifact that a turn loaded, whose text the ledger now knows."""
+def note_use(
+    db: sa.Connection, app: App, place: Workplace, use: SkillUse, at: datetime
+) -> Artifact:
+    """The artifact that a turn used `at` that time, whose text the ledger now knows."""
+    artifact = artifact_of(db, place, use)
+    if use.kind is Kind.INSTRUCTIONS and use.hashes:
+        _note_instructions(db, app, artifact, use.hashes, use.is_outdated, at)
+    elif use.hashes and use.is_outdated:
+        texts.add_past(db, app.home, artifact.id, use.hashes, at, is_partial=use.is_partial)
+    elif use.hashes:
+        texts.add(db, app.home, artifact.id, use.hashes, app.now(), artifact.fingerprint)
+    if artifact.kind is Kind.PLUGIN and not use.is_outdated:
+        _make_current(db, app, artifact, use.hashes)
+    return catalog.get(db, artifact.id)
+
+
+def artifact_of(db: sa.Connection, place: Workplace, use: SkillUse) -> Artifact:
     scope_id = {
         ScopeKind.PROJECT: place.checkout.scope_id,
         ScopeKind.HOME: place.home_scope,
         ScopeKind.PLUGINS: place.plugin_scope,
     }[use.scope]
-    artifact = catalog.find_or_create(db, scope_id, use.name, use.kind)
-    if use.revision:
-        add_text(db, app.home, artifact.id, use.revision, app.now())
-    if artifact.kind is Kind.PLUGIN:  # No survey finds it: its text is the one last loaded.
-        aliases.examine(db, app.home, {artifact.id: None})
-        update(db, artifact, _as_loaded(db, artifact, use.revision), app.now())
-    return catalog.get(db, artifact.id)
+    return catalog.find_or_create(db, scope_id, use.name, use.kind)
 
 
-def add_text(
-    db: sa.Connection,
-    home: Home,
-    artifact_id: int,
-    hashes: Fingerprint,
-    now: datetime | None = None,
-) -> None:
-    """Make a text known, as an edit of the current one."""
-    current = db.scalar(sa.select(artifacts.c.fingerprint).filter_by(id=artifact_id))
-    texts.add(db, home, artifact_id, hashes, now, current)
+def _look(app: App, root: Path) -> dict[str, Sighting] | None:
+    """None if the folder is closed to this process. What others have seen of it then stands."""
+    home = app.home
+    try:
+        found = scan_folder(root, partial(archive.keep, home), is_home=root == home.user, home=home)
+    except PermissionError as error:
+        log.warning(_CLOSED, error.filename, error.strerror)
+        return None
+    if found:
+        with app.ledger.read() as db:
+            reported = clones.reported_copies(db, home.machine_id, root)
+        for sighting in found.values():
+            sighting.date_by_git(root, but=reported)
+    return found
 
 
 def _vanished(db: sa.Connection, beside: Checkout) -> list[Checkout]:
@@ -127,17 +141,39 @@ def _vanished(db: sa.Connection, beside: Checkout) -> list[Checkout]:
         other
         for other in clones.on_machine(db, beside.machine_id)
         if other != beside
-        if other.root == beside.root
-        or (other.scope_id == beside.scope_id and not os.path.isdir(other.root))
+        if other.root == beside.root or (other.scope_id == beside.scope_id and is_gone(other.root))
     ]
 
 
-def _as_loaded(db: sa.Connection, plugin: Artifact, hashes: Fingerprint | None) -> Artifact:
+def _note_instructions(
+    db: sa.Connection,
+    app: App,
+    artifact: Artifact,
+    hashes: Fingerprint,
+    is_outdated: bool,
+    at: datetime,
+) -> None:
+    """The newest text that was drafted under is current, or one that the file has gone back to."""
+    known = texts.by_name(texts.of_artifact(db, artifact.id))
+    since = known[artifact.fingerprint].first_seen if artifact.fingerprint else None
+    if is_outdated and since and (at < since or hashes.fingerprint in known):
+        texts.add_past(db, app.home, artifact.id, hashes, at)
+    else:
+        texts.add(db, app.home, artifact.id, hashes, at, artifact.fingerprint)
+        _make_current(db, app, artifact, hashes)
+
+
+def _make_current(db: sa.Connection, app: App, used: Artifact, hashes: Fingerprint | None) -> None:
+    """For the artifacts that no scan finds."""
     if hashes is None:
-        why = f"{plugin.name} has no fingerprint: {TooLargeError()}"
-        return replace(plugin, missing=True, placement=Placement(warnings=(why,), unranked=why))
-    text = texts.by_name(texts.of_artifact(db, plugin.id))[hashes.fingerprint]
-    return replace(plugin, hashes=text.hashes, missing=False, placement=Placement())
+        why = f"{used.name} has no fingerprint: {TooLargeError()}"
+        now = replace(used, missing=True, placement=Placement(warnings=(why,), unranked=why))
+    else:
+        if used.kind is Kind.PLUGIN:
+            aliases.examine(db, app.home, {used.id: None})
+        text = texts.by_name(texts.of_artifact(db, used.id))[hashes.fingerprint]
+        now = replace(used, hashes=text.hashes, missing=False, placement=Placement())
+    catalog.update(db, used, now, app.now())
 
 
 def _with_own_texts(

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from core.app import App
 from core.errors import OutcomeError
 from core.files import locked, real_path
-from core.skills import texts
+from core.skills import catalog, texts
 from core.skills.model import Artifact
 from core.snapshots import archive, rewriting
 from core.snapshots.fingerprint import short
@@ -31,6 +31,7 @@ def stored(app: App, artifact: Artifact) -> list[Stored]:
     columns = revisions.c["fingerprint", "first_seen", "paths", "same_as"]
     query = sa.select(*columns, revisions.c.snapshot.is_not(None).label("shared"))
     with app.ledger.read() as db:
+        catalog.get(db, artifact.id, app.viewer)
         rows = db.execute(query.filter_by(artifact_id=artifact.id).order_by(revisions.c.id)).all()
     return [
         Stored(row.fingerprint, row.first_seen, len(row.paths or ()), row.same_as)

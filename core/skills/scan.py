@@ -1,24 +1,23 @@
 """Finding the skills and cards under one folder."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from core.errors import OutcomeError
 from core.files import real_path
-from core.harnesses import all_harnesses
 from core.home import Home
-from core.skills.folders import OTHER_AGENTS, SkillFolders
+from core.projects import git
+from core.projects.identity import is_repository
+from core.skills.folders import SkillFolders
+from core.skills.given import frontmatter_of
 from core.skills.model import REGISTRY, Kind, Placement
-from core.snapshots.bundle import MAX_BYTES, Bundle, line_ending_warnings, read_bundle
+from core.snapshots.bundle import MAX_BYTES, Bundle, line_ending_warnings, read_bundle, skill_file
 from core.snapshots.fingerprint import SKILL_FILE, Fingerprint, card_hashes
 from core.snapshots.modes import no_wider
 
 CARDS = "memory/cards"
-HOME_HARNESSES = (".agents", *(harness.folder for harness in all_harnesses()))
-HARNESSES = tuple(dict.fromkeys((*HOME_HARNESSES, *OTHER_AGENTS)))
-_OUTSIDE = "is a link that leaves the project, so it is ranked and never written"
 
 
 @dataclass
@@ -31,6 +30,14 @@ class Sighting:
     warnings: list[str] = field(default_factory=list)
     unranked: str | None = None  # Why one of its copies could not be read.
     modified: dict[str, float] = field(default_factory=dict)  # When each copy was last written.
+    frontmatter: dict[str, dict[str, str]] = field(default_factory=dict)  # Of each copy.
+
+    def date_by_git(self, root: Path, but: Collection[tuple[str, str]]) -> None:
+        """A checkout gives old files the date of today, so git is asked, once for each text."""
+        for folder, hashes in self.copies.items() if is_repository(root) else ():
+            if (folder, hashes.fingerprint) not in but:
+                committed = git.committed_at(real_path(root / folder))
+                self.modified[folder] = committed or self.modified[folder]
 
     def placement(self, promoted: str | None, written: Mapping[str, str | None]) -> Placement:
         """A lone edit of the promoted text is the current one, whichever copy it was made in.
@@ -48,7 +55,8 @@ class Sighting:
         ]
         edited = [folder for folder in contenders if copies[folder] != promoted]
         current = edited[0] if len(edited) == 1 else next(iter(contenders), None)
-        return Placement(copies, current, tuple(self.vacancies), tuple(self.warnings))
+        title = self.frontmatter.get(current or "", {}).get("name")
+        return Placement(copies, current, tuple(self.vacancies), tuple(self.warnings), title=title)
 
 
 def scan_folder(
@@ -56,35 +64,34 @@ def scan_folder(
 ) -> dict[str, Sighting]:
     """Every artifact under `root`, by name. Each skill text found is handed to `keep`.
 
-    With `home`, moved config folders and the user's own skills are taken into account.
+    With `home`, moved config folders and the user's own skills are taken into account. Raises
+    PermissionError if the folder is closed to us, as macOS closes Documents to a service.
     """
-    if not root.is_dir():
-        return {}
-    cards = {} if is_home else _cards(root)
-    return cards | _skills(SkillFolders(root, is_home=is_home, home=home), keep)
+    skills = _skills(SkillFolders(root, is_home=is_home, home=home), keep)
+    return skills if is_home else _cards(root) | skills
 
 
 def read_copy(root: Path, folder: str) -> Bundle:
     """It is as private as the folders above it make it."""
     bundle = read_bundle(root / folder, in_registry=folder.startswith(REGISTRY))
-    mode = bundle.folders["."]
+    mode = bundle.folders.get(".", 0o777)
     for parent in real_path(root / folder).parents:
         if root in parent.parents:
             mode = no_wider(mode, parent.stat().st_mode)
     # A cloned repository must not be able to send one of the user's notes to a shared ledger.
-    file = root / folder / SKILL_FILE
+    file = skill_file(root / folder)
     is_foreign = file.is_symlink() and root not in real_path(file).parents
     return replace(
         bundle, folders={**bundle.folders, ".": mode}, is_private=bundle.is_private or is_foreign
     )
 
 
-def _skills(shelves: SkillFolders, keep: Callable[[Bundle], None]) -> dict[str, Sighting]:
+def _skills(folders: SkillFolders, keep: Callable[[Bundle], None]) -> dict[str, Sighting]:
     found: dict[str, Sighting] = {}
-    for copy in shelves.copies:
+    for copy in folders.copies:
         sighting = found.setdefault(copy.name, Sighting(Kind.SKILL))
         try:
-            bundle = read_copy(shelves.root, copy.folder)
+            bundle = read_copy(folders.root, copy.folder)
         except (OutcomeError, OSError) as error:
             sighting.unranked = f"{copy.folder} has no fingerprint: {error}"
             sighting.warnings.append(sighting.unranked)
@@ -93,10 +100,13 @@ def _skills(shelves: SkillFolders, keep: Callable[[Bundle], None]) -> dict[str, 
         sighting.copies[copy.folder] = bundle.hashes
         sighting.modified[copy.folder] = bundle.modified
         sighting.warnings += [f"{copy.folder}: {warning}" for warning in bundle.warnings]
-        if not shelves.contains(copy.file):
-            sighting.warnings.append(f"{copy.folder} {_OUTSIDE}")
+        text = bundle.files[SKILL_FILE].data.decode(errors="replace")
+        sighting.frontmatter[copy.folder] = frontmatter_of(text)
+        if why := folders.why_unwritable(copy.folder):
+            sighting.warnings.append(f"{copy.folder} {why}, so it is ranked and never written")
     for name, sighting in found.items():
-        sighting.vacancies = shelves.vacancies(name)
+        fields = (frontmatter.keys() for frontmatter in sighting.frontmatter.values())
+        sighting.vacancies = folders.vacancies(name, set().union(*fields))
     return found
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
+from core.files import is_gone
 from core.home import Home
 from core.projects.identity import Project
 from core.skills import clock
@@ -20,10 +21,10 @@ _REMOTE = "remote:"
 def project_checkout(db: sa.Connection, home: Home, project: Project) -> Checkout:
     if project.root == home.user:
         return home_checkout(db, home)
-    here = clean(f"path:{home.machine_id}:{project.clone}")
-    remote = project.remote and _REMOTE + project.remote
+    here, remote = _identities(home, project)
     by_path, by_remote = _scope_named(db, here), remote and _scope_named(db, remote)
-    scope_id = by_remote or by_path or _create(db, ScopeKind.PROJECT, project.name)
+    scope_id = by_remote or by_path or _moved_here(db, home, project)
+    scope_id = scope_id or _create(db, ScopeKind.PROJECT, project.name)
     if by_path and by_path != scope_id and _is_same_project(db, by_path, project):
         _merge(db, by_path, scope_id)  # It was used before it got a remote that others know.
     if by_path != scope_id:
@@ -33,17 +34,55 @@ def project_checkout(db: sa.Connection, home: Home, project: Project) -> Checkou
     return _checkout(db, home, scope_id, project.root)
 
 
+def known_checkout(db: sa.Connection, home: Home, project: Project) -> Checkout:
+    """Without writing. A folder that the ledger has not met gets an id that names nothing."""
+    here, remote = _identities(home, project)
+    scope_id = (remote and _scope_named(db, remote)) or _scope_named(db, here) or 0
+    if project.root == home.user:
+        scope_id = known_machine_scope(db, home, ScopeKind.HOME)
+    root = clean(str(project.root))
+    place = checkouts.select().filter_by(scope_id=scope_id, machine_id=home.machine_id, root=root)
+    row = db.execute(place).one_or_none()
+    return Checkout(row.id if row else 0, scope_id, home.machine_id, _machine_name(), root)
+
+
 def home_checkout(db: sa.Connection, home: Home) -> Checkout:
     return _checkout(db, home, machine_scope(db, home, ScopeKind.HOME), home.user)
 
 
 def machine_scope(db: sa.Connection, home: Home, kind: ScopeKind) -> int:
-    identity = f"{kind}:{home.machine_id}"
-    scope_id = _scope_named(db, identity)
+    scope_id = known_machine_scope(db, home, kind)
     if not scope_id:
         scope_id = _create(db, kind, f"{kind} on {_machine_name()}", home.machine_id)
-        _name(db, scope_id, identity)
+        _name(db, scope_id, f"{kind}:{home.machine_id}")
     return scope_id
+
+
+def known_machine_scope(db: sa.Connection, home: Home, kind: ScopeKind) -> int:
+    return _scope_named(db, f"{kind}:{home.machine_id}") or 0
+
+
+def path_identity(machine_id: str, folder: Path | str) -> str:
+    return clean(f"path:{machine_id}:{folder}")
+
+
+def _identities(home: Home, project: Project) -> tuple[str, str | None]:
+    remote = project.remote and _REMOTE + project.remote
+    return path_identity(home.machine_id, project.clone), remote
+
+
+def _moved_here(db: sa.Connection, home: Home, project: Project) -> int | None:
+    """A project with no remote is known by its folder. If that is gone, its name has to do."""
+    namesakes = (
+        sa.select(checkouts.c.scope_id, checkouts.c.root)
+        .join(scopes)
+        .where(checkouts.c.machine_id == home.machine_id, scopes.c.kind == ScopeKind.PROJECT)
+        .where(scopes.c.name == project.name)
+    )
+    rows = db.execute(namesakes.order_by(checkouts.c.id.desc())).all()
+    in_use = {row.scope_id for row in rows if not is_gone(row.root)}
+    left = (row.scope_id for row in rows if row.scope_id not in in_use)
+    return next((one for one in left if _is_same_project(db, one, project)), None)
 
 
 def _machine_name() -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -36,12 +37,13 @@ def report(
     standings = standing.load(db, ids)
     for artifact in everything:
         sighting, its_texts = sightings.get(artifact.name), known[artifact.id]
-        if artifact.kind is Kind.PLUGIN and sighting is None:
+        if artifact.kind in {Kind.PLUGIN, Kind.INSTRUCTIONS} and sighting is None:
             continue
         its_standing = _by_present_names(standings[artifact.id], its_texts)
+        before = held[artifact.id].get(checkout.id)
         look = Look(
             artifact=artifact,
-            now=_holding(checkout, sighting, its_texts, its_standing),
+            now=_holding(checkout, sighting, its_texts, its_standing, before),
             before=held[artifact.id],
             known=its_texts,
             standing=its_standing,
@@ -80,9 +82,21 @@ def _add_texts(
     for artifact in everything:
         if sighting := sightings.get(artifact.name):
             before = held[artifact.id].get(checkout.id)
+            if leader := None if before else held[artifact.id].get(artifact.checkout_id or 0):
+                _add_older_copies(db, app, artifact, sighting, leader.modified)
             placement = before.placement if before else Placement()
             _add_copies(db, app, artifact, root, sighting, placement, known[artifact.id])
     aliases.examine(db, app.home, in_reach)
+
+
+def _add_older_copies(
+    db: sa.Connection, app: App, artifact: Artifact, sighting: Sighting, than: float
+) -> None:
+    """What a clone of an old branch shows at first sight is no edit of the current text."""
+    for folder, written in sighting.modified.items():
+        if written <= than:
+            at = datetime.fromtimestamp(max(written, 0), UTC)
+            texts.add_past(db, app.home, artifact.id, sighting.copies[folder], at)
 
 
 def _add_copies(
@@ -101,12 +115,11 @@ def _add_copies(
             if not is_card and app.home.machine_id not in text.kept_by:
                 texts.add(db, app.home, artifact.id, hashes, app.now(), None)
             continue
-        if earlier and not is_card:  # The only change may be in what git ignores.
-            for name in dict.fromkeys((earlier, before.exact.get(folder, earlier))):
+        edited = before.exact.get(folder, earlier)
+        if earlier and edited and not is_card:  # The only change may be in what git ignores.
+            for name in dict.fromkeys((earlier, edited)):
                 aliases.restate(db, app.home, artifact.id, name, root / folder)
-        parent = earlier or artifact.fingerprint
-        parent = texts.aliases(db, [artifact.id])[artifact.id].get(parent or "", parent)
-        texts.add(db, app.home, artifact.id, hashes, app.now(), parent)
+        texts.add(db, app.home, artifact.id, hashes, app.now(), edited or artifact.fingerprint)
 
 
 def _first_folder(root: Path, sighting: Sighting | None) -> Path | None:
@@ -114,7 +127,11 @@ def _first_folder(root: Path, sighting: Sighting | None) -> Path | None:
 
 
 def _holding(
-    checkout: Checkout, sighting: Sighting | None, known: list[Text], its_standing: Standing
+    checkout: Checkout,
+    sighting: Sighting | None,
+    known: list[Text],
+    its_standing: Standing,
+    before: Holding | None,
 ) -> Holding:
     if sighting is None:
         return Holding(checkout.id, Placement())
@@ -124,6 +141,8 @@ def _holding(
     written = its_standing.written.get(checkout.id, {})
     placement = replace(sighting, copies=copies).placement(its_standing.promoted, written)
     modified = sighting.modified.get(placement.current or "", 0)
+    if before and before.placement.text == placement.text:
+        modified = before.modified
     return Holding(checkout.id, replace(placement, exact=exact), modified)
 
 

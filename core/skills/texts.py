@@ -1,54 +1,26 @@
 """The texts that each artifact has had, in the order in which they first appeared."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
+from math import inf
 
 import sqlalchemy as sa
 
 from core.errors import OutcomeError
 from core.home import Home
+from core.skills.edits import minor_edit_of, without_new_data
 from core.snapshots import archive
 from core.snapshots.bundle import Bundle
 from core.snapshots.fingerprint import SKILL_FILE, Fingerprint
 from core.store.columns import Row
 from core.store.tables import artifacts, revisions
 
-_Files = Mapping[str, bytes]  # By path.
-
 _MOST_COMPARED = 20  # Earlier texts of which a new one may be a minor edit.
 _LIGHT = [column for column in revisions.c if column.name not in {"snapshot", "paths"}]
 _IS_ALIAS = revisions.c.same_as.is_not(None)
-
-
-def minor_edit_of(new: _Files, before: _Files, earlier: Iterable[tuple[str, _Files]]) -> str | None:
-    """The earlier text that `new` repeats, but for white space and added files.
-
-    `before` is the text that was edited. A file that `new` has on top must be new or untouched,
-    as those are that a rollback leaves: otherwise rewriting an added file would pass for adding it.
-    Of several texts the fullest wins, and then the first.
-    """
-    now, edited = _squeezed(new), _squeezed(before)
-    rewritten = {path for path in now.keys() & edited.keys() if now[path] != edited[path]}
-    sizes = {
-        fingerprint: len(files)
-        for fingerprint, files in earlier
-        if rewritten <= files.keys() <= now.keys() and _squeezed(files).items() <= now.items()
-    }
-    return max(sizes, key=sizes.__getitem__, default=None)
-
-
-def _squeezed(files: _Files) -> dict[str, str | bytes]:
-    return {path: _without_white_space(data) for path, data in files.items()}
-
-
-def _without_white_space(data: bytes) -> str | bytes:
-    try:
-        return data if b"\0" in data else "".join(data.decode("utf-8-sig").split())
-    except UnicodeDecodeError:
-        return data
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,6 +35,9 @@ class Text:
     announced: bool
     shared: bool  # The ledger has its snapshot.
     kept_by: frozenset[str]  # The machines that have one.
+    source: str | None = None  # The very files that were edited: `parent`, or another name of it.
+    is_past: bool = False  # It came to light after a later one.
+    is_partial: bool = False  # Only a transcript showed it, so it cannot be restored.
 
     @property
     def revision(self) -> Fingerprint:
@@ -133,7 +108,7 @@ def bundle_of(db: sa.Connection, home: Home, artifact_id: int, fingerprint: str)
     """The text's files, or None if neither this machine nor the ledger has a sound snapshot."""
     with suppress(OutcomeError):
         if bundle := snapshot_of(db, home, artifact_id, fingerprint):
-            return bundle.text_in(None)
+            return bundle.without_secret_files()
     return None
 
 
@@ -157,9 +132,30 @@ def add(
 ) -> None:
     """Make a text known, with its snapshot if this machine has one that may leave it."""
     if not is_known(db, artifact_id, hashes.fingerprint):
-        joined = _joined(db, home, artifact_id, hashes, edited_from) if edited_from else None
-        kinship = {"parent": joined or edited_from, "minor": joined is not None}
-        insert(db, artifact_id, hashes, first_seen=now, **kinship)
+        descent = _descent(db, home, artifact_id, hashes, edited_from) if edited_from else {}
+        insert(db, artifact_id, hashes, first_seen=now, **descent)
+        if descent.get("parent") in aliases(db, [artifact_id])[artifact_id]:
+            share(db, home, artifact_id, str(descent["parent"]))  # For the diff of this edit.
+    if hashes.fingerprint not in aliases(db, [artifact_id])[artifact_id]:
+        share(db, home, artifact_id, hashes.fingerprint)
+
+
+def add_past(
+    db: sa.Connection,
+    home: Home,
+    artifact_id: int,
+    hashes: Fingerprint,
+    at: datetime,
+    *,
+    is_partial: bool = False,
+) -> None:
+    """Make a text known that was in use `at` that time, and before the current one."""
+    current = db.scalar(sa.select(artifacts.c.fingerprint).filter_by(id=artifact_id))
+    later = by_name(of_artifact(db, artifact_id)).get(current or "")
+    if later and later.first_seen:
+        at = min(at, later.first_seen - timedelta(seconds=1))
+    if not is_known(db, artifact_id, hashes.fingerprint):
+        insert(db, artifact_id, hashes, first_seen=at, is_past=True, is_partial=is_partial)
     share(db, home, artifact_id, hashes.fingerprint)
 
 
@@ -220,24 +216,45 @@ def _texts(rows: Sequence[Row]) -> list[Text]:
             announced=row.announced,
             shared=row.shared,
             kept_by=frozenset(row.kept_by),
+            source=row.parent,
+            is_past=row.is_past,
+            is_partial=row.is_partial,
         )
         found.append(text)
-    return found
+    return _in_order(found)
 
 
-def _joined(
+def _in_order(as_found: list[Text]) -> list[Text]:
+    """A text from the past goes before the first that appeared after it."""
+    ordered = [text for text in as_found if not text.is_past]
+    for past in (text for text in as_found if text.is_past):
+        later = (n for n, text in enumerate(ordered) if _appeared(text) > _appeared(past))
+        ordered.insert(next(later, len(ordered)), past)
+    return ordered
+
+
+def _appeared(text: Text) -> float:
+    """The first release kept no dates, so its texts may be of any age."""
+    return text.first_seen.timestamp() if text.first_seen else inf
+
+
+def _descent(
     db: sa.Connection, home: Home, artifact_id: int, hashes: Fingerprint, edited_from: str
-) -> str | None:
-    """The earlier text of which this one is certainly a minor edit."""
+) -> dict[str, object]:
+    """A new text is an earlier one with more data, or certainly a minor edit of one, or an edit."""
     new, before = (bundle_of(db, home, artifact_id, f) for f in (hashes.fingerprint, edited_from))
     if not (new and before):
-        return None
-    newest_first = [text.fingerprint for text in reversed(of_artifact(db, artifact_id))]
-    candidates = list(dict.fromkeys((edited_from, *newest_first)))[:_MOST_COMPARED]
-    earlier = (
-        (fingerprint, bundle.contents)
-        for fingerprint in candidates
+        return {"parent": edited_from}
+    known = of_artifact(db, artifact_id)
+    newest_first = [text.fingerprint for text in reversed(known) if not text.is_partial]
+    earlier = {
+        fingerprint: bundle.contents
+        for fingerprint in list(dict.fromkeys((edited_from, *newest_first)))[:_MOST_COMPARED]
         if paths_of(db, artifact_id, fingerprint) <= new.files.keys()
         if (bundle := bundle_of(db, home, artifact_id, fingerprint))
-    )
-    return minor_edit_of(new.contents, before.contents, earlier)
+    }
+    for fingerprint, files in earlier.items():
+        if without_new_data(new.contents, files) == files:
+            return {"same_as": by_name(known)[fingerprint].fingerprint, "paths": sorted(files)}
+    joined = minor_edit_of(new.contents, before.contents, earlier.items())
+    return {"parent": joined or edited_from, "minor": joined is not None}

@@ -42,7 +42,7 @@ class Bundle:
     # Links to anything but a file of the text. A target outside the folder is absolute.
     links: Mapping[str, str] = field(default_factory=dict)
     folders: Mapping[str, int] = field(default_factory=dict)  # Permissions. "." is its own.
-    is_hidden: bool = False  # Git ignores it as a whole.
+    is_hidden: bool = False  # Git ignores it as a whole. Asked only of a copy that may change.
     is_private: bool = False  # Its snapshot must not leave the machine.
     modified: float = field(default=0, compare=False)  # When its newest file was written.
 
@@ -60,8 +60,24 @@ class Bundle:
 
     def text_in(self, folder: Path | None) -> "Bundle":
         """Without the files that would not be text in that folder, or in any."""
-        sieve = IgnoreRules(folder, self.contents)
-        return replace(self, files={p: file for p, file in self.files.items() if sieve.admits(p)})
+        return self._only(IgnoreRules(folder, self.contents).text_among(self.files))
+
+    def without_secret_files(self) -> "Bundle":
+        """Nor machinery. Unlike `text_in`, this needs no git."""
+        return self._only(set(filter(IgnoreRules(None, self.contents).may_be_text, self.files)))
+
+    def _only(self, paths: set[str]) -> "Bundle":
+        return replace(self, files={p: file for p, file in self.files.items() if p in paths})
+
+
+def skill_file(copy: Path) -> Path:
+    """A command is a skill of one file, and its copy is that file."""
+    return copy if copy.suffix == ".md" and not os.path.isdir(copy) else copy / SKILL_FILE
+
+
+def check_size(files: int, size: int) -> None:
+    if files > MAX_FILES or size > MAX_BYTES:
+        raise TooLargeError
 
 
 def read_bundle(folder: Path, *, in_registry: bool = False, whole: bool = False) -> Bundle:
@@ -70,9 +86,10 @@ def read_bundle(folder: Path, *, in_registry: bool = False, whole: bool = False)
     SKILL.md alone may lead anywhere, as some installers link only that. With `whole`, what is not
     text is read too.
     """
-    real = real_path(folder)
+    is_command = skill_file(folder) == folder
+    real = real_path(folder.parent if is_command else folder)
     reader = _Reader(real, WholeFolder(real) if whole else IgnoreRules(real), not in_registry)
-    for name, path in reader.walk():
+    for name, path in [(SKILL_FILE, real / folder.name)] if is_command else reader.walk():
         reader.take(name, path)
     return reader.bundle()
 
@@ -84,24 +101,21 @@ def line_ending_warnings(content: bytes) -> tuple[str, ...]:
 
 
 class _Reader:
-    def __init__(self, folder: Path, sieve: IgnoreRules, follows_links: bool) -> None:
-        self._folder, self._follows_links, self._sieve = folder, follows_links, sieve
+    def __init__(self, folder: Path, rules: IgnoreRules, follows_links: bool) -> None:
+        self._folder, self._follows_links, self._rules = folder, follows_links, rules
         self._files: dict[str, File] = {}
         self._links: dict[str, str] = {}
         self._folders: dict[str, int] = {}
         self._size, self._modified = 0, 0.0
 
-    def walk(self, folder: str = ".") -> Iterator[tuple[str, Path]]:
-        """A folder that is not text is never entered."""
-        self._folders[folder] = stat.S_IMODE((self._folder / folder).stat().st_mode)
-        base = "" if folder == "." else f"{folder}/"
-        with os.scandir(self._folder / folder) as found:
-            children = [(base + child.name, child.is_dir(follow_symlinks=False)) for child in found]
-        for path, is_folder in sorted(filter(self._is_text, children)):
-            if is_folder:
-                yield from self.walk(path)
-            else:
-                yield path, self._folder / path
+    def walk(self) -> Iterator[tuple[str, Path]]:
+        """Level by level, so that git is seldom asked. A folder that is not text is not entered."""
+        folders = [""]
+        while folders:
+            children = (child for folder in folders for child in self._enter(folder))
+            text = sorted(self._rules.text_among(children))
+            folders = [path for path in text if path.endswith("/")]
+            yield from ((path, self._folder / path) for path in text if not path.endswith("/"))
 
     def take(self, name: str, path: Path) -> None:
         if not path.is_symlink():
@@ -112,7 +126,8 @@ class _Reader:
         is_inside = target.is_relative_to(self._folder)
         link = (target.relative_to(self._folder) if is_inside else target).as_posix()
         counts = self._follows_links and os.path.isfile(target)
-        if counts and is_inside and self._sieve.admits(link):
+        is_text = is_inside and bool(self._folders)  # A command has no folder of its own.
+        if counts and is_text and self._rules.text_among([link]):
             self._files[name] = self._read(target)._replace(link=link)
         elif counts and name == SKILL_FILE and target.suffix.lower() == ".md":
             self._files[name] = self._read(target)
@@ -130,21 +145,21 @@ class _Reader:
             (*warnings, *line_ending_warnings(main.data)),
             self._links,
             self._folders,
-            is_hidden=self._sieve.is_hidden,
             # Someone took care to close one file to others, so it is not for a shared ledger.
             is_private=any((main.mode or 0) & ~mode & stat.S_IROTH for mode in modes),
             modified=self._modified,
         )
 
-    def _is_text(self, child: tuple[str, bool]) -> bool:
-        path, is_folder = child
-        return self._sieve.admits_folder(path) if is_folder else self._sieve.admits_file(path)
+    def _enter(self, folder: str) -> list[str]:
+        mode = (self._folder / folder).stat().st_mode
+        self._folders[folder.rstrip("/") or "."] = stat.S_IMODE(mode)
+        with os.scandir(self._folder / folder) as found:
+            return [folder + one.name + "/" * one.is_dir(follow_symlinks=False) for one in found]
 
     def _read(self, path: Path) -> File:
         status = path.stat()
         self._size += status.st_size
-        if self._size > MAX_BYTES or len(self._files) == MAX_FILES:
-            raise TooLargeError
+        check_size(len(self._files) + 1, self._size)
         self._modified = max(self._modified, status.st_mtime)
         mode = status.st_mode & 0o777
         return File(path.read_bytes(), bool(mode & stat.S_IXUSR), mode)

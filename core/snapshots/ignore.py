@@ -3,16 +3,15 @@
 import fnmatch
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
-from functools import cached_property, lru_cache
-from pathlib import Path
-from typing import NamedTuple
-
-from pathspec import GitIgnoreSpec, RegexPattern
+import tempfile
+from codecs import BOM_UTF8
+from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property
+from pathlib import Path, PurePosixPath
 
 from core.files import DRAFTS
-from core.projects.identity import is_repository
+from core.projects import git
+from core.projects.identity import git_folder, is_repository
 from core.snapshots.fingerprint import SKILL_FILE
 
 GITIGNORE = ".gitignore"
@@ -56,33 +55,15 @@ def is_never_text(name: str) -> bool:
     return bool(_MACHINERY.match(name)) or is_secret_file(name)
 
 
-class _Rules(NamedTuple):
-    """One ignore file. It sees a path of the skill as `lead` + the path without `base`."""
+def is_hidden(folder: Path) -> bool:
+    """Whether git ignores the skill as a whole."""
+    return bool(_GitRules(folder, _top_above(folder), {}).ignored([SKILL_FILE]))
 
-    spec: GitIgnoreSpec
-    lead: str = ""
-    base: str = ""
 
-    def verdict(self, path: str) -> bool | None:
-        """Whether it is ignored, or None if no pattern speaks of it. A folder ends in a slash."""
-        path = self.lead + path.removeprefix(self.base)
-        if not path.endswith("/"):
-            # A folder can hold very many, and only a `!` line needs the library's slower weighing.
-            for pattern in reversed(self.spec.patterns):
-                if pattern.regex and pattern.regex.search(path):
-                    return pattern.include or self.spec.check_file(path).include
-            return None
-        # For a folder the library lets `*` outrank a later `!*/`, where git takes the last line.
-        matching = (p for p in reversed(self.spec.patterns) if _names_folder(p, path))
-        return next((pattern.include for pattern in matching), None)
-
-    def sparing_the_skill(self) -> "_Rules":
-        """A pattern that takes in the whole skill, as `.claude/` does, sorts nothing within it."""
-        if self.verdict(SKILL_FILE) is None:
-            return self
-        whole = [self.lead + SKILL_FILE, *filter(None, [self.lead])]
-        patterns = [p for p in self.spec.patterns if not any(map(p.match_file, whole))]
-        return self._replace(spec=GitIgnoreSpec(patterns))
+def hiding_file(folder: Path) -> bytes | None:
+    """The folder's .gitignore, if it is one that we wrote."""
+    rules = _read(folder / GITIGNORE)
+    return rules if rules.startswith(HIDING) else None
 
 
 class IgnoreRules:
@@ -90,128 +71,103 @@ class IgnoreRules:
 
     def __init__(self, folder: Path | None, files: Mapping[str, bytes] | None = None) -> None:
         self._folder, self._files = folder, files or {}
-        self._rules: dict[str, list[_Rules]] = {}
 
-    def admits(self, path: str) -> bool:
-        parts = path.split("/")
-        folders = ("/".join(parts[:depth]) for depth in range(1, len(parts)))
-        return all(map(self.admits_folder, folders)) and self.admits_file(path)
+    def text_among(self, paths: Iterable[str]) -> set[str]:
+        """A folder's path ends in a slash."""
+        possible = set(filter(self.may_be_text, paths))
+        doubtful = sorted(possible - {SKILL_FILE})
+        return possible - self._git.ignored_within(doubtful) if doubtful else possible
 
-    def admits_folder(self, path: str) -> bool:
-        """Its parents are taken to be admitted, as in `admits_file`."""
-        if self._excludes(path, "/"):
+    def may_be_text(self, path: str) -> bool:
+        """Unless git ignores it."""
+        if path == GITIGNORE and self._folder and hiding_file(self._folder):
             return False
-        return not any(self._has(f"{path}/{telltale}") for telltale in _TELLTALES)
-
-    def admits_file(self, path: str) -> bool:
-        if path == GITIGNORE and self.hiding_file:
-            return False
-        return path == SKILL_FILE or not self._excludes(path)
-
-    @property
-    def hiding_file(self) -> bytes | None:
-        """The folder's .gitignore, if it is one that we wrote."""
-        rules = self._on_disk(GITIGNORE)
-        return rules if rules.startswith(HIDING) else None
+        marks = (f"{folder}/{mark}" for folder in _folders_in(path) for mark in _TELLTALES)
+        return not any(map(is_never_text, path.split("/"))) and not any(map(self._has, marks))
 
     @cached_property
-    def is_hidden(self) -> bool:
-        """Whether git ignores the skill as a whole."""
-        return _ignored([*self._outer, _Rules(_spec(self._on_disk(GITIGNORE)))], SKILL_FILE)
-
-    def _excludes(self, path: str, suffix: str = "") -> bool:
-        parent, _, name = path.rpartition("/")
-        return _ignored(self._rules_in(parent), path + suffix) or is_never_text(name)
-
-    def _rules_in(self, folder: str) -> list[_Rules]:
-        if folder not in self._rules:
-            base = folder and f"{folder}/"
-            lines = self._files.get(base + GITIGNORE, b""), self._on_disk(base + GITIGNORE)
-            own = _Rules(_spec(*lines), base=base)
-            if folder:
-                above = self._rules_in(folder.rpartition("/")[0])
-            else:
-                above = [rules.sparing_the_skill() for rules in self._governing()]
-                own = own.sparing_the_skill() if own.verdict(SKILL_FILE) else own
-            self._rules[folder] = [rules for rules in (*above, own) if rules.spec.patterns]
-        return self._rules[folder]
-
-    def _governing(self) -> list[_Rules]:
+    def _git(self) -> "_GitRules":
         """A skill that is a repository of its own is out of reach of the project's rules."""
-        if self._folder and self._has(".git"):
-            return [_Rules(_spec(_read(file))) for file in _excludes_files(self._folder)]
-        return self._outer
-
-    @cached_property
-    def _outer(self) -> list[_Rules]:
-        return list(_rules_above(self._folder)) if self._folder else []
+        folder = self._folder
+        top = folder if folder is None or self._has(".git") else _top_above(folder)
+        return _GitRules(folder, top, self._files)
 
     def _has(self, path: str) -> bool:
         return path in self._files or bool(self._folder and os.path.exists(self._folder / path))
-
-    def _on_disk(self, path: str) -> bytes:
-        return _read(self._folder / path) if self._folder else b""
 
 
 class WholeFolder(IgnoreRules):
     """What Brigade and our first release took for the text."""
 
-    def admits_folder(self, path: str) -> bool:
-        return self.admits_file(path)
-
-    def admits_file(self, path: str) -> bool:
-        return path.rpartition("/")[2] not in {"skill.json", ".DS_Store", "__pycache__"}
+    def text_among(self, paths: Iterable[str]) -> set[str]:
+        left_out = {"skill.json", ".DS_Store", "__pycache__"}
+        return {path for path in paths if left_out.isdisjoint(path.split("/"))}
 
 
-def _names_folder(pattern: RegexPattern, path: str) -> bool:
-    """Whether it matches that very folder, and not just through one above it."""
-    if not pattern.match_file(path):
-        return False
-    parent, _, name = path[:-1].rpartition("/")
-    if "/" not in str(pattern.pattern).rstrip("/ ").replace("**/", ""):  # It holds at any depth.
-        return bool(pattern.match_file(f"{name}/"))
-    return not (parent and pattern.match_file(f"{parent}/"))
+class _GitRules:
+    """Asks git about one folder, in a scratch repository that has copies of the rules.
+
+    The real one could not answer for files that are yet to be written, for a folder that is in no
+    repository, or for the inside of a folder that it ignores.
+    """
+
+    def __init__(self, folder: Path | None, top: Path | None, files: Mapping[str, bytes]) -> None:
+        self._top, self._files = top, files
+        self._lead = folder.relative_to(top).parts if folder and top else ()
+        self._lines: dict[str, list[bytes]] = {}  # Of each .gitignore, by its path from the top.
+
+    def ignored_within(self, paths: Collection[str]) -> set[str]:
+        """A pattern that takes in the whole skill, as `.claude/` does, sorts nothing within it."""
+        while SKILL_FILE in (found := self.ignored([SKILL_FILE, *paths])):
+            file, line = found[SKILL_FILE]
+            self._lines[file][line - 1] = b""
+        return set(found)
+
+    def ignored(self, paths: Collection[str]) -> dict[str, tuple[str, int]]:
+        """Those that git ignores, each with the file and line that say so."""
+        from_top = {"/".join((*self._lead, path)): path for path in paths}
+        folders = {"", *(folder for path in from_top for folder in _folders_in(path))}
+        for folder in folders:
+            if (file := os.path.join(folder, GITIGNORE)) not in self._lines:
+                self._lines[file] = self._rules_in(PurePosixPath(folder))
+        rules = {file: b"\n".join(lines) for file, lines in self._lines.items() if any(lines)}
+        if not rules:
+            return {}
+        with tempfile.TemporaryDirectory() as scratch:
+            for folder in {*folders, *map(os.path.dirname, rules)}:
+                Path(scratch, folder).mkdir(parents=True, exist_ok=True)
+            for file, content in rules.items():
+                Path(scratch, file).write_bytes(content)
+            found = git.check_ignore(Path(scratch), from_top, self._settings.ignores_case)
+        return {from_top[path]: source for path, source in found.items()}
+
+    def _rules_in(self, folder: PurePosixPath) -> list[bytes]:
+        """Weakest first. The repository's other lists are anchored at the top, so they go there."""
+        depth = len(self._lead)
+        lists = map(_read, () if folder.parts else self._settings.lists)
+        inner = "/".join((*folder.parts[depth:], GITIGNORE))
+        to_come = self._files.get(inner, b"") if len(folder.parts) >= depth else b""
+        on_disk = _read(self._top / folder / GITIGNORE) if self._top else b""
+        files = (*lists, to_come, on_disk)
+        return [line for file in files for line in file.removeprefix(BOM_UTF8).split(b"\n")]
+
+    @cached_property
+    def _settings(self) -> git.IgnoreSettings:
+        if not (self._top and is_repository(self._top)):
+            return git.IgnoreSettings()
+        return git.ignore_settings(self._top, git_folder(self._top))
 
 
-def _ignored(weakest_first: list[_Rules], path: str) -> bool:
-    for rules in reversed(weakest_first):
-        if (verdict := rules.verdict(path)) is not None:
-            return verdict
-    return False
+def _top_above(folder: Path) -> Path:
+    """Where the rules start. Outside a repository, that is beside the harness's folder."""
+    repositories = filter(is_repository, folder.parents)
+    beside_harness = (up.parent for up in folder.parents if up.name.startswith("."))
+    return next(repositories, None) or next(beside_harness, folder)
 
 
-def _rules_above(folder: Path) -> Iterator[_Rules]:
-    """Weakest first. Outside a repository they start beside the harness's folder."""
-    above = list(folder.parents)
-    repository = next(filter(is_repository, above), None)
-    top = repository or next((up.parent for up in above if up.name[:1] == "."), None)
-    if top is None:
-        return
-    files = [(top, file) for file in _excludes_files(repository)] if repository else []
-    files += [(up, up / GITIGNORE) for up in above[above.index(top) :: -1]]
-    for place, file in files:
-        if content := _read(file):
-            yield _Rules(_spec(content), f"{folder.relative_to(place).as_posix()}/")
-
-
-def _excludes_files(repository: Path) -> Iterable[Path]:
-    config = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "git"
-    settings = os.fsdecode(_read(config / "config") + b"\n" + _read(Path.home() / ".gitconfig"))
-    chosen = re.findall(r'(?mi)^[ \t]*excludesfile[ \t]*=[ \t]*"?([^"\r\n]*[^"\s])', settings)
-    users = Path(os.path.expanduser(chosen[-1])) if chosen else config / "ignore"
-    return users, repository / ".git/info/exclude"
-
-
-@lru_cache(maxsize=256)
-def _spec(*files: bytes) -> GitIgnoreSpec:
-    lines = "\n".join(file.decode("utf-8-sig", "surrogateescape") for file in files).splitlines()
-    return GitIgnoreSpec.from_lines(filter(_is_pattern, lines))
-
-
-def _is_pattern(line: str) -> bool:
-    with suppress(ValueError, re.error):  # Git passes over a malformed line too.
-        return any(p.include is not None for p in GitIgnoreSpec.from_lines([line]).patterns)
-    return False
+def _folders_in(path: str) -> list[str]:
+    """Those that lead to it, and itself if it ends in a slash."""
+    return [path[:end] for end, character in enumerate(path) if character == "/"]
 
 
 def _read(file: Path) -> bytes:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from core.errors import OutcomeError
-from core.files import draft_of, write_atomically, write_new
+from core.files import draft_of, is_gone, write_atomically, write_new
 from core.home import Home
 from core.snapshots.fingerprint import sha256
 
@@ -42,6 +42,7 @@ class _Note(NamedTuple):
     is_ready: bool
     moves: list[_Move]
     folders: list[str]  # Removed if they end up empty.
+    name: str | None = None
 
 
 def state_of(path: Path) -> str | None:
@@ -57,10 +58,12 @@ def carry_out(
     edits: Sequence[PathChange],
     folders: Mapping[Path, int | None],
     vacated: Sequence[Path],
+    name: str | None = None,
 ) -> None:
     """Make `folders` with their modes, then the edits, then remove what is empty of `vacated`.
 
-    The caller holds the `skills` lock. Whatever can fail is done before the first rename.
+    The caller holds the `skills` lock. Whatever can fail is done before the first rename. Under a
+    `name`, what came of it is kept, so that it can be asked for after a kill.
     """
     moves = [
         _Move(str(e.path), e.expected, None if e.removes else str(draft_of(e.path))) for e in edits
@@ -75,32 +78,57 @@ def carry_out(
                 _stage(edit, Path(move.draft))
         if stale := next((e for e in edits if state_of(e.path) != e.expected), None):
             raise OutcomeError(f"{stale.path} has changed since it was judged.")
-        _write(home, _Note(True, moves, list(map(str, vacated))))
+        _write(home, _Note(True, moves, list(map(str, vacated)), name))
     finally:
         missed = finish(home)
-    if missed:
-        raise OutcomeError(f"{missed[0]} could not be replaced at the last moment. Others were.")
+    if len(missed) == len(moves):
+        raise OutcomeError(f"{missed[0]} could not be replaced at the last moment.")
 
 
 def finish(home: Home) -> list[str]:
     """Returns the paths that it had to leave, such as one that the user has written since."""
     if not home.moves.exists():
         return []
-    is_ready, moves, folders = json.loads(home.moves.read_bytes())
-    missed = [path for path, *rest in moves if is_ready and not _make(_Move(path, *rest))]
-    for *_, draft in moves:
-        if draft:
-            with suppress(OSError):
-                os.unlink(draft)
-    for folder in sorted(folders, reverse=True):
+    note = _Note(*json.loads(home.moves.read_bytes()))
+    moves = [_Move(*move) for move in note.moves]
+    missed = [move.path for move in moves if note.is_ready and not _make(move)]
+    if note.name and len(missed) < len(moves) and left_by(home, note.name) is None:
+        write_atomically(_result(home, note.name), json.dumps(missed).encode())
+    if note.is_ready:  # From here on, a draft that is gone no longer means that it is in place.
+        _write(home, note._replace(is_ready=False, name=None))
+    for draft in (move.draft for move in moves if move.draft):
+        with suppress(OSError):
+            os.unlink(draft)
+    for folder in sorted(note.folders, reverse=True):
         with suppress(OSError):
             os.rmdir(folder)
     home.moves.unlink()
     return missed
 
 
+def left_by(home: Home, name: str) -> list[str] | None:
+    """The paths that the change of that name had to leave. None if it changed nothing."""
+    file = _result(home, name)
+    return list(json.loads(file.read_bytes())) if file.exists() else None
+
+
+def remembered(home: Home) -> set[str]:
+    return {file.stem.partition("-")[2] for file in home.path.glob(_result(home, "*").name)}
+
+
+def forget(home: Home, name: str) -> None:
+    _result(home, name).unlink(missing_ok=True)
+
+
+def _result(home: Home, name: str) -> Path:
+    return home.moves.with_stem(f"{home.moves.stem}-{name}")
+
+
 def _make(move: _Move) -> bool:
+    """True also if an earlier run made it."""
     with suppress(OSError):  # One path that is out of reach must not stop every later command.
+        if is_gone(move.draft or move.path):
+            return True
         if state_of(Path(move.path)) != move.expected:
             return False
         if move.draft:

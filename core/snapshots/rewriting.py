@@ -1,6 +1,7 @@
 """Working out, file by file, how a skill's folder gets another text or loses the one it has."""
 
 import os
+import re
 import stat
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,12 +11,15 @@ from pathlib import Path, PurePosixPath
 from core.errors import OutcomeError
 from core.files import real_path
 from core.home import Home
-from core.snapshots import moves
+from core.snapshots import ignore, moves
 from core.snapshots.bundle import Bundle, File
 from core.snapshots.fingerprint import SKILL_FILE, sha256
 from core.snapshots.ignore import GITIGNORE, HIDING, IgnoreRules
 from core.snapshots.modes import blend, no_wider
 from core.snapshots.moves import PathChange, state_of
+
+# A pattern that is anchored, has no wildcard and stays inside its folder.
+_ONE_PATH = re.compile(r"(?!.*\.\.)[^*?\[\\]*/[^*?\[\\/]+/?")
 
 
 @dataclass
@@ -30,39 +34,46 @@ class Rewrite:
     vacated: list[Path] = field(default_factory=list)
 
 
-def carry_out(home: Home, rewrites: Sequence[Rewrite]) -> None:
+def carry_out(home: Home, rewrites: Sequence[Rewrite], name: str | None = None) -> None:
     """All of them or none. The caller holds the `skills` lock."""
     edits = {edit.path: edit for rewrite in rewrites for edit in rewrite.edits}
     folders = {path: mode for rewrite in rewrites for path, mode in rewrite.folders.items()}
     vacated = [path for rewrite in rewrites for path in rewrite.vacated]
     if edits:
-        moves.carry_out(home, sorted(edits.values(), key=_turn), folders, vacated)
+        moves.carry_out(home, sorted(edits.values(), key=_turn), folders, vacated, name)
 
 
 def creation(folder: Path, new: Bundle) -> Rewrite:
     """A copy as private as its original, with the same links."""
     new = _as_private(new, {".": folder.stat().st_mode} if folder.is_dir() else {})
     plan, files = Rewrite(folder), dict(new.files)
-    if new.is_hidden and not IgnoreRules(folder).is_hidden:
+    if new.is_hidden and not ignore.is_hidden(folder):
         own_rules = files.pop(GITIGNORE, File(b"")).data
         _add(plan, new, GITIGNORE, File(HIDING + own_rules, mode=0o644))
     for path, file in files.items():
         _add(plan, new, path, _as_written(file, files))
     _add_links(plan, new)
-    sieve = IgnoreRules(folder, new.contents)
-    plan.result = Bundle({path: file for path, file in files.items() if sieve.admits(path)})
+    plan.result = Bundle(files).text_in(folder)
     return plan
 
 
-def replacement(folder: Path, old: Bundle, new: Bundle, dropped: Collection[str] = ()) -> Rewrite:
-    """Rewrite the files that `new` has. Of the others, only those in `dropped` go."""
-    plan, sieve = Rewrite(folder), IgnoreRules(folder, new.contents)
+def replacement(
+    folder: Path,
+    old: Bundle,
+    new: Bundle,
+    dropped: Collection[str] = (),
+    spared: Collection[str] = (),
+) -> Rewrite:
+    """Rewrite the files that `new` has, unless `spared`. Of the others, only the `dropped` go."""
+    plan = Rewrite(folder)
+    text = IgnoreRules(folder, new.contents).text_among([*new.files, *old.files])
     wanted = {
         path: file
         for path, file in _as_private(new, old.folders).files.items()
-        if sieve.admits(path) and not _would_expose(path, old, file)
+        if path in text and path not in spared and not _would_expose(folder, path, old, file)
     }
-    going = {p for p in dropped if p not in new.files and not _would_expose(p, old, File(b""))}
+    going = {path for path in dropped if path not in new.files}
+    going = {path for path in going if not _would_expose(folder, path, old, File(b""))}
     kept = {path: file for path, file in old.files.items() if path not in going}
     files = kept | wanted
     for path, file in wanted.items():
@@ -71,23 +82,34 @@ def replacement(folder: Path, old: Bundle, new: Bundle, dropped: Collection[str]
         _remove(plan, path, old.files[path])
     _add_links(plan, new)
     followed = {path: files.get(file.link or path) for path, file in files.items()}
-    plan.result = Bundle({p: file for p, file in followed.items() if file and sieve.admits(p)})
+    plan.result = Bundle({p: file for p, file in followed.items() if file and p in text})
     plan.stays = sorted(kept.keys() - wanted.keys())
     return plan
 
 
-def removal(folder: Path, old: Bundle, original: Bundle | None = None) -> Rewrite:
-    """Only the text goes, with the links that the `original` has too."""
-    plan = Rewrite(folder)
-    has_more = not all(path in old.files or path in old.links for path in _everything(folder, old))
-    for path, file in old.files.items():
+def command_replacement(file: Path, old: Bundle, new: Bundle) -> Rewrite:
+    """A command has room for the SKILL.md alone."""
+    before, after = (Bundle({file.name: text.files[SKILL_FILE]}) for text in (old, new))
+    plan = Rewrite(file.parent, Bundle({SKILL_FILE: after.files[file.name]}))
+    _put(plan, after, file.name, before.files[file.name], after.files[file.name], {})
+    return plan
+
+
+def removal(
+    folder: Path, old: Bundle, original: Bundle | None = None, spared: Collection[str] = ()
+) -> Rewrite:
+    """Only the text goes, unless `spared`, with the links that the `original` has too."""
+    plan = Rewrite(folder, stays=sorted(spared))
+    going = {path: file for path, file in old.files.items() if path not in spared}
+    has_more = not all(path in going or path in old.links for path in _everything(folder, old))
+    for path, file in going.items():
         # What stays behind must stay out of git.
         if not (has_more and path.rpartition("/")[2] == GITIGNORE):
             _remove(plan, path, file)
     for path in dict(old.links.items() & (original.links.items() if original else ())):
         _remove(plan, path, File(b""))
     # No snapshot has the .gitignore that we wrote, so it stays if the user has added to it.
-    hiding = IgnoreRules(folder).hiding_file
+    hiding = ignore.hiding_file(folder)
     copied = original.contents.get(GITIGNORE, b"") if original else b""
     if hiding and not has_more and _lines(hiding) <= _lines(HIDING + copied):
         _remove(plan, GITIGNORE, File(hiding))
@@ -112,16 +134,34 @@ def _everything(folder: Path, text: Bundle) -> list[str]:
     return [path for path in paths if path not in text.folders and path != GITIGNORE]
 
 
-def _would_expose(path: str, old: Bundle, new: File) -> bool:
-    """Whether a .gitignore would lose a pattern, or make an exception to one that it has."""
-    if path.rpartition("/")[2] != GITIGNORE or path not in old.files:
+def _would_expose(folder: Path, path: str, old: Bundle, new: File) -> bool:
+    """Whether a .gitignore might ignore less than it does. In it, the last line that fits wins."""
+    base, _, name = path.rpartition("/")
+    if name != GITIGNORE:
         return False
-    rules = old.files[path].data
-    lost, gained = _lines(rules) - _lines(new.data), _lines(new.data) - _lines(rules)
-    if any(not line.startswith((b"#", b"!")) for line in lost):
+    before, after = _patterns(old.files.get(path, File(b"")).data), _patterns(new.data)
+    if any(line not in after for line in before if not line.startswith(b"!")):
         return True
-    excepted = (os.fsdecode(line[1:].lstrip(b"/")) for line in gained if line.startswith(b"!"))
-    return not all(map(IgnoreRules(None, {GITIGNORE: rules}).admits, excepted))
+    gained = {
+        os.fsdecode(line[1:])
+        for line in after
+        if line.startswith(b"!")
+        if line not in before or _overruling(line, before) - _overruling(line, after)
+    }
+    # An exception is harmless if it names one path, and that is not ignored now.
+    named = {f"{base}/{one.strip('/')}".lstrip("/") + end for one in gained for end in ("", "/")}
+    is_exact = all(_ONE_PATH.fullmatch(one) for one in gained)
+    return not is_exact or IgnoreRules(folder).text_among(named) != named
+
+
+def _overruling(exception: bytes, patterns: list[bytes]) -> set[bytes]:
+    """The patterns that come after its last mention."""
+    later = patterns[len(patterns) - patterns[::-1].index(exception) :]
+    return {line for line in later if not line.startswith(b"!")}
+
+
+def _patterns(rules: bytes) -> list[bytes]:
+    return [line.rstrip() for line in rules.splitlines() if line.strip() and line[:1] != b"#"]
 
 
 def _lines(rules: bytes) -> set[bytes]:
@@ -198,7 +238,7 @@ def _add_links(plan: Rewrite, new: Bundle) -> None:
     for path, target in new.links.items():
         place = plan.folder / path
         is_free = not os.path.lexists(place) and real_path(place.parent) == place.parent
-        if is_free and IgnoreRules(plan.folder).admits(path):
+        if is_free and IgnoreRules(plan.folder).text_among([path]):
             _add(plan, new, path, File(b"", link=target))
 
 

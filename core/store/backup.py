@@ -1,5 +1,7 @@
 """Whole-ledger copies. A backup is itself a SQLite ledger, whichever database it came from."""
 
+import json
+import os
 import sqlite3
 import tempfile
 from collections.abc import Iterator
@@ -9,6 +11,8 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from core.errors import OutcomeError
+from core.files import locked, write_atomically
+from core.home import Home
 from core.store import tables
 from core.store.damage import find_damage
 from core.store.engines import copy_sqlite
@@ -36,6 +40,20 @@ def write(source: sa.Connection, file: Path) -> RowCounts:
     return rows
 
 
+def remember(home: Home, file: Path) -> None:
+    """So that `forget` can name the backups that still hold a person's words."""
+    with locked(home.lock_file("backups")):
+        if file.parent != home.backups:
+            files = dict.fromkeys((*_elsewhere(home), str(file)))
+            write_atomically(_list_of(home), json.dumps(list(files)).encode())
+
+
+def known(home: Home) -> list[Path]:
+    """The backups that this machine has made, and that are still in their places."""
+    elsewhere = map(Path, filter(os.path.exists, _elsewhere(home)))
+    return [*sorted(home.backups.glob("*.sqlite")), *elsewhere]
+
+
 @contextmanager
 def reading(file: Path) -> Iterator[sa.Connection]:
     """An older backup is migrated on a copy, so that the file stays as it was."""
@@ -60,6 +78,14 @@ def replace_all(target: sa.Connection, source: sa.Connection) -> RowCounts:
 def holds_history(db: sa.Connection) -> bool:
     kept = (tables.entries, tables.signals, tables.decisions, tables.runs, tables.revisions)
     return any(db.scalar(sa.select(table.c.id).limit(1)) for table in kept)
+
+
+def _elsewhere(home: Home) -> list[str]:
+    return list(json.loads(_list_of(home).read_bytes())) if _list_of(home).exists() else []
+
+
+def _list_of(home: Home) -> Path:
+    return home.path / "backups-elsewhere.json"
 
 
 def _opened(file: Path) -> closing[Ledger]:

@@ -1,4 +1,4 @@
-"""Removing secret files from the snapshots of earlier releases, which took in whole folders."""
+"""Removing secret files from the snapshots of the first release, which took in whole folders."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -11,21 +11,21 @@ import sqlalchemy as sa
 from core.app import App
 from core.files import locked
 from core.home import Home
-from core.skills import aliases
+from core.skills import aliases, catalog
 from core.skills.publish import publish_known
 from core.snapshots import archive
-from core.store.ledger import Ledger
+from core.store import schema
 from core.store.tables import artifacts, revisions
 
 
 class Exposure(NamedTuple):
-    """One old snapshot that holds secret files."""
+    """One old snapshot that held secret files."""
 
     artifact_id: int
     name: str
     fingerprint: str
     files: tuple[str, ...]
-    in_ledger: bool  # Otherwise it is only on this machine.
+    in_ledger: bool  # Otherwise it was only on this machine.
 
 
 def find(app: App) -> list[Exposure]:
@@ -34,20 +34,24 @@ def find(app: App) -> list[Exposure]:
 
 
 def scrub(app: App) -> list[Exposure]:
-    """Each such text keeps its signals, and a snapshot of all that is still text."""
+    """Each such text keeps its signals, and a snapshot of all that is still text.
+
+    Everyone's snapshots are cleared, and the viewer's own are returned.
+    """
+    for copy in schema.copies(app.ledger.file) if app.ledger.file else ():
+        _scrub_copy(copy)
+    if not (found := find(app)):
+        return []
     publish_known(app)
     with locked(app.home.lock_file("skills")):
         with app.ledger.write() as db:
-            found = list(_exposures(db, app.home))
             for exposure in found:
                 _replace(db, app.home, exposure)
+            own = catalog.with_ids(db, [exposure.artifact_id for exposure in found], app.viewer)
         for exposure in found:
             archive.discard(app.home, exposure.fingerprint)
-    _wipe_free_space(app.ledger)
-    if file := app.ledger.file:
-        for copy in file.parent.glob(f"{file.name}.schema-*.bak"):
-            _scrub_copy(copy)
-    return found
+    app.ledger.wipe([revisions.name])
+    return [exposure for exposure in found if exposure.artifact_id in {one.id for one in own}]
 
 
 def _exposures(db: sa.Connection, home: Home) -> Iterator[Exposure]:
@@ -72,14 +76,6 @@ def _replace(db: sa.Connection, home: Home, exposure: Exposure) -> None:
     db.execute(of_artifact.filter_by(fingerprint=exposure.fingerprint).values(snapshot=None))
     # The machine with the folder knows what git ignores there, so it is asked to look again.
     db.execute(of_artifact.where(revisions.c.snapshot.is_not(None)).values(paths=None))
-
-
-def _wipe_free_space(ledger: Ledger) -> None:
-    """Both databases keep the bytes of an old row until its room is needed."""
-    sqlite = ("VACUUM", "PRAGMA wal_checkpoint(TRUNCATE)")
-    with ledger.reaching(), ledger.engine.connect() as db:
-        for statement in sqlite if ledger.file else ("VACUUM FULL revisions",):
-            db.exec_driver_sql(statement)
 
 
 def _scrub_copy(file: Path) -> None:

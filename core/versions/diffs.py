@@ -1,11 +1,8 @@
 """What changed between two versions of a skill."""
 
-import difflib
-import operator
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import takewhile
+from dataclasses import dataclass, replace
 
 import sqlalchemy as sa
 
@@ -15,15 +12,18 @@ from core.decisions.model import Action
 from core.errors import OutcomeError
 from core.secrets import mask
 from core.skills import catalog, texts
+from core.skills.edits import Files, data_files
 from core.skills.model import Artifact, Kind
+from core.skills.texts import Text
 from core.snapshots.fingerprint import SKILL_FILE
+from core.snapshots.lines import LineMatcher
 from core.text import clean, clip, counted
 from core.versions import queries
 from core.versions.lineage import Lineage, Version
 
-MAX_BYTES = 2**20  # Of one file, all of which must be searched for secrets.
+MAX_SHOWN = 2**20  # Characters around one file's changes, which must be searched for secrets.
 
-_MOST_MATCHED_LINES = 5_000  # Matching lines can take the square of their number.
+_SECRET_LINES = 300  # The longest secret, a private key, is shorter.
 _CONTEXT_LINES = 2
 _MOST_FILES = 8  # That a shortened excerpt names.
 _WIDEST_LINE = 400  # In an excerpt.
@@ -41,7 +41,7 @@ class FileDiff:
     path: str
     change: str  # "added", "removed" or "changed".
     lines: tuple[str, ...] = ()  # A unified diff's hunks, with secrets masked.
-    remark: str = ""  # Why there are no lines.
+    remark: str = ""  # In place of the lines, if there are none to show.
 
     @property
     def added(self) -> int:
@@ -109,15 +109,32 @@ class Diff:
 def diff(
     app: App, artifact_id: int, old: str | int | None = None, new: str | int | None = None
 ) -> Diff:
-    """Versions go by number. By default, from the version before to the current one."""
+    """Versions go by number. By default, from the version before to the current one.
+
+    One number is compared with the current version, unless it is that one.
+    """
     with app.ledger.read() as db:
         artifact = catalog.get(db, artifact_id, app.viewer)
         lineage = queries.load(db, app, artifact)
         to = lineage.current if new is None else lineage.numbered(new)
         if to is None:
             raise OutcomeError(f"No text of {artifact.name} has been seen, so it has no versions.")
-        start = _origin(artifact, lineage, to) if old is None else lineage.numbered(old)
+        start = to if old is None else lineage.numbered(old)
+        if old is None or (start == to and new is None):
+            start = _origin(artifact, lineage, to)
+        if start == to and not to.texts[1:]:
+            raise OutcomeError(f"{artifact.name} {to.name} has had no minor edit to show.")
         return between(db, app, artifact, start, to)
+
+
+def of_texts(app: App, artifact: Artifact, old: _Side, new: _Side) -> Diff | None:
+    """For a preview. Going back leaves in place the files that the restored text lacks."""
+    with suppress(NoSnapshotError), app.ledger.read() as db:
+        found = _compare(db, app, artifact, old, new)
+        if artifact.fingerprint in new[0].names:
+            return found
+        return replace(found, files=tuple(f for f in found.files if f.change != "removed"))
+    return None
 
 
 def of_decision(app: App, verdict: SkillStatus) -> Diff | None:
@@ -128,9 +145,7 @@ def of_decision(app: App, verdict: SkillStatus) -> Diff | None:
     if not (old and new):
         return None
     judged, restored = verdict.decision.fingerprint, verdict.decision.restored
-    with suppress(NoSnapshotError), app.ledger.read() as db:
-        return _compare(db, app, verdict.artifact, (old, judged), (new, restored or judged))
-    return None
+    return of_texts(app, verdict.artifact, (old, judged), (new, restored or judged))
 
 
 def between(db: sa.Connection, app: App, artifact: Artifact, old: Version, new: Version) -> Diff:
@@ -140,8 +155,16 @@ def between(db: sa.Connection, app: App, artifact: Artifact, old: Version, new: 
 
 
 def _compare(db: sa.Connection, app: App, artifact: Artifact, old: _Side, new: _Side) -> Diff:
-    before, after = (_files(db, app, artifact, *side) for side in (old, new))
-    paths = sorted(before.keys() | after.keys(), key=lambda path: (path != SKILL_FILE, path))
+    (first, before), (second, after) = (_files(db, app, artifact, *side) for side in (old, new))
+    source = new[0].texts[0].source
+    if source in old[0].names and source != first.fingerprint:
+        # A file that a rollback left in place was there already when the edit was made.
+        edited = texts.bundle_of(db, app.home, artifact.id, source or "")
+        left = edited.contents if edited else {}
+        before = {path: left[path] for path in left.keys() & after.keys()} | dict(before)
+    known = {SKILL_FILE} if first.is_partial or second.is_partial else {*before, *after}
+    known -= data_files(after, before) if first.id < second.id else data_files(before, after)
+    paths = sorted(known, key=lambda path: (path != SKILL_FILE, path))
     changed = [path for path in paths if before.get(path) != after.get(path)]
     files = tuple(_file_diff(clean(path), before.get(path), after.get(path)) for path in changed)
     return Diff(artifact, old[0], new[0], files)
@@ -158,12 +181,12 @@ def _origin(artifact: Artifact, lineage: Lineage, version: Version) -> Version:
 
 def _files(
     db: sa.Connection, app: App, artifact: Artifact, version: Version, preferred: str | None
-) -> Mapping[str, bytes]:
+) -> tuple[Text, Files]:
     if artifact.kind is Kind.CARD:
-        raise NoSnapshotError(f"{artifact.name} is a card, and no snapshots are kept of cards.")
+        raise NoSnapshotError(f"{artifact.name} is a memory file, of which no snapshots are kept.")
     for text in sorted(version.texts, key=lambda text: (preferred not in text.names, -text.id)):
         if bundle := texts.bundle_of(db, app.home, artifact.id, text.fingerprint):
-            return bundle.contents
+            return text, bundle.contents
     raise NoSnapshotError(
         f"This machine has no snapshot of {artifact.name} {version.name}."
         " One that holds a secret stays on the machine that saw it."
@@ -177,28 +200,34 @@ def _file_diff(path: str, before: bytes | None, after: bytes | None) -> FileDiff
     old, new = _text_lines(before or b""), _text_lines(after or b"")
     if old is None or new is None:
         return FileDiff(path, change, remark=f"binary, {size}")
-    if max(sizes) > MAX_BYTES:
-        return FileDiff(path, change, remark=f"too long to compare, {size}")
-    old, new = (mask("\n".join(lines)).split("\n") if lines else [] for lines in (old, new))
-    hunks = _hunks(old, new)
+    matcher = LineMatcher(old, new)
+    parts = [
+        (part[0][1], part[0][3], old[part[0][1] : part[-1][2]], new[part[0][3] : part[-1][4]])
+        for part in matcher.get_grouped_opcodes(_SECRET_LINES)
+    ]
+    if sum(len(line) + 1 for *_, gone, come in parts for line in (*gone, *come)) > 2 * MAX_SHOWN:
+        same = sum(block.size for block in matcher.get_matching_blocks())
+        counts = f"+{len(new) - same:,} −{len(old) - same:,}"
+        what = "rewritten or reordered" if matcher.has_given_up else counts
+        return FileDiff(path, change, remark=f"{what}, too long to show")
+    hunks = tuple(line for part in parts for line in _hunks(*part))
     unseen = "only in line endings or in a secret" if change == "changed" else "empty"
     return FileDiff(path, change, hunks, "" if hunks else unseen)
 
 
-def _hunks(old: list[str], new: list[str]) -> tuple[str, ...]:
-    """A very long file gets one hunk, from its first change to its last."""
-    if max(len(old), len(new)) <= _MOST_MATCHED_LINES or old == new:
-        return tuple(difflib.unified_diff(old, new, n=_CONTEXT_LINES, lineterm=""))[2:]
-    start = _lines_in_common(old, new)
-    end = _lines_in_common(old[start:][::-1], new[start:][::-1])
-    gone, come = (lines[start : len(lines) - end] for lines in (old, new))
-    places = (f"{start + bool(lines)},{len(lines)}" for lines in (gone, come))
-    changes = (sign + line for sign, lines in (("-", gone), ("+", come)) for line in lines)
-    return "@@ -{} +{} @@".format(*places), *changes
+def _hunks(old_start: int, new_start: int, *sides: Sequence[str]) -> Iterator[str]:
+    """Of one part of a file. It is masked first, so that a changed secret shows no change."""
+    old, new = (mask("\n".join(lines)).split("\n") if lines else [] for lines in sides)
+    for hunk in LineMatcher(old, new).get_grouped_opcodes(_CONTEXT_LINES):
+        (_, i, _, j, _), (_, _, i_end, _, j_end) = hunk[0], hunk[-1]
+        yield f"@@ -{_place(old_start + i, i_end - i)} +{_place(new_start + j, j_end - j)} @@"
+        for kind, i, i_end, j, j_end in hunk:
+            yield from ((" " if kind == "equal" else "-") + line for line in old[i:i_end])
+            yield from ("+" + line for line in new[j:j_end] if kind != "equal")
 
 
-def _lines_in_common(one: list[str], other: list[str]) -> int:
-    return sum(takewhile(bool, map(operator.eq, one, other)))
+def _place(start: int, length: int) -> str:
+    return str(start + 1) if length == 1 else f"{start + bool(length)},{length}"
 
 
 def _text_lines(data: bytes) -> list[str] | None:

@@ -6,12 +6,15 @@ from itertools import islice
 
 import sqlalchemy as sa
 
+from core import team
 from core.app import App
 from core.errors import OutcomeError
 from core.skills import catalog, texts
+from core.skills.edits import minor_edit_of
 from core.skills.model import Artifact, Kind
-from core.skills.texts import Text, minor_edit_of
-from core.store.tables import artifacts, revisions
+from core.skills.texts import Text
+from core.store.tables import artifacts, revisions, scopes
+from core.team import Viewer
 from core.versions import diffs, queries
 from core.versions.lineage import Lineage, Version
 
@@ -22,7 +25,7 @@ class NewEdit:
     version: Version
     before: Version
     diff: diffs.Diff | None  # None if this machine lacks a snapshot.
-    owner: int | None = None  # Of a home skill, who alone may be shown it.
+    owner: int | None  # Of a home skill, who alone may be shown it.
 
 
 @dataclass(frozen=True)
@@ -44,16 +47,24 @@ class Marked:
 
 
 def unannounced(app: App, most: int) -> list[NewEdit]:
-    """The oldest edits that started a version and have not been shown."""
+    """The oldest edits that started a version and have not been shown.
+
+    An edit of a home skill waits until its machine has an owner to show it to.
+    """
     fresh = (
-        sa.select(*revisions.c["artifact_id", "id"])
-        .join(artifacts)
+        sa.select(*revisions.c["artifact_id", "id"], scopes.c.machine_id)
+        .select_from(revisions.join(artifacts).join(scopes))
         .where(artifacts.c.kind == Kind.SKILL, revisions.c.parent.is_not(None))
         .where(~revisions.c.announced, ~revisions.c.minor, revisions.c.same_as.is_(None))
+        .add_columns(team.may_see_machine(Viewer(None), scopes.c.machine_id))
         .order_by(revisions.c.id)
     )
     with app.ledger.read() as db:
-        edits = (_edit(db, app, *row) for row in db.execute(fresh).all())
+        edits = (
+            _edit(db, app, artifact_id, edit_id, owner)
+            for artifact_id, edit_id, machine_id, is_shared in db.execute(fresh).all()
+            if (owner := machine_id and team.keeper_of(db, machine_id)) or is_shared
+        )
         return list(islice(filter(None, edits), most))
 
 
@@ -123,7 +134,9 @@ def _is_automatic(
     return bool(new and old and minor_edit_of(new.contents, old.contents, [("old", old.contents)]))
 
 
-def _edit(db: sa.Connection, app: App, artifact_id: int, edit_id: int) -> NewEdit | None:
+def _edit(
+    db: sa.Connection, app: App, artifact_id: int, edit_id: int, owner: int | None
+) -> NewEdit | None:
     artifact = catalog.get(db, artifact_id)
     lineage = queries.load(db, app, artifact)
     version = lineage.with_id(edit_id)
@@ -132,4 +145,4 @@ def _edit(db: sa.Connection, app: App, artifact_id: int, edit_id: int) -> NewEdi
     changes = None
     with suppress(OutcomeError):
         changes = diffs.between(db, app, artifact, before, version)
-    return NewEdit(artifact, version, before, changes)
+    return NewEdit(artifact, version, before, changes, owner)

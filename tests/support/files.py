@@ -9,7 +9,7 @@ def write_skill(root, name, text="Be brief.", harness=".claude"):
     """Returns the skill's SKILL.md."""
     file = root / harness / "skills" / name / "SKILL.md"
     file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_text(f"---\nname: {name}\n---\n{text}\n")
+    file.write_text(f"---\nname: {name}\ndescription: A sample.\n---\n{text}\n")
     return file
 
 

@@ -67,6 +67,8 @@ revisions = sa.Table(
     sa.Column("parent", sa.Text),  # The text that it was edited from.
     sa.Column("minor", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Column("announced", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("is_past", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("is_partial", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.UniqueConstraint("artifact_id", "fingerprint"),
 )
 

@@ -8,13 +8,10 @@ from core.entries.history import Act
 from core.intake import storing
 from core.review import answers
 from core.skills.publish import visit
-from tests.support.charts import no_charts as no_charts
 from tests.support.entries import add, draft
 from tests.support.files import write_skill
 from tests.support.marks import on_both
 from tests.support.phone import keys
-
-pytestmark = pytest.mark.usefixtures("no_charts")
 
 NEWS, PRODUCT = "Open with their news.", "Open with our product."
 

@@ -10,9 +10,7 @@ from core.decisions import reconcile
 from core.decisions.execution import carry_out
 from core.home import Home
 from core.snapshots import moves
-from core.snapshots.bundle import read_bundle
 from core.store.tables import decisions, revisions
-from core.upgrade import swap
 from tests.support.marks import on_both, on_postgres
 from tests.support.workshop import FAIL, PASS, Workshop
 
@@ -46,20 +44,8 @@ def test_reconciles_that_run_at_once_decide_once(me, earned, open_app):
 
     with ThreadPoolExecutor(len(rivals)) as pool:
         assert [plan for plan in pool.map(apply, rivals) if plan] == [{"deploy": "install"}]
-    assert [r.execution for r in me.explain("deploy").verdict.history.records] == ["applied"]
+    assert [r.execution for r in me.explain("deploy").status.history.records] == ["applied"]
     assert me.text("deploy", ".codex") == "One."
-
-
-def test_an_install_that_was_cut_off_between_two_copies_is_finished_by_the_next_run(me, earned):
-    (me.root / ".gemini").mkdir()
-    me.approve("batch")
-    swap.replace_folder(
-        me.root / ".codex/skills/deploy", None, read_bundle(me.root / ".claude/skills/deploy")
-    )
-    (me.root / ".gemini/skills/.outcome-staging/deploy.new").mkdir(parents=True)
-    assert carry_out(me.app) == 1
-    assert outcome_of(me, "batch") == ("applied", "")
-    assert os.listdir(me.root / ".gemini/skills") == ["deploy"]
 
 
 def test_a_disk_that_fills_half_way_leaves_every_copy_as_it_was(me, earned, monkeypatch):

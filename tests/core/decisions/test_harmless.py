@@ -10,7 +10,7 @@ from core.decisions.effects import effects
 from core.decisions.execution import carry_out
 from core.errors import OutcomeError
 from core.skills import retrieval
-from core.snapshots.bundle import read_bundle
+from core.snapshots.ignore import is_hidden
 from tests.support.files import link, make_clone, mode_of, put, tree
 from tests.support.killing import killed_at
 from tests.support.workshop import FAIL, PASS
@@ -46,7 +46,7 @@ def test_what_is_not_text_is_never_copied_replaced_or_removed(me, skill, copy):
     assert sorted(tree(copy)) == [".gitignore", "SKILL.md"]
     for path in others:
         put(skill, path, "new")
-    assert me.explain("deploy").verdict.status == "promoted"
+    assert me.explain("deploy").status.status == "promoted"
     expected = tree(skill)
     spoil(me)
     assert (me.apply(), tree(skill)) == ({"deploy": "rollback"}, expected)
@@ -63,7 +63,7 @@ def test_a_rollback_names_the_files_that_it_leaves_and_the_result_is_the_restore
     assert named in effects(apply(me), verdict.artifact.kind)
     assert (me.text("deploy"), letter.read_text()) == ("One.", "Mine.")
     me.label("deploy", "positive")
-    after = me.explain("deploy").verdict
+    after = me.explain("deploy").status
     assert (after.artifact.fingerprint, after.status) == (good, "promoted")
     assert (after.score.current.helped, after.artifact.placement.differing) == (3, [])
     assert me.preview() == {}
@@ -134,9 +134,9 @@ def test_a_copy_of_a_skill_that_git_ignores_is_ignored_too(me, skill, copy, own_
     if own_rules:
         put(skill, ".gitignore", "out/\n")
     me.promote("deploy", "One.")
-    assert (read_bundle(copy).is_hidden, me.artifact("deploy").placement.differing) == (True, [])
+    assert (is_hidden(copy), me.artifact("deploy").placement.differing) == (True, [])
     me.promote("deploy", "Two.")
-    assert (read_bundle(copy).is_hidden, me.text("deploy", ".codex")) == (True, "Two.")
+    assert (is_hidden(copy), me.text("deploy", ".codex")) == (True, "Two.")
     for _ in range(2):
         me.undo("deploy")
     assert not copy.exists()
@@ -151,7 +151,7 @@ def test_a_rollback_neither_restores_nor_exposes_what_is_ignored_by_now(me, skil
     spoil(me)
     me.apply()
     assert (me.text("deploy"), leads.read_text()) == ("One.", "new")
-    assert ("*.csv" in rules.read_text(), me.explain("deploy").verdict.status) == (True, "promoted")
+    assert ("*.csv" in rules.read_text(), me.explain("deploy").status.status) == (True, "promoted")
 
 
 def test_removing_a_copy_leaves_what_the_user_put_there_and_its_place_free(me, skill, copy):
@@ -167,7 +167,7 @@ def test_a_promotion_can_be_undone_after_its_agents_folder_was_deleted(me, skill
     me.promote("deploy", "One.")
     shutil.rmtree(me.root / ".codex")
     me.undo("deploy")
-    assert me.explain("deploy").verdict.status == "candidate"
+    assert me.explain("deploy").status.status == "candidate"
 
 
 def read_only_file(skill, elsewhere):
@@ -251,7 +251,7 @@ def test_a_decision_that_was_killed_is_finished_by_the_next_run_and_can_be_undon
         assert tree(copy) in (old, tree(skill))
         assert not [*home.path.rglob("*.part"), *home.path.glob(home.moves.name)]
         carry_out(me.app)
-        assert (tree(copy), me.explain("deploy").verdict.status) == (tree(skill), "promoted")
+        assert (tree(copy), me.explain("deploy").status.status) == (tree(skill), "promoted")
         me.undo("deploy")
         assert tree(copy) == old
         if not was_killed:

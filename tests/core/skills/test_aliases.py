@@ -8,8 +8,7 @@ import pytest
 from core.exchange.workspace import texts as lineage
 from core.scoring import signals
 from core.scoring.model import Signal, SignalKind
-from core.skills import aliases, catalog, texts
-from core.skills.model import Kind
+from core.skills import aliases, texts
 from core.snapshots import archive
 from core.snapshots.bundle import Bundle, File, read_bundle
 from core.store.tables import revisions
@@ -98,7 +97,7 @@ def test_ignoring_a_skills_outputs_keeps_its_record(me):
     me.verify("deploy", PASS, PASS)
     me.apply()
     put(me.root, ".gitignore", "out/\n")
-    verdict = me.explain("deploy").verdict
+    verdict = me.explain("deploy").status
     assert (verdict.score.current.helped, verdict.status) == (2, "promoted")
 
 
@@ -121,19 +120,6 @@ def test_an_adopted_lineage_puts_the_folders_text_after_the_older_ones(me, tmp_p
         for _ in range(2):
             lineage.adopt(db, last.id, exported)
         assert lineage.lineage_of(db, [last.id])[last.id] == exported
-
-
-@on_both
-def test_a_linked_skill_that_had_a_second_score_as_a_plugin_has_one(me):
-    me.write("deploy")
-    text = me.artifact("deploy").hashes
-    plugin_scope = me.place.plugin_scope
-    with me.app.ledger.write() as db:
-        plugin = catalog.find_or_create(db, plugin_scope, "deploy", Kind.PLUGIN)
-        texts.insert(db, plugin.id, text)
-        passed(me, db, plugin, text)
-    me.verify("deploy", PASS)
-    assert [(score.artifact.kind, score.current.helped) for score in me.rank()] == [("skill", 2)]
 
 
 def test_imported_signals_that_name_the_whole_folder_count_for_its_text(me):

@@ -177,7 +177,7 @@ def test_a_folder_that_gets_the_teams_remote_joins_their_project_with_all_its_hi
     lee.verify("deploy", PASS)
     config.write_text(f'{config.read_text()}[remote "origin"]\nurl = {URL}\n')
     assert me.artifact("deploy").id == lee.artifact("deploy").id
-    verdict = me.explain("deploy").verdict
+    verdict = me.explain("deploy").status
     assert (verdict.score.current.helped, verdict.status) == (3, "promoted")
     me.verify("deploy", FAIL)
     assert (me.apply(), me.text("deploy", ".codex")) == ({"deploy": "rollback"}, None)

@@ -14,7 +14,7 @@ from tests.support.workshop import FAIL, PASS
 
 def used(me, folder):
     use = record_use(me.app.home, project_at(me.root), "its frontmatter name", folder)
-    return use.scope, use.name, use.kind, use.revision
+    return use.scope, use.name, use.kind, use.hashes
 
 
 def listed(me, name):
@@ -51,14 +51,14 @@ def test_a_projects_link_to_a_home_skill_is_that_skill(me, home):
 
 @pytest.mark.parametrize("kept_at", [".claude/skills/toolkit/pitch/SKILL.md", "docs/pitch.md"])
 def test_a_skill_of_which_only_the_file_is_linked_is_credited_and_rolled_back(me, kept_at):
-    real = put(me.root, kept_at, "One.")
+    real = put(me.root, kept_at, one := "---\nname: pitch\ndescription: Ours.\n---\nOne.")
     way = link(me.root / ".claude/skills/pitch/SKILL.md", real)
     assert used(me, way.parent) == listed(me, "pitch")
     earn(me, "pitch")
     real.write_text("Two.")
     me.verify("pitch", FAIL)
     assert me.apply() == {"pitch": "rollback"}
-    assert (way.is_symlink(), real.read_text(), me.text("pitch", ".codex")) == (True, *["One."] * 2)
+    assert (way.is_symlink(), real.read_text(), me.text("pitch", ".codex")) == (True, one, "One.")
 
 
 def test_a_skill_in_a_category_folder_is_a_skill_like_any_other(me):

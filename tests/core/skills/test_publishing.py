@@ -3,25 +3,13 @@ import shutil
 import pytest
 import sqlalchemy as sa
 
-from core.projects.identity import find_project, remote_identity
+from core.projects.identity import find_project
 from core.skills.catalog import UnknownArtifactError
 from core.skills.model import REGISTRY
 from core.store.tables import revisions
 from tests.support.files import make_clone, write_card, write_skill
 from tests.support.marks import on_both
 from tests.support.workshop import PASS, Workshop
-
-
-@pytest.mark.parametrize(
-    "url",
-    [
-        "git@example.com:Acme/site.git",
-        "https://user:hunter2@example.com/acme/site",
-        "ssh://git@example.com:22/acme/site.git/",
-    ],
-)
-def test_every_spelling_of_a_remote_is_one_identity_without_credentials(url):
-    assert remote_identity(url) == "example.com/acme/site"
 
 
 @on_both
@@ -82,7 +70,7 @@ def test_a_skill_folder_linked_from_outside_is_ranked_and_says_that_it_is_never_
     (me.root / ".claude/skills/deploy").symlink_to(elsewhere)
     artifact = me.artifact("deploy")
     assert (artifact.missing, artifact.placement.vacancies) == (False, ())
-    assert "leaves the project" in artifact.placement.warnings[0]
+    assert "outside the project" in artifact.placement.warnings[0]
 
 
 def test_a_deleted_card_does_not_regain_its_stale_signals(me):

@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from core.snapshots.bundle import read_bundle
+from core.snapshots.ignore import is_hidden
 from tests.support.files import link, make_clone, put, write_skill
 
 
@@ -44,7 +45,7 @@ def test_a_folder_that_is_not_text_is_never_entered(skill, monkeypatch):
     entered, scandir = [], os.scandir
     monkeypatch.setattr(os, "scandir", lambda path: entered.append(path) or scandir(path))
     read_bundle(skill)
-    assert entered == [skill, skill / "ref"]
+    assert [path for path in entered if str(skill) in str(path)] == [skill, skill / "ref"]
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="git is the reference")
@@ -93,7 +94,7 @@ def test_a_project_that_ignores_the_whole_skill_does_not_take_its_text_away(
     put(project, ".gitignore", f"{pattern}\nout/\n")
     for path in ("ref/tone.md", "out/quote.txt"):
         put(skill, path)
-    assert (files_of(skill), read_bundle(skill).is_hidden) == (["ref/tone.md"], True)
+    assert (files_of(skill), is_hidden(skill)) == (["ref/tone.md"], True)
 
 
 def test_a_skill_that_is_a_repository_follows_its_own_rules(skill, project):

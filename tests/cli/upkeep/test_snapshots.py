@@ -1,4 +1,4 @@
-from tests.support.files import make_clone, put, write_skill
+from tests.support.files import make_clone, write_skill
 
 
 def test_a_listed_text_can_be_saved_and_the_skill_stays(outcome, project):
@@ -13,12 +13,6 @@ def test_a_listed_text_can_be_saved_and_the_skill_stays(outcome, project):
     ) * 2
     refusal = outcome("snapshots", "save", "deploy", "v9", "other")
     assert (refusal.code, first in refusal.err) == (1, True)
-
-
-def test_a_skills_secret_file_never_needs_scrubbing(outcome, project):
-    put(write_skill(project, "deploy").parent, ".env")
-    outcome("rank")
-    assert outcome("snapshots", "scrub").out == "No snapshot holds a secret file.\n"
 
 
 def test_a_command_in_a_clone_that_is_behind_says_so(outcome, project, tmp_path, monkeypatch):
