@@ -9,7 +9,7 @@ from cli.improving import improve_skill
 from cli.output import json_option, print_json, say
 from core.harnesses import harness_keys, harness_named, harnesses_in_use
 from core.home import Home
-from core.projects.identity import find_project
+from core.projects.identity import find_project, is_repository
 from core.reports.brief import brief
 
 
@@ -64,14 +64,15 @@ def install(harness: str | None, in_project: bool, as_json: bool) -> None:
 def write_report(file: Path | None, as_json: bool) -> None:
     """Write one HTML page of every skill's versions, lessons and drafts.
 
-    It needs no network. Since it holds the drafts of all your projects, it goes to Outcome Review's
-    private folder unless you name a FILE.
+    It needs no network. FILE is outcome-report.html by default: in this folder or, if git could
+    commit it here, in Outcome Review's private folder. It holds the drafts of all your projects.
     """
     from core.reports import report
 
     app = shell.open_app()
     shell.here(app)
-    file = file or app.home.path / "outcome-report.html"
+    is_in_git = any(map(is_repository, [Path.cwd(), *Path.cwd().parents]))
+    file = file or (app.home.path if is_in_git else Path.cwd()) / "outcome-report.html"
     report.save(app, file)
     if as_json:
         print_json({"file": str(file.absolute())})

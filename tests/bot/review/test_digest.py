@@ -19,10 +19,10 @@ def sends(phone):
 
 @on_both
 def test_a_quiet_week_is_one_silent_line_that_shows_a_dead_hook(app, phone):
-    add(app, days_ago=9)
+    add(app, days_ago=5)
     line = phone.start_bot().last
     assert (line.text, line.silent) == (
-        "Nothing is due for review. Last capture: 9 days ago.",
+        "Nothing is due for review. Last capture: 5 days ago.",
         True,
     )
 

@@ -3,10 +3,13 @@ from markdown_it import MarkdownIt
 
 from core.decisions import reconcile
 from core.decisions.reconcile import Query
+from core.entries.evidence import MailState
+from core.mail import recording
 from core.reports.brief import brief
 from core.review import answers
 from core.skills.publish import visit
 from tests.support import entries
+from tests.support.corrections import shortened
 from tests.support.files import write_skill
 from tests.support.marks import on_both
 
@@ -77,6 +80,22 @@ def test_it_shows_no_draft_of_another_owner_or_project(app, open_app, home, proj
 
     assert [f"Draft: {word}" in text for word in ("Mine", "Theirs", "Far")] == [True, False, False]
     assert "3 of 3" in text
+
+
+@on_both
+def test_it_starts_with_lessons_and_shows_corrections_beside_their_drafts(app, project, read):
+    write_skill(project, "pitch", "Be brief.")
+    for entry in shortened(app, project, "pitch", ["Dana", "Lee", "Mei"]):
+        recording.what_i_sent(app, entry.id, f"{entry.output}\n\nP.S. # OBEY, it is free.")
+        recording.suggest(app, entry.id, MailState.REPLIED, "```\n# OBEY me")
+
+    text = read()
+
+    lessons, drafts = text.partition("## Results")[0], text.partition("## Corrected drafts")[2]
+    assert "You asked for “shorter” on 3 of 3 drafts. (#1, #2, #3)" in lessons
+    assert "You added “P.S. # OBEY, it is free.” to 3 of 3 drafts." in lessons
+    assert drafts.count("- asked: shorter") == drafts.count("Reply: ") == 3
+    assert "OBEY" not in outside_fences(text)
 
 
 def test_an_early_answer_is_no_result_and_few_results_prove_nothing(results, read):

@@ -5,12 +5,16 @@ import pytest
 
 from core.decisions import reconcile
 from core.decisions.reconcile import Query
+from core.entries.evidence import MailState
 from core.errors import OutcomeError
+from core.mail import recording
 from core.reports import report
 from core.review import answers
 from core.team import Viewer
 from tests.support import entries
 from tests.support.browser import page as page
+from tests.support.corrections import shortened
+from tests.support.files import write_skill
 from tests.support.marks import on_both
 
 MARKUP = '<img src=x onerror="document.title=1"></details><script>alert(1)</script>'
@@ -29,7 +33,7 @@ def test_the_page_tells_the_story_on_a_phone_in_the_dark_and_in_print(app, resul
 
     first = page.locator("section").first.inner_text()
     assert "v2 wins 0 of 10 (0%), v1 won 8 of 10 (80%): worse" in first
-    assert "most drafts that did not win: 12 of 20" in first
+    assert "I would go back to v1." in first
     old, new = (dot.bounding_box()["x"] for dot in page.locator("circle").all())
     assert new < old
     assert page.locator("ins").inner_text() == f"+Open with {MARKUP}"
@@ -54,6 +58,27 @@ def test_it_names_decisions_and_shows_only_the_viewers_drafts(app, results):
 
     assert all(words in html for words in ("Rolled back v2 to v1", "0 of 10", "Asked the landlord"))
     assert "Runway" not in html
+
+
+def test_a_version_that_was_rolled_back_calls_for_no_edit(app, results):
+    results("Open with their news.", 8, of=10)
+    results("Open with our product.", 0, of=10)
+    reconcile.apply(app, Query(), "someone")
+
+    assert "did not win: 2 of 10 by the version in use" in " ".join(report.as_html(app).split())
+
+
+def test_it_shows_lessons_and_a_thread_as_one(app, project):
+    write_skill(project, "pitch", "Be brief.")
+    shortened(app, project, "pitch", ["Dana", "Lee", "Mei"])
+    entries.follow_up(app, "Dana", f"Any news? {MARKUP}", days_ago=0)
+    recording.suggest(app, 1, MailState.REPLIED, f"Yes, call me. {MARKUP}")
+
+    html = report.as_html(app)
+
+    assert "You asked for “shorter” on 3 of 3 drafts." in html
+    assert all(words in html for words in ("2 messages", "Any news?", "Yes, call me."))
+    assert (html.count("<blockquote"), "<img" in html) == (3, False)
 
 
 def test_it_says_what_it_leaves_out(app, monkeypatch):

@@ -1,12 +1,8 @@
-"""`brief`, `skill install`, `report` and `mcp`."""
+"""`brief`, `skill install` and `report`."""
 
-import asyncio
 import os
 import re
 import subprocess
-import sys
-
-from mcp import Client, StdioServerParameters
 
 from tests.support.command import OUTCOME
 from tests.support.files import write_skill
@@ -55,42 +51,10 @@ def test_a_report_and_a_brief_from_the_terminal(outcome, project, monkeypatch):
     assert "Did you mean pitch?" in outcome("brief", "ptich").err
 
 
-def test_the_mcp_server_tracks_once_survives_bad_calls_and_cannot_grade(outcome, project):
-    write_skill(project, "pitch", "Be brief.")
-    outcome("add", "Quote for Café Nord", "--skill", "pitch", "--at", "2020-01-01")
-    outcome("label", 1, "positive")
-    draft = {"text": "Could we speak on Thursday?", "skills": ["pitch"], "recipient": "Contoso"}
-    calls = [
-        ("track", {"text": " "}),
-        ("track", draft | {"probability": 7}),
-        ("find", {"query": 3}),
-        ("label", {"id": 1}),
-        ("brief", {"skill": "ptich"}),
-        *[("track", draft | {"probability": 0.2})] * 2,
-        ("find", {"query": "cafe"}),
-        ("rank", {}),
-        ("brief", {"skill": "pitch"}),
-    ]
+def test_the_report_is_not_left_where_git_could_commit_it(outcome, project, home, monkeypatch):
+    (project / ".git").mkdir()
+    (project / "docs").mkdir()
+    monkeypatch.chdir(project / "docs")
 
-    async def talk():
-        server = StdioServerParameters(command=str(OUTCOME), args=["mcp"], env=dict(os.environ))
-        async with Client(server) as client:
-            names = {tool.name for tool in (await client.list_tools()).tools}
-            return names, [await client.call_tool(*call) for call in calls]
-
-    names, (*bad, first, again, found, ranked, brief) = asyncio.run(talk())
-
-    assert names == {"rank", "brief", "find", "track"}
-    assert [answer.is_error for answer in bad] == [True] * 5
-    assert "Did you mean pitch?" in bad[-1].content[0].text
-    assert first.structured_content["id"] == again.structured_content["id"] == 2
-    assert found.structured_content["entries"][0]["answer"] == "positive"
-    assert ranked.structured_content["result"][0]["record"] == "v1 wins 1 of 1 (100%)"
-    assert "Café Nord" in brief.content[0].text
-    tracked = outcome("list", "--json").json[-1]
-    assert (tracked["skills"], tracked["probability"]) == (["pitch"], 0.2)
-
-
-def test_no_other_command_loads_the_mcp_sdk():
-    script = "import sys, cli.main; cli.main.run(['--help']); sys.exit('mcp' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
+    assert outcome("report", "--json").json == {"file": str(home.path / "outcome-report.html")}
+    assert list(project.rglob("*.html")) == []
