@@ -49,7 +49,11 @@ def install(harness: str | None, in_project: bool, as_json: bool) -> None:
     root = find_project(Path.cwd(), user).root
     written = {}
     for agent in [harness_named(harness)] if harness else harnesses_in_use(user):
-        folders = [root / one for one in agent.shelves] if in_project else agent.home_shelves(user)
+        folders = (
+            [root / one for one in agent.skill_folders]
+            if in_project
+            else agent.home_skill_folders(user)
+        )
         written[agent] = improve_skill.install(folders)
     if as_json:
         print_json({"files": {agent.key: str(file) for agent, file in written.items()}})
