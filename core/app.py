@@ -41,7 +41,7 @@ class App:
         """Connect to the ledger, creating or migrating it if need be, as this machine's person."""
         settings = settings or load_settings(home)
         configured = settings.database_url.get_secret_value() if settings.database_url else None
-        ledger = Ledger.open(database_url(configured, home.ledger))
+        ledger = Ledger.open(database_url(configured, home.ledger), read_only=not home.is_writable)
         named = adopt_owner(home, ledger, now()) or settings.owner
         owner = team.settle_owner(ledger, home.machine_id, named)
         with ledger.read() as db:

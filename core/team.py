@@ -83,7 +83,7 @@ def settle_owner(ledger: Ledger, machine_id: str, named: int | None) -> int | No
     """
     with ledger.read() as db:
         known: int | None = db.scalar(sa.select(machines.c.owner).filter_by(machine_id=machine_id))
-    if named and named != known:
+    if named and named != known and not ledger.is_read_only:
         with ledger.write() as db:
             hand_over(db, machine_id, named)
     return named or known

@@ -67,8 +67,8 @@ def postgres_url(address: str) -> sa.URL:
     return sa.URL.create("postgresql+psycopg", user, password, database=database, query=query)
 
 
-def create_engine(url: sa.URL) -> sa.Engine:
-    return _sqlite(url) if url.drivername == "sqlite" else _postgres(url)
+def create_engine(url: sa.URL, *, read_only: bool) -> sa.Engine:
+    return _sqlite(url, read_only) if url.drivername == "sqlite" else _postgres(url)
 
 
 def is_temporary(error: DBAPIError) -> bool:
@@ -109,7 +109,7 @@ def _upsert(dialect: str, table: sa.Table, names: tuple[str, ...]) -> sa.Insert:
     return statement
 
 
-def _sqlite(url: sa.URL) -> sa.Engine:
+def _sqlite(url: sa.URL, read_only: bool) -> sa.Engine:
     if sqlite3.sqlite_version_info < OLDEST_SQLITE:
         raise OldSqliteError(
             f"This Python has SQLite {sqlite3.sqlite_version}, and the ledger needs"
@@ -117,17 +117,23 @@ def _sqlite(url: sa.URL) -> sa.Engine:
             " `uv tool install --managed-python` does."
         )
     file = Path(url.database or "")
-    with suppress(OSError):  # If it cannot be made, connecting says why.
-        file.touch(mode=0o600, exist_ok=False)
+    if read_only:
+        # Without its log nothing has the file open, and SQLite could not make one here.
+        way = {"mode": "ro"} if Path(f"{file}-wal").exists() else {"mode": "ro", "immutable": "1"}
+        url = url.set(database=file.as_uri(), query={"uri": "true", **way})
+    else:
+        with suppress(OSError):  # If it cannot be made, connecting says why.
+            file.touch(mode=0o600, exist_ok=False)
     # The driver would open transactions late, and none for DDL. `Ledger` opens them itself.
     options = {"timeout": LOCK_WAIT_SECONDS, "isolation_level": None}
     engine = sa.create_engine(url, hide_parameters=True, connect_args=options)
+    if not read_only:
+        sa.event.listen(engine, "connect", _switch_to_wal)
     sa.event.listen(engine, "connect", _prepare_sqlite)
     return engine
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
-    _switch_to_wal(connection)
     connection.execute("PRAGMA foreign_keys = ON")
     connection.execute("PRAGMA synchronous = FULL")
     connection.execute("PRAGMA cache_size = -8000")  # In KB. An import outgrows the usual 2 MB.
@@ -137,7 +143,7 @@ def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
     connection.create_function(WRITER_MARK, 0, int, deterministic=True)
 
 
-def _switch_to_wal(connection: sqlite3.Connection) -> None:
+def _switch_to_wal(connection: sqlite3.Connection, _: object) -> None:
     """This one statement ignores the busy timeout, and processes race to it on a new ledger."""
     deadline = time.monotonic() + LOCK_WAIT_SECONDS
     while True:

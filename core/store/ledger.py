@@ -55,16 +55,17 @@ def database_url(configured: str | None, default: Path) -> sa.URL:
 class Ledger:
     """Writers take turns, so a use case can read, decide and write without racing another."""
 
-    def __init__(self, url: sa.URL) -> None:
+    def __init__(self, url: sa.URL, *, read_only: bool = False) -> None:
         try:
-            self.engine = create_engine(url)
+            self.engine = create_engine(url, read_only=read_only)
         except ArgumentError:  # Its message may quote part of the URL.
             raise OutcomeError("OUTCOME_DATABASE_URL: a host or port is wrong.") from None
         self.file = Path(url.database or "") if url.drivername == "sqlite" else None
+        self.is_read_only = read_only
 
     @classmethod
-    def open(cls, url: sa.URL) -> "Ledger":
-        ledger = cls(url)
+    def open(cls, url: sa.URL, *, read_only: bool = False) -> "Ledger":
+        ledger = cls(url, read_only=read_only)
         with ExitStack() as on_failure:
             on_failure.callback(ledger.close)
             ledger._migrate()
@@ -97,6 +98,8 @@ class Ledger:
     @contextmanager
     def turn(self) -> Iterator[sa.Connection]:
         """A write that asks nothing of the schema."""
+        if self.is_read_only:
+            raise LedgerUnavailableError("The ledger is read-only here, as in an agent's sandbox.")
         with self.reaching(), self.engine.begin() as db:
             db.exec_driver_sql("BEGIN IMMEDIATE" if self.file else _TAKE_TURN)
             yield db

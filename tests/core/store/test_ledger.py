@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import UTC, datetime, timedelta, timezone
 from pathlib import Path
 
@@ -83,6 +84,22 @@ def test_a_full_disk_is_an_outage(app):
 
     with pytest.raises(LedgerUnavailableError, match="full"):
         overfill()
+
+
+@pytest.mark.parametrize("is_in_use", [True, False])
+def test_a_sandbox_reads_the_ledger_and_changes_no_file(app, is_in_use):
+    with app.ledger.write() as db:
+        state.put(db, Name.PAIRED_USER, 7)
+    if not is_in_use:
+        app.close()
+    files = sorted(app.home.path.iterdir())
+
+    with closing(Ledger.open(app.ledger.engine.url, read_only=True)) as ledger:
+        with ledger.read() as db:
+            assert state.get(db, Name.PAIRED_USER) == 7
+        with pytest.raises(LedgerUnavailableError, match="read-only"), ledger.write():
+            pass
+        assert sorted(app.home.path.iterdir()) == files
 
 
 def test_a_new_sqlite_ledger_is_private(outcome, home):
