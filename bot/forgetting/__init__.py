@@ -1,0 +1,1 @@
+"""Forgetting a thread from its card."""
