@@ -1,6 +1,6 @@
 """`import` and `export`."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -10,19 +10,18 @@ import click
 
 from cli import shell
 from cli.output import json_option, print_json, say, warn
-from cli.progress import Progress
+from cli.progress import bar
 from core.app import App
 from core.entries import queries
 from core.entries.model import Entry, Outcome
 from core.errors import OutcomeError
-from core.exchange.entries import exporting, read_entries
-from core.exchange.entries.columns import FIELDS, Chosen
+from core.exchange.entries import exporting
+from core.exchange.entries.columns import AS_NAMED, FIELDS, Chosen, Layout
 from core.exchange.entries.importing import import_entries
-from core.exchange.entries.layout import AS_NAMED, Layout
+from core.exchange.entries.reader import read_entries
 from core.exchange.report import ImportReport
-from core.exchange.workspace import exporting as workspace_export
 from core.exchange.workspace import importing
-from core.exchange.workspace.exporting import ExportReport
+from core.exchange.workspace.exporting import ExportReport, export
 from core.surfaces import Surface
 from core.text import counted
 
@@ -99,11 +98,11 @@ def import_data(
     return 1 if report.left_out else 0
 
 
-@click.command()
-@click.option("--csv", type=_OUTPUT, help="Write every entry to this file instead; - is stdout.")
+@click.command("export")
+@click.option("--csv", type=_OUTPUT, help="Write your entries to this file instead; - is stdout.")
 @click.option("--training-set", type=_OUTPUT, help="Likewise the judged entries, as JSON Lines.")
 @json_option
-def export(csv: str | None, training_set: str | None, as_json: bool) -> None:
+def export_data(csv: str | None, training_set: str | None, as_json: bool) -> None:
     """Write this project's signals and decisions to memory/outcome/.
 
     Those files are fit for git: they hold no draft text, and `outcome sync` keeps them current.
@@ -116,7 +115,7 @@ def export(csv: str | None, training_set: str | None, as_json: bool) -> None:
     elif training_set:
         _write_entries(app, exporting.write_training_set, training_set, as_json)
     else:
-        report = workspace_export.export(app, shell.here(app).checkout)
+        report = export(app, shell.here(app).checkout)
         if as_json:
             print_json(asdict(report) | {"folder": str(report.folder)})
         else:
@@ -124,8 +123,10 @@ def export(csv: str | None, training_set: str | None, as_json: bool) -> None:
 
 
 def _import_workspace(app: App, root: Path, trust_edited: bool) -> ImportReport:
-    with Progress(importing.records_size(root)) as progress:
-        return importing.import_workspace(app, root, trust_edited=trust_edited, progress=progress)
+    with bar("Importing", importing.records_size(root), "bytes") as shown:
+        return importing.import_workspace(
+            app, root, trust_edited=trust_edited, progress=shown.update
+        )
 
 
 def _import_file(
@@ -136,8 +137,8 @@ def _import_file(
     rows = read_entries(
         path, zone=app.settings.zone, day_first=day_first, encoding=encoding, layout=layout
     )
-    with Progress() as progress:
-        return import_entries(app, rows, shell.here(app).checkout.scope_id, progress=progress)
+    with bar("Importing") as shown:
+        return import_entries(app, rows, shell.here(app).checkout.scope_id, progress=shown.update)
 
 
 def _write_entries(
@@ -147,12 +148,18 @@ def _write_entries(
         with click.open_file(file, "w", encoding="utf-8") as stdout:
             write(queries.every(app), cast(TextIO, stdout))
         return
-    with exporting.private_file(Path(file)) as out, Progress(doing="Exporting") as progress:
-        written = write(progress.over(queries.every(app)), out)
+    with exporting.private_file(Path(file)) as out, bar("Exporting") as shown:
+        written = write(_counting(queries.every(app), shown.update), out)
     if as_json:
         print_json({"file": file, "entries": written})
     else:
         say(entries_written(written, file))
+
+
+def _counting(entries: Iterable[Entry], advance: Callable[[int], object]) -> Iterator[Entry]:
+    for entry in entries:
+        yield entry
+        advance(1)
 
 
 def problems(report: ImportReport) -> list[str]:

@@ -1,11 +1,14 @@
 """Which of a file's columns holds which field of an entry."""
 
+import dataclasses
 import unicodedata
 from collections.abc import Collection, Mapping
 from functools import lru_cache
 
+from core.entries.model import Outcome
 from core.errors import OutcomeError
-from core.exchange.entries.zones import split_heading
+from core.exchange.entries.dates import split_heading
+from core.surfaces import Surface
 from core.text import one_line
 
 # The user's own choices, as (field, column). A blank column leaves the field unread.
@@ -28,6 +31,10 @@ _SYNONYMS = {
     "outcome": ("result",),
     "outcome_marked_at": ("marked_at", "outcome_date"),
     "void": (),
+    "worth": (),
+    "currency": (),
+    "thread": (),
+    "messages": (),
     "note": ("notes", "comment", "comments"),
     "note_lines": (),
     "skills": ("skill",),
@@ -41,6 +48,19 @@ _SYNONYMS = {
 }
 FIELDS = tuple(_SYNONYMS)
 _MOST_LISTED = 60
+
+
+@dataclasses.dataclass(frozen=True)
+class Layout:
+    """What the user says about a foreign file, so that it needs no editing."""
+
+    columns: Chosen = ()
+    # The file's own words for outcomes. If there are any, every other word leaves its entry open.
+    outcomes: Mapping[str, Outcome] = dataclasses.field(default_factory=dict)
+    surface: Surface | None = None  # For rows that name none.
+
+
+AS_NAMED = Layout()
 
 
 def fold(word: str) -> str:

@@ -11,7 +11,8 @@ from typing import Any, TextIO
 
 from core.entries.model import Entry, Void
 from core.errors import OutcomeError
-from core.exchange.entries import formula_guard, values
+from core.exchange.entries import values
+from core.exchange.entries.rows import guarded
 from core.files import real_path
 
 _INTERNAL = {"key", "revision", "machine_id", "started_at", "last_message_at"}
@@ -19,6 +20,7 @@ _COLUMNS = (
     *("ref", "timestamp", "project", "surface", "summary", "request", "output", "prediction"),
     *("window_days", "outcome", "outcome_marked_at", "void", "note", "skills"),
     *("id", "due_at", "recipient", "batch", "drafts", "probability", "owner", "note_lines"),
+    *("thread", "messages", "worth", "currency", "instructions", "mail", "sent_at", "their_reply"),
 )
 
 
@@ -41,7 +43,7 @@ def write_csv(entries: Iterable[Entry], out: TextIO) -> int:
     writer.writerow(_COLUMNS)
     written = 0
     for entry in entries:
-        row = as_json(entry) | _notes(entry) | {"skills": "; ".join(entry.skills)}
+        row = as_json(entry) | _notes(entry) | _flattened(entry)
         writer.writerow(_as_text(row[column]) for column in _COLUMNS)
         written += 1
     return written
@@ -51,7 +53,7 @@ def write_training_set(entries: Iterable[Entry], out: TextIO) -> int:
     """One JSON line for each entry that a person has judged. `outcome classify` reads it too."""
     written = 0
     for entry in entries:
-        if entry.outcome or entry.void:
+        if entry.answer and not entry.forgotten_at:
             row = {
                 "id": entry.ref,
                 "timestamp": entry.timestamp.isoformat(),
@@ -66,6 +68,9 @@ def write_training_set(entries: Iterable[Entry], out: TextIO) -> int:
                 "probability": entry.probability,
                 "recipient": entry.recipient,
                 "batch": entry.batch,
+                "thread": entry.thread,
+                "instructions": entry.instructions,
+                "worth": entry.worth and entry.worth.as_json(),
                 "outcome": entry.outcome,
                 "void": entry.void,
             }
@@ -93,6 +98,19 @@ def private_file(path: Path) -> Iterator[TextIO]:
         raise OutcomeError(f"Can't write {path}: {error.strerror}.") from error
 
 
+def _flattened(entry: Entry) -> dict[str, object]:
+    """A thread's worth stands only in its first row, so that a spreadsheet's sum is right."""
+    worth, mail = entry.worth if entry.thread == entry.id else None, entry.mail
+    return {
+        "skills": "; ".join(entry.skills),
+        "worth": worth and worth.as_json()["amount"],
+        "currency": worth and worth.currency,
+        "mail": mail.state,
+        "sent_at": mail.sent_at and mail.sent_at.isoformat(),
+        "their_reply": mail.reply and mail.reply.text,
+    }
+
+
 def _notes(entry: Entry) -> dict[str, str]:
     """They share a cell, so their counts of lines are what lets an import part them again."""
     notes = [values.text(note) for note in entry.notes]
@@ -101,4 +119,4 @@ def _notes(entry: Entry) -> dict[str, str]:
 
 
 def _as_text(value: object) -> str:
-    return formula_guard.add("" if value is None else str(value))
+    return guarded("" if value is None else str(value))

@@ -3,21 +3,20 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, tzinfo
+from itertools import islice
 from pathlib import Path
 from stat import S_ISREG
 
 from core.errors import OutcomeError
 from core.exchange.entries.building import EntryBuilder, date_cells
-from core.exchange.entries.columns import Chosen, check_chosen
-from core.exchange.entries.csv_rows import csv_rows
+from core.exchange.entries.columns import AS_NAMED, Chosen, Layout, check_chosen
 from core.exchange.entries.dates import settle_day_first
-from core.exchange.entries.json_rows import json_rows
-from core.exchange.entries.layout import AS_NAMED, Layout
-from core.exchange.entries.rows import MAX_FILE_BYTES, BadRow, Row
-from core.exchange.entries.sqlite_rows import SQLITE_SIGNATURE, sqlite_rows
-from core.intake.model import ImportedEntry
+from core.exchange.entries.formats import SQLITE_SIGNATURE, csv_rows, json_rows, sqlite_rows
+from core.exchange.entries.rows import BadRow, Footer, ImportedEntry, Row
+from core.secrets import mask
 
-MAX_MALFORMED_ROWS = 1000
+MAX_FILE_BYTES = 250_000_000
+MAX_BAD_ROWS = 1000
 _CSV_SUFFIXES = (".csv", ".tsv", ".txt")
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 
@@ -29,25 +28,27 @@ def read_entries(
     day_first: bool | None = None,
     encoding: str = "utf-8-sig",
     layout: Layout = AS_NAMED,
-) -> Iterator[ImportedEntry | BadRow]:
+) -> Iterator[ImportedEntry | BadRow | Footer]:
     """Each row of a CSV, JSON or SQLite file, in order, as an entry or the reason it is none.
 
-    The file is streamed twice. The first pass settles the order of day and month, and raises
-    OutcomeError for a file that can't be read before anything from it has been yielded.
+    The file is streamed more than once: to settle the order of day and month, and to raise
+    OutcomeError for a file that can't be used before anything from it has been yielded.
     """
     with _refusing(path, encoding):
         _check_size(path)
         is_sqlite, chosen = _is_sqlite(path), layout.columns
 
-        def rows() -> Iterator[Row | BadRow]:
+        def rows() -> Iterator[Row | BadRow | Footer]:
             return sqlite_rows(path, chosen) if is_sqlite else _text_rows(path, encoding, chosen)
 
+        def built() -> Iterator[ImportedEntry | BadRow | Footer]:
+            builder = EntryBuilder(UTC if is_sqlite else zone, order, layout)
+            return (builder.build(row) if isinstance(row, Row) else row for row in rows())
+
         settled = settle_day_first(_dates(rows(), chosen))
-        builder = EntryBuilder(
-            UTC if is_sqlite else zone, settled if day_first is None else day_first, layout
-        )
-        for row in rows():
-            yield builder.build(row) if isinstance(row, Row) else row
+        order = settled if day_first is None else day_first
+        _check_few_are_bad(row for row in built() if isinstance(row, BadRow))
+        yield from built()
 
 
 @contextmanager
@@ -75,12 +76,21 @@ def _check_size(path: Path) -> None:
         raise OutcomeError(f"it is larger than {MAX_FILE_BYTES // 1_000_000} MB; split it")
 
 
+def _check_few_are_bad(bad_rows: Iterable[BadRow]) -> None:
+    first = list(islice(bad_rows, MAX_BAD_ROWS + 1))
+    if len(first) > MAX_BAD_ROWS:
+        raise OutcomeError(
+            f"more than {MAX_BAD_ROWS:,} rows can't be read, the first on line {first[0].line}:"
+            f" {mask(first[0].cause)}"
+        )
+
+
 def _is_sqlite(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(len(SQLITE_SIGNATURE)) == SQLITE_SIGNATURE
 
 
-def _text_rows(path: Path, encoding: str, chosen: Chosen) -> Iterator[Row | BadRow]:
+def _text_rows(path: Path, encoding: str, chosen: Chosen) -> Iterator[Row | BadRow | Footer]:
     suffix = path.suffix.lower()
     if suffix not in _CSV_SUFFIXES + _JSON_SUFFIXES:
         suffixes = ", ".join(_CSV_SUFFIXES + _JSON_SUFFIXES)
@@ -96,20 +106,12 @@ def _text_rows(path: Path, encoding: str, chosen: Chosen) -> Iterator[Row | BadR
         yield from csv_rows(file, chosen) if is_csv else json_rows(file)
 
 
-def _dates(rows: Iterable[Row | BadRow], chosen: Chosen) -> Iterator[str]:
-    """Every date in the file. Finding the row after a malformed one is slow, hence the limit."""
-    malformed: list[BadRow] = []
+def _dates(rows: Iterable[object], chosen: Chosen) -> Iterator[str]:
+    """Every date in the file."""
     columns: dict[str, None] = {}  # A JSON object may leave out some.
     for row in rows:
         if isinstance(row, Row):
             columns |= dict.fromkeys(row.cells if chosen else ())
             yield from date_cells(row, chosen)
-            continue
-        malformed.append(row)
-        if len(malformed) > MAX_MALFORMED_ROWS:
-            raise OutcomeError(
-                f"more than {MAX_MALFORMED_ROWS:,} rows are malformed, the first on "
-                f"line {malformed[0].line}: {malformed[0].cause}"
-            )
     if columns:
         check_chosen(columns, chosen)

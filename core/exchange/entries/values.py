@@ -9,10 +9,12 @@ from enum import StrEnum
 from itertools import islice
 from typing import Any, TypeVar
 
-from core.entries.model import Json, Outcome, Void
+from core.entries.model import Json, Outcome, Void, Worth
+from core.errors import OutcomeError
 from core.exchange.entries.columns import fold
 from core.exchange.entries.rows import BadValueError
 from core.surfaces import MAX_WINDOW_DAYS
+from core.threads import worth
 
 Word = TypeVar("Word", bound=StrEnum)
 
@@ -67,20 +69,22 @@ def outcome(value: object, own_words: Mapping[str, Outcome]) -> Outcome | None:
     )
 
 
-def probability(value: object) -> float:
+def probability(value: object, *, is_percent: bool = False) -> float:
     if found := _SHARE.fullmatch(unicodedata.normalize("NFKC", text(value))):
-        share = float(found["number"].replace(",", ".")) / (100 if found["percent"] else 1)
-        if share <= 1:
+        whole = 100 if found["percent"] or is_percent else 1
+        if (share := float(found["number"].replace(",", ".")) / whole) <= 1:
             return share
     raise BadValueError(value, "is not a probability; write it like 0.2 or 20%")
 
 
-def probability_if_any(value: object) -> float | None:
-    """Other tools have a column of that name too, with values that mean something else."""
+def amount(value: object, currency: str | None) -> Worth:
+    """As `list --json` writes it, or as a person does."""
+    if isinstance(value, dict):
+        return amount(text(value.get("amount")), text(value.get("currency") or ""))
     try:
-        return probability(value)
-    except BadValueError:
-        return None
+        return worth.read(text(value), currency and currency.upper())
+    except OutcomeError:
+        raise BadValueError(value, f"is not an amount of a currency, {worth.EXAMPLES}") from None
 
 
 def user_id(value: object) -> int:

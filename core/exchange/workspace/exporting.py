@@ -11,8 +11,7 @@ from core.decisions import journal
 from core.decisions.cases import judge
 from core.decisions.model import Execution
 from core.errors import OutcomeError
-from core.exchange.workspace import chain, markdown, records
-from core.exchange.workspace import texts as lineage
+from core.exchange.workspace import chain, markdown, records, texts
 from core.exchange.workspace.chain import Row
 from core.files import locked, real_path, write_atomically
 from core.projects import registry
@@ -89,9 +88,9 @@ def _folder(root: Path) -> Path:
 def _ledger_mark(app: App) -> list[int]:
     newest = sa.select(sa.func.max(tables.signals.c.id))
     applied = sa.select(sa.func.count()).where(tables.decisions.c.execution == Execution.APPLIED)
-    texts = tables.revisions.c
-    newest_text = sa.select(sa.func.max(texts.id))
-    joined_texts = sa.select(sa.func.sum(texts.id)).where(texts.minor | texts.same_as.is_not(None))
+    text = tables.revisions.c
+    newest_text = sa.select(sa.func.max(text.id))
+    joined_texts = sa.select(sa.func.sum(text.id)).where(text.minor | text.same_as.is_not(None))
     with app.ledger.read() as db:
         return [int(db.scalar(mark) or 0) for mark in (newest, applied, newest_text, joined_texts)]
 
@@ -145,7 +144,7 @@ def _append_texts(app: App, artifacts: Mapping[int, Artifact], file: Path) -> No
         if line.row and not line.edited:
             told[_text_named(line.row)] = line.row
     with app.ledger.read() as db:
-        known = lineage.lineage_of(db, artifacts.keys())
+        known = texts.lineage_of(db, artifacts.keys())
     rows = (records.from_lineage(text, artifacts[id_]) for id_ in known for text in known[id_])
     chain.append(file, (row for row in rows if _is_news(row, told.get(_text_named(row)))), tip)
 
@@ -162,7 +161,7 @@ def _is_news(row: Row, told: Row | None) -> bool:
 def _write_summary(app: App, checkout: Checkout, folder: Path) -> None:
     with app.ledger.read() as db:
         artifacts = catalog.in_scopes(db, [checkout.scope_id])
-        verdicts = judge(db, artifacts, app.settings.thresholds, app.now())
-    file, text = folder / markdown.FILE, markdown.summary(verdicts).encode()
+        statuses = judge(db, artifacts, app.settings.thresholds, app.now())
+    file, text = folder / markdown.FILE, markdown.summary(statuses).encode()
     if not file.is_file() or file.read_bytes() != text:
         write_atomically(file, text)

@@ -17,8 +17,7 @@ from core.decisions import journal
 from core.decisions.model import IMPORTED, Action, Execution, Record
 from core.errors import LedgerUnavailableError, OutcomeError
 from core.exchange.report import ImportReport
-from core.exchange.workspace import records, reused_runs
-from core.exchange.workspace import texts as lineage
+from core.exchange.workspace import records, reused_runs, texts
 from core.exchange.workspace.chain import ChainedRow, Row, read_chain
 from core.exchange.workspace.texts import TextPlace
 from core.scoring import signals
@@ -88,9 +87,9 @@ class _Import:
                 text = records.to_lineage(row)
                 found[records.artifact_of(row)][text.fingerprint] = text
         with self.app.ledger.write() as db:
-            for named, texts in found.items():
+            for named, places in found.items():
                 artifact = catalog.find_or_create(db, self.checkout.scope_id, *named)
-                lineage.adopt(db, artifact.id, list(texts.values()))
+                texts.adopt(db, artifact.id, list(places.values()))
 
     def signals(self) -> None:
         incoming = self._read_signals()

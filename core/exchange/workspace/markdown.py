@@ -16,17 +16,17 @@ _INTRODUCTION = """# Outcomes
 Outcome Review writes this page from the append-only files beside it. `records.jsonl` has one
 line for each signal (+1 helped, -1 hurt, 0 neutral), `decisions.jsonl` one for each promotion,
 rollback and undo, and `texts.jsonl` says how the texts followed each other. The score is the Wilson
-lower bound of the success rate of the current text.
+lower bound of the current text's wins and passed checks, out of its results and scored checks.
 """
 
 
-def summary(verdicts: Sequence[SkillStatus]) -> str:
-    status = {verdict.artifact.id: verdict.status for verdict in verdicts}
-    scores = in_order((v.score for v in verdicts if v.score.lifetime.total), Ordering())
+def summary(statuses: Sequence[SkillStatus]) -> str:
+    status = {one.artifact.id: one.status for one in statuses}
+    scores = in_order((one.score for one in statuses if one.score.lifetime.total), Ordering())
     ranking = [
         (
             score.artifact.name,
-            f"{abs(score.current.score):.2f}",
+            f"{abs(score.value):.2f}",
             *map(_counts, (score.labels, score.checks, score.lifetime)),
             status[score.artifact.id],
             short(score.artifact.fingerprint),
@@ -34,9 +34,9 @@ def summary(verdicts: Sequence[SkillStatus]) -> str:
         for score in scores
     ]
     decisions = sorted(
-        (f"{r.at:%Y-%m-%d %H:%M}", v.artifact.name, r.action, short(r.fingerprint), r.reason)
-        for v in verdicts
-        for r in v.history.records
+        (f"{r.at:%Y-%m-%d %H:%M}", one.artifact.name, r.action, short(r.fingerprint), r.reason)
+        for one in statuses
+        for r in one.history.records
         if r.execution is Execution.APPLIED
     )
     return "\n".join(
@@ -51,7 +51,7 @@ def summary(verdicts: Sequence[SkillStatus]) -> str:
 
 
 def _counts(counts: Counts) -> str:
-    return f"{counts.helped} helped, {counts.hurt} hurt"
+    return f"{counts.helped} helped, {counts.hurt} hurt, {counts.neutral} neutral"
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -127,7 +127,7 @@ def test_a_corrupt_status_file_is_named_and_resets_nothing(me, records, take_in)
     me.promote("deploy", "One.")
     records.with_name("status.json").write_text("{")
     assert take_in().problems[0].startswith("status.json:")
-    assert me.explain("deploy").verdict.status == "promoted"
+    assert me.explain("deploy").status.status == "promoted"
 
 
 @on_both
@@ -216,7 +216,7 @@ def test_an_empty_ledger_gets_its_signals_and_decisions_back(me, records, newcom
 
     def story(machine):
         found = machine.explain("deploy")
-        score, history = found.verdict.score, found.verdict.history
+        score, history = found.status.score, found.status.history
         acts = [(r.key, r.action, r.at, r.changes, r.audit) for r in history.records]
         return score.labels, score.checks, score.asserted, score.stale, history.promoted, acts
 

@@ -2,14 +2,18 @@ import csv
 import io
 import json
 from datetime import UTC
+from zoneinfo import ZoneInfo
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from core.entries import queries
-from core.exchange.entries import exporting, formula_guard, read_entries
+from core.exchange.entries import exporting
 from core.exchange.entries.importing import import_entries
+from core.exchange.entries.reader import read_entries
+from core.exchange.entries.rows import guarded, unguarded
+from core.forgetting import choosing, erasing
 from core.review import answers
 from tests.support.marks import on_both
 
@@ -18,10 +22,10 @@ HEADER = "timestamp,summary,outcome,skills,client\n"
 
 @pytest.fixture
 def take_in(me, tmp_path):
-    def take_in(text):
+    def take_in(text, zone=UTC):
         file = tmp_path / "entries.csv"
         file.write_text(text)
-        return import_entries(me.app, read_entries(file, zone=UTC), me.place.checkout.scope_id)
+        return import_entries(me.app, read_entries(file, zone=zone), me.place.checkout.scope_id)
 
     return take_in
 
@@ -70,9 +74,8 @@ def test_no_exported_cell_can_be_a_formula(me):
 
 @given(st.text("'=+-@ \t\r\n\u00a0a", max_size=5))
 def test_the_formula_guard_comes_off_exactly_as_it_went_on(cell):
-    guarded = formula_guard.add(cell)
-    assert not guarded.lstrip().startswith(("=", "+", "-", "@"))
-    assert formula_guard.remove(guarded) == cell
+    assert not guarded(cell).lstrip().startswith(("=", "+", "-", "@"))
+    assert unguarded(guarded(cell)) == cell
 
 
 def test_a_guarded_cell_with_a_leading_space_is_imported_without_its_guard(me, take_in):
@@ -121,3 +124,38 @@ def test_a_long_note_is_kept_whole_and_a_later_file_adds_only_new_ones(me, take_
         take_in(f"timestamp,summary,note\n2026-01-05,Quote,{note}\n")
     [entry] = queries.every(me.app)
     assert "".join(entry.notes) == f"{long}Signed."
+
+
+def test_a_row_is_the_same_row_in_every_zone_and_spelling(take_in):
+    berlin, london = ZoneInfo("Europe/Berlin"), ZoneInfo("Europe/London")
+    assert take_in(HEADER + "2026-05-11 09:00,Quote\n2026-05-12T07:00Z,Post\n", berlin).added == 2
+    assert take_in(HEADER + "2026-05-11 09:00,Quote\n2026-05-12T07:00Z,Post\n", london).added == 0
+    assert take_in(HEADER + "2026-05-11T07:00Z,Quote\n2026-05-12 09:00,Post\n", berlin).added == 0
+    assert take_in(HEADER + "2026-05-11 11:00,Quote\n", berlin).added == 1
+
+
+def test_what_is_cut_or_cannot_be_read_is_named(me, take_in):
+    row = f"2026-01-05,Quote,{'word ' * 5000}end,about 20%,positive,a lot"
+    report = take_in(f"timestamp,summary,output,probability,outcome,worth\n{row}\n")
+    assert [problem.split()[:3] for problem in report.problems] == [
+        ["line", "2:", field] for field in ("worth", "probability", "output")
+    ]
+    [entry] = queries.every(me.app)
+    assert (report.left_out, entry.extra) == (0, {"probability": "about 20%", "worth": "a lot"})
+
+
+def test_a_heading_may_say_that_its_probabilities_are_percentages(me, take_in):
+    take_in("timestamp,summary,Probability (%)\n2026-01-05,Quote,80\n")
+    assert [entry.probability for entry in queries.every(me.app)] == [0.8]
+
+
+def test_a_file_brings_back_no_word_that_was_erased(me, take_in, clock):
+    text = "timestamp,summary,note\n2026-01-05,Quote for Dana,On leave\n2026-01-06,Post,Flopped\n"
+    take_in(text)
+    exported = written(me, exporting.write_csv).lstrip("\ufeff")
+    erasing.forget(me.app, choosing.of_entries(me.app, [1]), "test")
+    answers.remove_note(me.app, 2, queries.thread_of(me.app, 2).notes[0].id, "test")
+    clock.advance(days=2)
+    erasing.sweep(me.app)
+    assert (take_in(text).added, take_in(exported).added) == (0, 0)
+    assert [entry.notes for entry in queries.every(me.app)] == [(), ()]

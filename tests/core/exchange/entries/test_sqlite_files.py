@@ -7,7 +7,7 @@ import pytest
 
 from core.entries.model import Outcome
 from core.errors import OutcomeError
-from core.exchange.entries import read_entries
+from core.exchange.entries.reader import read_entries
 from core.surfaces import Surface
 
 ENTRIES = """

@@ -2,7 +2,6 @@
 
 import pytest
 
-from cli import progress
 from tests.support.files import write_skill
 
 pytestmark = pytest.mark.usefixtures("database")
@@ -47,13 +46,25 @@ def test_the_training_set_can_go_to_stdout(outcome):
     assert outcome("export", "--training-set", "-").json["outcome"] == "positive"
 
 
-def test_progress_shows_only_once_the_work_is_slow(capsys, monkeypatch):
-    readings = iter([0, 1, 3, 4])
-    monkeypatch.setattr(progress, "monotonic", lambda: next(readings))
-    advance = progress.Progress(total=200)
-    for _ in range(3):
-        advance(50)
-    assert capsys.readouterr() == ("", "Importing: 50%\n")
+@pytest.mark.parametrize("name", ["all.csv", "all.json"])
+def test_an_export_carries_threads_and_worth_to_another_ledger(outcome, project, monkeypatch, name):
+    for day, text in (("01", "Quote"), ("03", "Post"), ("09", "Nudge")):
+        outcome("add", text, "--surface", "proposal", "--at", f"2026-05-{day}")
+    outcome("thread", 3, 1)
+    outcome("label", 3, "positive", "--worth", "USD 2,900.50")
+    outcome("export", "--csv", "all.csv")
+    listed = outcome("list", "--json")
+    (project / "all.json").write_text(listed.out)
+
+    monkeypatch.setenv("OUTCOME_DATABASE_URL", f"sqlite:///{project}/other.sqlite")
+    assert [outcome("import", name, "--json").json["added"] for _ in range(2)] == [3, 0]
+
+    def kept(entries):
+        return [[entry[key] for key in ("ref", "outcome", "worth", "due_at")] for entry in entries]
+
+    assert listed.json[0]["worth"] == {"amount": 2900.5, "currency": "USD"}
+    assert kept(outcome("list", "--json").json) == kept(listed.json)
+    assert [entry["thread"] for entry in outcome("list", "--json").json] == [1, 2, 1]
 
 
 DEALS = """Deal Name,Deal Stage,Create Date (UTC),Owner,Probability,Result
@@ -66,7 +77,7 @@ MAP = ["--map=summary=Deal Name", "--map=timestamp=create date", "--map=outcome=
 
 def test_a_crm_export_needs_no_editing(outcome, project, monkeypatch):
     monkeypatch.setenv("OUTCOME_TIMEZONE", "Asia/Tokyo")
-    (project / "deals.csv").write_text(DEALS)
+    (project / "deals.csv").write_text(DEALS + "\nConfidential: do not distribute\n")
     assert "--outcome positive=WORD" in outcome("import", "deals.csv", *MAP).err
     assert outcome("import", "deals.csv", *MAP, "--outcome=positive=signed").code == 0
     won, signed, still_open = outcome("list", "--json").json
