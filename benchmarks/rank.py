@@ -4,8 +4,8 @@
 
 200 skills have three versions each, and a year of signals: exit codes, or labels on entries of
 which a fifth were answered early. The rows are written to SQLite in bulk and then recounted.
-"/rank" is the chat's work without Telegram: the ranking, and the verdicts of its first page, with
-the comparison's cache emptied. With BRIGADE_BIN set, Brigade ranks an export of the first ledger.
+"/rank" and "/reconcile" are the chat's whole screens, without Telegram and with the comparison's
+cache emptied. With BRIGADE_BIN set, Brigade ranks an export of the first ledger.
 It would need 5 GB for the second.
 """
 
@@ -16,20 +16,19 @@ from contextlib import ExitStack, closing
 from functools import partial
 
 from benchmarks.measuring import medians, process_cost, scratch_machine, seconds
+from bot.skills import preview, ranking
+from bot.skills.buttons import Preview
 from core.app import App
-from core.decisions import reconcile
-from core.reports import ranking
 from core.reports.explanation import explain
 from core.scoring import evidence, tallies
 from core.scoring.comparison import chance_better
 from core.scoring.context import capability_fingerprint, turn_context
 from core.scoring.score import Ordering
 from core.skills.publish import visit
-from core.versions import queries
 from tests.support.command import OUTCOME
 from tests.support.files import write_skill
 
-SKILLS, VERSIONS, PAGE = 200, 3, 8
+SKILLS, VERSIONS = 200, 3
 CONTEXT = turn_context("claude-code", "claude-sonnet")
 
 # Multiplying by a large odd number scatters the rows well enough, and the same way each run.
@@ -52,7 +51,7 @@ INSERT INTO signals (artifact_id, key, kind, value, counts, fingerprint, capabil
     written, source, evidence_ref, task_id, withdrawn, extra)
 SELECT artifact_id, printf('%08d', n), :kind, 2 * won - 1, 1, fingerprint,
     iif(n % 3, n % 3, :capability), {WHEN.format("time")}, time, CAST(time * 1e6 AS INTEGER),
-    'verify', 'ci/' || n, '', 0, '{{}}'
+    'verify', printf('%08d', n), '', 0, '{{}}'
 FROM made WHERE {IS_ANSWERED}
 """
 ENTRIES = f"""
@@ -84,11 +83,6 @@ def fill(app, machine, kind, size):
     app.ledger.engine.dispose()
 
 
-def first_page(app, ordering):
-    shown = [score.artifact for score in ranking.rank(app, ordering).scores[:PAGE]]
-    return [lineage.verdict for lineage in queries.of_many(app, shown).values()]
-
-
 def calls(app, machine):
     """Each is timed after a new signal, so that no cache could help."""
     skill = evidence.find_artifact(app, visit(app, machine.project), "skill-0")
@@ -99,11 +93,13 @@ def calls(app, machine):
         return seconds(call)
 
     work = {
-        "/rank": lambda: first_page(app, Ordering()),
-        "/rank with recency": lambda: first_page(app, Ordering(half_life_days=45)),
-        "/rank with a half-life of 30 days": lambda: first_page(app, Ordering(half_life_days=30)),
+        "/rank": lambda: ranking.page_of(app, Ordering()),
+        "/rank with recency": lambda: ranking.page_of(app, Ordering(half_life_days=45)),
+        "/rank with a half-life of 30 days": lambda: ranking.page_of(
+            app, Ordering(half_life_days=30)
+        ),
         "/explain": lambda: explain(app, skill.id, limit=10),
-        "/reconcile": lambda: reconcile.preview(app, reconcile.Query()),
+        "/reconcile": lambda: preview.drawn(app, Preview()),
     }
     return {name: partial(timed, call) for name, call in work.items()} | {
         "outcome rank --json": lambda: process_cost([OUTCOME, "rank", "--json"], machine).seconds
@@ -130,11 +126,13 @@ def main(kind="checks", *sizes):
             fill(app, machine, kind.removesuffix("s"), size)
             ledgers[size] = calls(app, machine)
         peer = brigade_seconds(machines[0])
+        ranking_times = None
         for name in next(iter(ledgers.values())):
-            rounds = 9 if name in {"/rank", "/rank with recency"} else 3
+            rounds = 9 if name in {"/rank", "/rank with recency", "/reconcile"} else 3
             times = medians(*(ledger[name] for ledger in ledgers.values()), rounds=rounds)
-            for size, taken in zip(ledgers, times, strict=True):
-                growth = f"{taken / times[0]:.2f}x the first size"
+            ranking_times = ranking_times or times
+            for size, taken, ranked in zip(ledgers, times, ranking_times, strict=True):
+                growth = f"{taken / times[0]:.2f}x the first size, {taken / ranked:.1f}x /rank"
                 lead = f"; Brigade takes {peer / taken:.0f}x this" if peer else ""
                 print(f"{name}, {size:,} {kind}: {taken * 1e3:.0f} ms, {growth}{lead}", flush=True)
 

@@ -58,7 +58,11 @@ def explain(request: Request) -> Reply:
         buttons = [(skill, _button(skill)) for skill in skills]
         return say(naming.choices(f"The skill {name}, or entry #{entry.id}?", buttons, entry))
     if entry:
-        return say(listings.story(entry, entry_queries.history_of(request.app, entry), request.now))
+        return say(
+            listings.story(
+                entry, entry_queries.thread_of(request.app, entry.id).history, request.now
+            )
+        )
     if len(skills) == 1:
         return open_explanation(request, _button(skills[0]))
     if entry_queries.names_an_entry(name) and not skills:

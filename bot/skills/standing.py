@@ -5,8 +5,6 @@ from pathlib import PurePath
 
 from bot.screens import words
 from bot.screens.screen import Key, Row, dotted, escape, in_rows, inline, label, lines
-from bot.screens.screen import page_count as page_count
-from bot.screens.screen import pager as pager
 from bot.skills.buttons import Changes, Explain, OpenRanking, Preview, TakeBack
 from core.decisions import reasons
 from core.decisions.cases import SkillStatus

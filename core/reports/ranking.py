@@ -84,7 +84,7 @@ def by_surface(app: App, scores: Sequence[Score]) -> list[tuple[str | None, Scor
     labelled = [s.artifact.id for s in scores if any(t.kind == SignalKind.LABEL for t in s.tallies)]
     written: dict[int, Counter[str]] = defaultdict(Counter)
     with app.ledger.read() as db:
-        for artifact_id, surface, number in db.execute(_SURFACES, {"artifacts": labelled}):
+        for artifact_id, surface, number in db.execute(_SURFACES, {"artifacts": labelled}).all():
             written[artifact_id][surface] = number
     main = {artifact_id: counts.most_common(1)[0][0] for artifact_id, counts in written.items()}
     rows = [(main.get(score.artifact.id), score) for score in scores]

@@ -5,11 +5,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from core.scoring.comparison import WinRate
 from core.scoring.context import Context
 from core.scoring.formulas import wilson_lower
+
+_Number = TypeVar("_Number", int, float)
 
 
 class SignalKind(StrEnum):
@@ -115,18 +117,20 @@ class Tally(NamedTuple):
 
     @property
     def rate(self) -> WinRate:
-        """A Neutral answer is a miss. A check that could not run says nothing."""
         results = self.results
-        scored = results.total if self.kind == SignalKind.LABEL else results.trials
-        return WinRate(results.helped, scored)
+        return WinRate(*self._scored(results.helped, results.hurt, results.neutral))
 
     @property
     def weight(self) -> tuple[float, float]:
         """The wins and results of `rate`, faded if recency was asked for."""
-        if not self.faded:
-            return (rate := self.rate).wins, rate.results
         results = self.results
+        counts = (results.helped, results.hurt, results.neutral)
+        if not self.faded:
+            return self._scored(*counts)
         # Taking a signal out of a sum can leave a rounding error behind.
-        pairs = zip(self.faded, (results.helped, results.hurt, results.neutral), strict=True)
-        helped, hurt, neutral = (max(0.0, faded) if number else 0.0 for faded, number in pairs)
-        return helped, helped + hurt + neutral * (self.kind == SignalKind.LABEL)
+        pairs = zip(self.faded, counts, strict=True)
+        return self._scored(*(max(0.0, faded) if number else 0.0 for faded, number in pairs))
+
+    def _scored(self, helped: _Number, hurt: _Number, neutral: _Number) -> tuple[_Number, _Number]:
+        """A Neutral answer is a miss. A check that could not run says nothing."""
+        return helped, helped + hurt + (neutral if self.kind == SignalKind.LABEL else 0)

@@ -139,7 +139,7 @@ class Score:
     def rank_score(self) -> float:
         return _RANK_WEIGHT * self.sorting_score
 
-    @property
+    @cached_property
     def _scored(self) -> list[Tally]:
         return [tally for tally in self.tallies if tally.kind != SignalKind.ASSERTED]
 

@@ -77,7 +77,7 @@ def load(
 ) -> dict[int, list[Tally]]:
     """With a half-life, each also says what its results weigh by now."""
     query = sa.select(*tallies.c[_COLUMNS]).where(tallies.c.artifact_id.in_(artifact_ids))
-    rows = [row for row in db.execute(query) if any(row[4:7])]
+    rows = db.execute(query.where(tallies.c.helped + tallies.c.hurt + tallies.c.neutral > 0)).all()
     labelled = {"now": now, "artifacts": list({r[0] for r in rows if r[3] == SignalKind.LABEL})}
     early = _sums(db, _EARLY, labelled) if labelled["artifacts"] else {}
     faded = _faded(db, rows, now, half_life_days, labelled) if half_life_days else {}
@@ -170,7 +170,7 @@ def _sums(
 ) -> dict[_Group, list[Any]]:
     """For each group, the query's last column over what helped, hurt and did neither."""
     found: dict[_Group, list[Any]] = defaultdict(lambda: [0, 0, 0])
-    for artifact_id, text, capability, value, _, kind, total in db.execute(query, given):
+    for artifact_id, text, capability, value, _, kind, total in db.execute(query, given).all():
         place = 0 if value > 0 else 1 if value < 0 else 2
         found[artifact_id, text or "", capability or "", kind][place] += total
     return found

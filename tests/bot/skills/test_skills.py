@@ -1,6 +1,7 @@
 """/rank, /explain and /reconcile."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -32,7 +33,7 @@ def server(open_app, tmp_path):
 
     def server(app):
         home = Home(tmp_path / "server" / "outcome", tmp_path / "server").create()
-        return type(app)(home, app.settings, app.ledger, app.now)
+        return replace(app, home=home)
 
     return server
 
