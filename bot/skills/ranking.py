@@ -158,7 +158,7 @@ def _earlier_signals(case: Case) -> str | None:
     ever = case.score.lifetime
     if case.lineage.last_record or ever == case.score.current:
         return None
-    return f"With earlier texts: helped {ever.helped:,}, hurt {ever.hurt:,}."
+    return f"With earlier texts: {ever}."
 
 
 def _legend(shown: Sequence[Score]) -> str:

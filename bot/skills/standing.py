@@ -6,7 +6,6 @@ from pathlib import PurePath
 from bot.screens import words
 from bot.screens.screen import Key, Row, dotted, escape, in_rows, inline, label, lines
 from bot.skills.buttons import Changes, Explain, OpenRanking, Preview, TakeBack
-from core.decisions import reasons
 from core.decisions.cases import SkillStatus
 from core.decisions.model import Action
 from core.decisions.rules import Case
@@ -80,8 +79,9 @@ def score(case: Case) -> str:
 
 
 def grounds(status: SkillStatus) -> str | None:
-    """The decision's reason, for a screen that already has the answer, and `unranked`."""
-    if (why := status.artifact.unranked) and status.decision.reason == reasons.unranked(why):
+    """The decision's reason, for a screen that already has the answer and the `file_notes`."""
+    artifact = status.artifact
+    if artifact.missing and (artifact.unranked or not artifact.has_files):
         return None
     said = wording.answer(status.lineage) or ""
     rest = inline(status.decision.reason.removeprefix(said).lstrip("; "), 160)

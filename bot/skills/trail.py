@@ -51,8 +51,7 @@ def page_of(request: Request, artifact_id: int, page: int) -> Screen:
 
 def _score(status: SkillStatus) -> str:
     score, threshold = status.score, status.decision.threshold
-    early = f", of which {score.early.total:,} came early and wait" if score.early.total else ""
-    ever = f"Lifetime: helped {score.lifetime.helped:,}, hurt {score.lifetime.hurt:,}"
+    early = f" ({score.early.total:,} early, not scored yet)" if score.early.total else ""
     return lines(
         words.title(status.artifact),
         dotted(status.status.capitalize(), _text(status, status.artifact.fingerprint)),
@@ -60,7 +59,7 @@ def _score(status: SkillStatus) -> str:
         f"Labels {words.labels(score.labels)}{early}" if score.labels.total else None,
         f"Checks {words.checks(score.checks)}" if score.checks.total else None,
         f"Asserted {words.checks(score.asserted)}, not scored" if score.asserted.total else None,
-        ever if score.lifetime != score.current else None,
+        f"Lifetime: {score.lifetime}" if score.lifetime != score.current else None,
         f"Threshold: {inline(threshold, 100)}" if threshold else None,
     )
 
@@ -115,7 +114,7 @@ def _cohorts(found: Explanation) -> list[str]:
     cohorts = sorted(found.cohorts, key=lambda cohort: -cohort.counts.total)
     return _at_most(
         [
-            f"{inline(c.full_label, 50)}: helped {c.counts.helped:,}, hurt {c.counts.hurt:,}"
+            f"{inline(c.full_label, 50)}: {c.counts}"
             + (" (current)" if c.capability == found.capability else "")
             for c in cohorts
         ]

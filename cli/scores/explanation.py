@@ -121,15 +121,15 @@ def _lessons(lineage: Lineage, corrected: Mapping[int, Corrected]) -> list[str]:
 
 def _score(score: Score) -> list[str]:
     rate, thin = score.rate, ", on thin evidence" if score.is_thin else ""
-    early = f"; {score.early.total:,} came early, and are not scored yet" * bool(score.early.total)
+    early = f" ({score.early.total:,} early, not scored yet)" * bool(score.early.total)
     rows = [
         ("Wilson", f"{figure(score.value)} to {figure(rate.interval[1])}, from {rate}{thin}"),
-        ("Labels", _in_words(score.labels) + early),
-        ("Checks", _in_words(score.checks)),
-        ("Lifetime", f"{_in_words(score.lifetime)}; Wilson {figure(score.lifetime_rate.score)}"),
+        ("Labels", f"{score.labels}{early}"),
+        ("Checks", str(score.checks)),
+        ("Lifetime", f"{score.lifetime}; Wilson {figure(score.lifetime_rate.score)}"),
     ]
     if score.asserted.total:
-        rows.append(("Asserted", f"{_in_words(score.asserted)}; an agent's word, not scored"))
+        rows.append(("Asserted", f"{score.asserted}; an agent's word, not scored"))
     if score.legacy:
         rows.append(("Legacy", f"{counted(score.legacy, 'signal')} without a fingerprint, scored"))
     rows += [
@@ -137,11 +137,6 @@ def _score(score: Score) -> list[str]:
         for text, number in score.stale.items()
     ]
     return table(rows)
-
-
-def _in_words(counts: Counts) -> str:
-    neutral = f", {counts.neutral:,} neutral" if counts.neutral else ""
-    return f"{counts.helped:,} helped, {counts.hurt:,} hurt{neutral}"
 
 
 def _warnings(status: SkillStatus) -> list[str]:

@@ -40,7 +40,9 @@ def lines(ranking: Ranking, cases: Sequence[Case], project: str | None) -> list[
         _heading(ranking),
         "",
         *table([list(rows[0]), *(list(row.values()) for row in rows)], right={0}),
-        *(["", *legend] if any(score.is_thin for score in ranking.scores) else []),
+        "",
+        "+ helped, − hurt, = neutral. A Neutral answer is a miss.",
+        *(legend if any(score.is_thin for score in ranking.scores) else []),
         *(
             f"{name[score.artifact.id]}: {CHECKS_PASS_OUTCOMES_FAIL}"
             for score in ranking.scores

@@ -32,7 +32,7 @@ def unranked(why: str) -> str:
 
 def earned(counts: Counts, limits: Thresholds) -> Why:
     return Why(
-        f"helped {counts.helped}, hurt {counts.hurt}",
+        str(counts),
         f"helped ≥ {limits.install_min_helped} and helped ≥ hurt + {limits.install_margin}",
     )
 

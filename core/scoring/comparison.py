@@ -22,6 +22,7 @@ _GAP = _EFFECT + _DRIFT
 _SLOPE = math.sqrt(_EFFECT / (_DRIFT * _GAP))
 _STEP = 1.25  # In deviations. On a smooth bell so coarse a grid is still right to five digits.
 _NEGLIGIBLE = 1e-6
+_PLENTY = 5_000  # Results. More would hardly move a comparison.
 _WEEKS = (1, 2, 3, 4, 6, 8, 10, 13, 17, 21, 26, 39, 52)
 
 
@@ -101,18 +102,20 @@ class Comparison:
         gap = math.log(_odds(self.new) / _odds(self.baseline))
         return _verdict(_chance_given(gap), self.confidence) is Verdict.UNCLEAR
 
+    @property
+    def can_become_clear(self) -> bool:
+        """If the new rate holds. The baseline gains no results, so a short one may forbid it."""
+        return not self.is_within_drift and self._is_clear_after(_PLENTY)
+
     def weeks_until_clear(self, results_a_week: float) -> float:
         """Roughly, if the new rate holds. Infinity if a year of it would not be enough."""
+        more = [round(weeks * results_a_week) for weeks in _WEEKS]
+        return (*_WEEKS, math.inf)[bisect_left(more, True, key=self._is_clear_after)]
 
-        def is_clear(weeks: int) -> bool:
-            results = round(weeks * results_a_week)
-            then = self.new + WinRate(round(results * odds / (1 + odds)), results)
-            return _verdict(chance_better(then, self.baseline), self.confidence) != Verdict.UNCLEAR
-
+    def _is_clear_after(self, results: int) -> bool:
         odds = _odds(self.new)
-        if self.is_within_drift:
-            return math.inf
-        return (*_WEEKS, math.inf)[bisect_left(_WEEKS, True, key=is_clear)]
+        then = self.new + WinRate(round(results * odds / (1 + odds)), results)
+        return _verdict(chance_better(then, self.baseline), self.confidence) is not Verdict.UNCLEAR
 
 
 def percent(share: float) -> str:

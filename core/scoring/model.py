@@ -77,6 +77,10 @@ class Counts:
             max(0, self.neutral - other.neutral),
         )
 
+    def __str__(self) -> str:
+        neutral = f", neutral {self.neutral:,}" if self.neutral else ""
+        return f"helped {self.helped:,}, hurt {self.hurt:,}{neutral}"
+
     @property
     def trials(self) -> int:
         return self.helped + self.hurt

@@ -68,7 +68,7 @@ class Version:
         """Whether waiting may still bring a verdict, which another edit would forfeit."""
         if not (self.comparison and self.verdict is Verdict.UNCLEAR):
             return False
-        return self.is_young or not self.comparison.is_within_drift
+        return self.is_young or self.comparison.can_become_clear
 
 
 @dataclass(frozen=True)
@@ -107,9 +107,11 @@ class Lineage:
 
     @property
     def other_record(self) -> Version | None:
-        """The nearest version with results that is not in use."""
-        others = (v for v in (*self._ancestry(), *reversed(self.versions)) if v is not self.current)
-        return next((version for version in others if version.rate.results), None)
+        """What the current version's record is shown beside, for want of a baseline."""
+        if not (self.current and self.current.rate.results):
+            return self.last_record
+        earlier = self.versions[: self.current.number - 1]
+        return next((version for version in reversed(earlier) if version.rate.results), None)
 
     @property
     def decline(self) -> Decline | None:
@@ -132,7 +134,9 @@ class Lineage:
         current = self.current
         if not current or current.is_being_judged:
             return False
-        return current.verdict is Verdict.WORSE or not (current.is_young or current.rate.wins)
+        if current.advice is Advice.GO_BACK:  # Short of a verdict, going back is the next step.
+            return current.verdict is Verdict.WORSE
+        return not (current.is_young or current.rate.wins)
 
     def of(self, fingerprint: str | None) -> Version | None:
         return next((v for v in self.versions for t in v.texts if fingerprint in t.names), None)

@@ -59,16 +59,20 @@ def advice(version: Version) -> str | None:
 def prospect(lineage: Lineage, found: Caveats) -> str | None:
     """Whether a verdict is to be expected, while there is none. It promises none in vain."""
     current = lineage.current
-    if not (current and current.comparison and current.verdict is Verdict.UNCLEAR):
+    if not (current and current.baseline and current.comparison):
+        return None
+    if current.verdict is not Verdict.UNCLEAR:
         return None
     if current.is_young:
         return "It is too early to tell whether a difference will show."
     if current.comparison.is_within_drift:
         return "A difference this small will not show: season and audience move results as much."
+    if not current.comparison.can_become_clear:
+        return f"{current.baseline.name} has too few results for a clear answer to come."
     if found.weeks is None:
         return "A clear answer needs new drafts, and it has written none lately."
     if math.isinf(found.weeks):
-        return "At this pace no clear answer is in sight."
+        return "At this pace no clear answer comes within a year."
     return f"If these rates hold, a clear answer takes about {counted(round(found.weeks), 'week')}."
 
 

@@ -19,7 +19,7 @@ from core.scoring.context import turn_context
 from core.scoring.score import Ordering
 from core.skills.publish import visit
 from core.versions import queries
-from tests.support.entries import draft
+from tests.support.entries import add, draft
 from tests.support.files import write_skill
 
 CLAUDE = turn_context("claude-code", "claude-sonnet")
@@ -111,6 +111,13 @@ class Workshop:
 
     def _query(self, **query):
         return reconcile.Query(self.place.scope_ids, **query)
+
+
+def earn(app, project, name, *outcomes, text="Be brief.", **fields):
+    file = write_skill(project, name, text)
+    for outcome in outcomes:
+        add(app, project=project, skills=[name], outcome=outcome, **fields)
+    return file
 
 
 def on_another_machine(me, open_app, user):

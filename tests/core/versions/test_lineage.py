@@ -116,7 +116,8 @@ def test_advice_comes_before_a_verdict_and_is_never_acted_on(me, edits, edit, ad
     ("edit", "says", "is_being_judged"),
     [
         ((0, 3), "too early to tell", True),
-        ((4, 10), "will not show", False),
+        ((3, 10), "will not show", False),
+        ((2, 10), "v1 has too few results", False),
         ((0, 10), "If these rates hold, a clear answer takes about", True),
     ],
 )
