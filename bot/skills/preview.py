@@ -76,7 +76,14 @@ def heading(artifact: Artifact, lineage: Lineage, decision: Decision | Record) -
 
 
 def _diff(app: App, status: SkillStatus) -> Diff | None:
-    return diffs.of_decision(app, status)
+    """What going back would change, or else what the text to be promoted changed."""
+    decision, current, restores = status.decision, status.lineage.current, status.restores
+    baseline = current.baseline if current and decision.action is Action.INSTALL else None
+    old, new = (current, restores) if restores else (baseline, current)
+    if not (old and new):
+        return None
+    judged = decision.fingerprint
+    return diffs.of_texts(app, status.artifact, (old, judged), (new, decision.restored or judged))
 
 
 def _screen(

@@ -139,7 +139,7 @@ class _Reader:
         since = self.history.promoted_at.get(text.fingerprint)
         return EarlierText(
             text.fingerprint,
-            restorable=is_at_hand or self.artifact.kind is Kind.CARD,
+            restorable=(is_at_hand and not text.is_partial) or self.artifact.kind is Kind.CARD,
             counts=self._count(_LABEL, kin) + checks,
             checks=self._count(_CHECK, text.names, since) if checks.hurt else checks,
         )

@@ -179,7 +179,3 @@ def _rate(tallies: Iterable[Tally]) -> WinRate:
 def _weight(tallies: Iterable[Tally]) -> tuple[float, float]:
     weights = [tally.weight for tally in tallies]
     return sum(wins for wins, _ in weights), sum(results for _, results in weights)
-
-
-def score(artifact: Artifact, tallies: Sequence[Tally]) -> Score:
-    return Score(artifact, tallies)

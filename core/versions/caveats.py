@@ -65,9 +65,6 @@ def load(db: sa.Connection, lineages: Mapping[int, Lineage], now: datetime) -> d
     return found
 
 
-outlooks = load
-
-
 def _unanswered(
     db: sa.Connection, artifact_ids: Collection[int], now: datetime
 ) -> dict[int, Counter[str]]:

@@ -56,10 +56,6 @@ class Version:
         return self.comparison.advice if self.comparison else None
 
     @property
-    def leans_worse(self) -> bool:
-        return self.advice is Advice.GO_BACK
-
-    @property
     def is_young(self) -> bool:
         return self.rate.results < BASELINE_RESULTS
 
@@ -94,10 +90,6 @@ class Lineage:
     @property
     def verdict(self) -> Verdict | None:
         return self.current.verdict if self.current else None
-
-    @property
-    def status(self) -> str:
-        return "candidate"
 
     @property
     def last_record(self) -> Version | None:

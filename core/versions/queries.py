@@ -2,14 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from datetime import datetime
-from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from core.app import App
-from core.decisions import journal
-from core.decisions.model import History
 from core.entries import loading, queries
 from core.entries.model import Outcome
 from core.entries.visibility import visible
@@ -18,7 +14,6 @@ from core.scoring.model import Tally
 from core.skills import catalog, texts
 from core.skills.model import Artifact
 from core.store.tables import decisions, entries, entry_skills, revisions
-from core.thresholds import Thresholds
 from core.versions.lineage import Lineage, Move, Version, families, trace
 
 _undo = decisions.alias()
@@ -113,27 +108,6 @@ def examples(app: App, artifact_id: int, version: Version, most: int) -> queries
     wins, others = (entries_behind(app, artifact_id, version, most, won=w) for w in (True, False))
     first = wins.entries[: max(most // 2, most - others.total)]
     return queries.Selection([*first, *others.entries][:most], wins.total + others.total)
-
-
-class Past(NamedTuple):
-    tallies: Sequence[Tally]
-    history: History
-    lineage: Lineage
-
-
-def pasts(
-    db: sa.Connection, artifacts: Sequence[Artifact], limits: Thresholds, now: datetime
-) -> dict[int, Past]:
-    ids = [artifact.id for artifact in artifacts]
-    sums, histories = tallies.load(db, ids, now), journal.histories(db, ids)
-    found = lineages(db, artifacts, sums, limits.confidence)
-    return {one: Past(sums[one], histories[one], found[one]) for one in ids}
-
-
-def of_many(app: App, artifacts: Sequence[Artifact]) -> dict[int, Lineage]:
-    with app.ledger.read() as db:
-        found = pasts(db, artifacts, app.settings.thresholds, app.now())
-    return {artifact_id: past.lineage for artifact_id, past in found.items()}
 
 
 def _moves(db: sa.Connection, artifact_ids: Collection[int]) -> dict[int, list[Move]]:

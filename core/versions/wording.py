@@ -76,10 +76,6 @@ def prospect(lineage: Lineage, found: Caveats) -> str | None:
     return f"If these rates hold, a clear answer takes about {counted(round(found.weeks), 'week')}."
 
 
-def wait(weeks: float | None) -> str:
-    return "it is too early to tell"
-
-
 def decline(found: Decline) -> str:
     return (
         f"The {len(found.versions)} versions since {found.baseline.name} together win"

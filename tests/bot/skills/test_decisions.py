@@ -139,8 +139,9 @@ def test_a_decision_that_was_undone_elsewhere_is_not_said_to_stand(phone, rolled
     assert me.explain("deploy").status.history.latest.action == "install"
 
 
-def test_a_decision_that_a_later_one_builds_on_stands(phone, rolled_back):
+def test_a_decision_that_a_later_one_builds_on_stands(phone, rolled_back, clock):
     me, receipt = rolled_back
+    clock.advance(days=1)
     me.promote("deploy", "Three.")
     shown = phone.press(receipt, "undo")
     assert ("so it stands" in shown.text, shown.button("undo")) == (True, None)

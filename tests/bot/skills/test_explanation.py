@@ -4,6 +4,9 @@ import re
 
 import pytest
 
+from bot.chart import is_worth_drawing
+from core.skills import catalog
+from core.versions import queries
 from tests.support.entries import add
 from tests.support.marks import on_both
 from tests.support.phone import keys
@@ -11,8 +14,12 @@ from tests.support.workshop import Workshop, earn
 
 
 def explained(phone, name):
-    """The answer, which a chart may follow."""
-    return phone.tell(f"/explain {name}")[0]
+    """The answer, once any chart that follows it has come."""
+    seen = len(phone.telegram.sent)
+    answer = phone.tell(f"/explain {name}")[0]
+    if is_worth_drawing(queries.of(phone.app, catalog.anywhere(phone.app, name)[0].id)):
+        phone.telegram.wait(lambda: any(m.file for m in phone.telegram.sent[seen:]), 60)
+    return answer
 
 
 @pytest.fixture
@@ -51,7 +58,7 @@ def test_a_number_may_name_a_skill_an_entry_both_or_neither(app, phone, project)
     assert phone.start_bot().ask("/explain 2024").text.startswith("2024 · acme")
     assert keys(phone.ask("/explain 1")) == ["1 · acme", "#1 Quote for Contoso"]
     assert phone.ask("/explain #1").text.startswith("#1")
-    assert "🔎 Search again" in keys(phone.ask("/explain 999"))
+    assert "There is no entry #999." in phone.ask("/explain 999").text
 
 
 def test_long_names_that_begin_alike_differ_on_their_buttons(app, phone, project):
