@@ -1,7 +1,7 @@
 """A search and a reply beside a tap, on 100,000 entries.
 
 Run it with `python -m benchmarks.search [sqlite|postgres] [team]`. Each figure is the median
-time from a person's act to the bot's answer, through HTTP and the stand-in, and acts take turns.
+time from a person's act to the bot's answer, through HTTP and the fake Telegram. Acts take turns.
 The entries are emails from one template to 40,000 made-up people at 20,000 firms, all open and
 due. With `team` they are dealt out to fifty owners.
 """

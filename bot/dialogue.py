@@ -28,7 +28,7 @@ class Request:
     message_id: int  # The user's message, or the one that holds the button.
     tap: str | None = None  # The button's data.
     key: str = ""  # The same whenever this input is handled: delivered again, continued or edited.
-    sent_at: int = 0
+    sent_at: int = 0  # Of that message, by Telegram's clock.
     edited_at: int | None = None
     command: str | None = None  # In lower case, and only if it may be meant for this bot.
     text: str = ""  # Or a caption. Without the command.

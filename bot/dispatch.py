@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from telegram import CallbackQuery, Update
@@ -21,6 +22,8 @@ from core.store.schema import NewerSchemaError
 PATIENCE_SECONDS = 3600  # Other updates wait behind the one that waits for the ledger.
 _LEDGER_RETRY_SECONDS = 1
 
+Respond = Callable[[Request], Reply]
+
 log = logging.getLogger(__name__)
 
 
@@ -30,6 +33,7 @@ class Dispatcher:
     def __init__(self, app: App, outbox: Outbox) -> None:
         self._app, self._outbox = app, outbox
         self._one_at_a_time = asyncio.Lock()
+        self._respond = partial(routing.respond, started_at=int(time.time()))
 
     async def handle(self, data: dict[str, Any]) -> None:
         bot = self._outbox.bot
@@ -41,7 +45,7 @@ class Dispatcher:
             return
         if request:
             async with self._one_at_a_time:
-                await _Exchange(self._outbox, request, update.callback_query).run()
+                await _Exchange(self._outbox, request, update.callback_query).run(self._respond)
 
 
 class _Exchange:
@@ -51,13 +55,14 @@ class _Exchange:
         self._outbox, self._request = outbox, request
         self._unanswered = tap  # A tap takes only one answer.
 
-    async def run(self) -> None:
-        await self._telling_of_failure(self._answer())
+    async def run(self, respond: Respond) -> None:
+        await self._telling_of_failure(self._answer(respond))
 
     async def _telling_of_failure(self, work: Awaitable[None]) -> None:
         try:
             await work
         except NewerSchemaError:
+            self._unanswered = None  # The new release answers it.
             if self._request.is_addressed:
                 await self._tell(refusals.OUTDATED)
             raise
@@ -69,13 +74,13 @@ class _Exchange:
             log.exception("An update failed.")
             await self._tell(refusals.FAILED)
 
-    async def _answer(self) -> None:
-        reply = await self._reply()
+    async def _answer(self, respond: Respond) -> None:
+        reply = await self._reply(respond)
         tap, self._unanswered = self._unanswered, None
         answering = [self._outbox.answer(tap, reply.toast)] if tap else []
         await asyncio.gather(self._draw(reply), *answering)
 
-    async def _reply(self) -> Reply:
+    async def _reply(self, respond: Respond) -> Reply:
         """Waits out an outage of the ledger. Meanwhile the update stays unconfirmed."""
         request, is_tap = self._request, self._request.tap is not None
         if is_tap and self._outbox.was_just_edited(request.chat, request.message_id):
@@ -87,7 +92,7 @@ class _Exchange:
         deadline, is_told = time.monotonic() + PATIENCE_SECONDS, False
         while True:
             try:
-                return await asyncio.to_thread(routing.respond, request)
+                return await asyncio.to_thread(respond, request)
             except NewerSchemaError:  # No wait will mend it.
                 raise
             except LedgerUnavailableError as outage:

@@ -41,7 +41,7 @@ def read(app: App, update: Update, bot: User) -> Request | None:
     request = Request(seen_from_here, chat, user.id, name, about.message_id)
     if message:
         return _with_words(_with_envelope(request, message, bot), message, bot)
-    return replace(request, tap=(tap and tap.data) or "")
+    return replace(request, tap=(tap and tap.data) or "", sent_at=int(about.date.timestamp()))
 
 
 def _with_envelope(request: Request, message: Message, bot: User) -> Request:

@@ -65,8 +65,8 @@ def unknown_command() -> Screen:
 
 def out_of_date() -> Screen:
     return screen(
-        "That message is out of date, so nothing changed. The ledger has been restored from a"
-        " backup, and its numbers may now mean other entries.",
+        "That message is out of date, so nothing changed. The ledger has been restored or"
+        " replaced, and its numbers may now mean other entries.",
         "/pending and /find give fresh cards.",
         keys=_REVIEW,
     )

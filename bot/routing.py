@@ -1,6 +1,7 @@
 """From what a person did to the handler's reply, behind one guard. It never talks to Telegram."""
 
 from dataclasses import replace
+from datetime import UTC, datetime
 
 from bot import buttons, conversation, refusals
 from bot.dialogue import Reply, Request, say
@@ -10,7 +11,8 @@ from core.digest.audience import Access
 from core.errors import LedgerUnavailableError
 
 
-def respond(request: Request) -> Reply:
+def respond(request: Request, started_at: int) -> Reply:
+    """`started_at` is when this process began to draw messages."""
     if request.command in COMMANDS:
         request = replace(request, is_addressed=True)
     if request.is_anonymous:
@@ -24,7 +26,7 @@ def respond(request: Request) -> Reply:
     if not access.is_admitted:
         return _turn_away(request)
     if request.tap is not None:
-        return _tapped(request, request.tap, access)
+        return _tapped(request, request.tap, access, started_at)
     return conversation.hear(request, was_restored=access.was_restored)
 
 
@@ -45,16 +47,23 @@ def _turn_away(request: Request) -> Reply:
     return say(refusals.stranger(request.user_id)) if is_knocking else Reply()
 
 
-def _tapped(request: Request, data: str, access: Access) -> Reply:
+def _tapped(request: Request, data: str, access: Access, started_at: int) -> Reply:
     button = buttons.decode(data)
     if button is None or type(button) not in TAPS:
         return _afresh(request, tag=data.partition(":")[0])
-    if access.was_restored:
-        # Numbers are given out afresh after a restore. Those that this ledger drew are its own.
-        drawn = chat_log.look_up(request.app, request.chat_id, request.message_id)
-        if drawn is None or data not in drawn.buttons:
-            return Reply(refusals.OUT_OF_DATE, send=[refusals.out_of_date()])
+    if _is_of_another_ledger(request, access, started_at):
+        return Reply(refusals.OUT_OF_DATE, send=[refusals.out_of_date()])
     return TAPS[type(button)](request, button)
+
+
+def _is_of_another_ledger(request: Request, access: Access, started_at: int) -> bool:
+    """A restored or new ledger gives numbers out afresh. The buttons that it drew are its own."""
+    where = request.app, request.chat_id, request.message_id
+    if access.was_restored:
+        drawn = chat_log.look_up(*where)
+        return drawn is None or request.tap not in drawn.buttons
+    sent = datetime.fromtimestamp(request.sent_at, UTC)
+    return 0 < request.sent_at < started_at and chat_log.predates_ledger(*where, sent)
 
 
 def _afresh(request: Request, tag: str) -> Reply:

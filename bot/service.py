@@ -27,6 +27,7 @@ from bot.transport.standby import Lead
 from core.app import App
 from core.digest import audience, delivery
 from core.errors import OutcomeError
+from core.mail import schedule
 from core.search import index
 from core.settings import Settings
 from core.store.schema import NewerSchemaError
@@ -158,9 +159,11 @@ class Service:
             await self.tick()
 
     async def _synchronise_if_due(self) -> None:
-        """Turns that wait in the spool are worth waking a database for."""
+        """Turns in the spool and an unread mailbox are worth waking a database for."""
+        home = self._app.home
         is_stale = time.monotonic() - self._synced_at > LONGEST_SLEEP.total_seconds()
-        if self._app.ledger.file or is_stale or any(self._app.home.spool.glob("[!.]*")):
+        has_work = any(home.spool.glob("[!.]*")) or schedule.is_due(home)
+        if self._app.ledger.file or is_stale or has_work:
             await self._synchronise()
             with self._faults.catching():
                 await asyncio.to_thread(index.catch_up, self._app)  # So that no search has to.

@@ -13,7 +13,6 @@ COPY --from=build /opt/outcome /opt/outcome
 ENV PATH=/opt/outcome/bin:$PATH \
     OUTCOME_HOME=/data \
     OUTCOME_WEBHOOK_HOST=0.0.0.0 \
-    MPLCONFIGDIR=/tmp/matplotlib \
     PYTHONUNBUFFERED=1
 USER 10001:10001
 WORKDIR /home/outcome

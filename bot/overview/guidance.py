@@ -31,8 +31,6 @@ MENU = {
     "help": "What I can do",
 }
 
-RANK_HOW = "/rank takes capability, recency and half-life DAYS, as in: /rank capability recency"
-
 
 def help_text(*, in_group: bool) -> Screen:
     return screen(

@@ -1,13 +1,13 @@
 """What the bot has drawn in each chat, so that a reply or a tap is taken for what it answers."""
 
 from dataclasses import dataclass, fields
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import sqlalchemy as sa
 
 from core.app import App
 from core.digest.audience import Chat
-from core.store.tables import chat_messages
+from core.store.tables import chat_messages, digests
 
 _IN_MIND_FOR = timedelta(hours=1)
 
@@ -44,6 +44,13 @@ def look_up(app: App, chat_id: int, message_id: int) -> Drawn | None:
     with app.ledger.read() as db:
         row = db.execute(_ONE, {"chat": chat_id, "message": message_id}).one_or_none()
     return Drawn(*row) if row else None
+
+
+def predates_ledger(app: App, chat_id: int, message_id: int, sent: datetime) -> bool:
+    """Whether the message is from before the first digest, and so about another ledger."""
+    with app.ledger.read() as db:
+        began = db.scalar(sa.select(sa.func.min(digests.c.at)))
+    return (began is None or sent < began) and look_up(app, chat_id, message_id) is None
 
 
 def last_for(app: App, chat: Chat, user_id: int) -> Drawn | None:

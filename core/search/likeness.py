@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from core.search.index import Mark, subject_of
 from core.search.terms import spellings, words
-from core.words import is_unspaced, runs
+from core.words import is_unspaced
 
 _SHORTEST = 4  # Letters, for a word that is no name.
 _LONGEST_SIGNATURE = 16  # Words.
@@ -24,6 +24,7 @@ _GREETING = re.compile(
 )
 _SENTENCE_END = re.compile(r"(?<=\w\w)[.!?]+(?:\s|$)|[。！？]|\n\n")
 _NAME_OR_FIGURE = re.compile(r"(?<=[\w,;(] )\W?(\w+)|\S*[@\d]\S*")
+_LONE_WORD = re.compile(r"(?<!\S)[^\W\d_]+(?=\W*(?:\s|$))")  # And so no part of an address.
 # Too common to tell anything, which a small ledger has too few entries to show.
 _EVERYDAY = frozenset(
     words(
@@ -74,7 +75,7 @@ class Clues:
     names: frozenset[str]  # Also figures and addresses.
     ordinary: frozenset[str]
     mentioned: frozenset[str]  # Any word that could be somebody's name, however short.
-    uncapitalised: frozenset[str]  # Those of them that it writes as ordinary words.
+    in_prose: frozenset[str]  # Those of them that stand alone, in a script that has capitals.
     respelt: frozenset[str] = frozenset()  # Near spellings of who wrote it.
 
     @property
@@ -93,14 +94,16 @@ def read(text: str, sender: str) -> Clues:
         names=frozenset(word for word in words("\n".join(names)) if word[2:]) - _EVERYDAY,
         ordinary=frozenset(w for w in mentioned if len(w) >= _SHORTEST or is_unspaced(w)),
         mentioned=_long_enough(list(mentioned)),
-        uncapitalised=frozenset(words(" ".join(filter(str.islower, runs(text))))),
+        in_prose=frozenset(words(" ".join(w for w in _LONE_WORD.findall(text) if w[1:].islower()))),
     )
 
 
 def _signature(text: str) -> list[str]:
     """What follows the last sentence, less the small words of a farewell."""
     last = _SENTENCE_END.split(_QUOTED.sub("", text).strip())[-1]
-    signed = words(" ".join(part for part in last.split() if not part.islower()))
+    parts = last.split()
+    opens_a_sentence = bool(parts[1:]) and parts[1].islower() and parts[1].isalpha()
+    signed = words(" ".join(part for part in parts[opens_a_sentence:] if not part.islower()))
     return signed if len(signed) <= _LONGEST_SIGNATURE else []
 
 
@@ -135,10 +138,9 @@ def rank(clues: Clues, pool: Mapping[int, Terms], open_ones: Set[int]) -> Ranked
     )
     best, second, *_ = *(scores[entry] for entry in ids[:2]), 0, 0
     stands_out = best >= _CLEAR and best - second >= _CLEAR_LEAD
-    # A word that only happens to be a name, as price is, makes an offer and no more.
-    surely = _telling(
-        replace(clues, mentioned=clues.mentioned - (clues.uncapitalised - clues.names))
-    )
+    # A word that may only happen to be a name, as price may, makes an offer and no more.
+    doubtful = clues.in_prose - clues.names - clues.signature
+    surely = _telling(replace(clues, mentioned=clues.mentioned - doubtful))
     is_named = stands_out and worth(shared[ids[0]], surely) >= _CLEAR_LEAD
     return Ranked(ids, is_named and not _is_from_another(clues, pool[ids[0]]))
 

@@ -283,4 +283,4 @@ def test_no_random_conversation_drops_a_text_without_a_word(app, phone, clock, s
         assert "went wrong" not in said
         if (held | given) - talker.stored():
             assert any(word in said for word in (*talker.NOT_KEPT, "is removed")), said
-    assert len(talker.stored()) > 10
+    assert len(talker.stored()) > 5

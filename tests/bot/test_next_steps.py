@@ -1,5 +1,7 @@
 """Every screen that can be reached, by any command or button, offers a way on."""
 
+import pytest
+
 from bot.routes import TAPS
 from cli.demo.fake_telegram import ChatButton
 from core.entries.history import Act
@@ -7,6 +9,8 @@ from core.review import answers
 from tests.support.crawl import Crawl
 from tests.support.entries import add, add_many, add_merge
 from tests.support.files import write_skill
+
+pytestmark = pytest.mark.slow
 
 
 def test_an_empty_ledger_has_no_dead_end(phone):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from bot import buttons, options
+from bot import buttons
 from bot.overview.buttons import Pause, Practice, Window
 from bot.review.buttons import (
     Judge,
@@ -23,9 +23,7 @@ from bot.screens.screen import length, screen
 from bot.skills.buttons import Apply, Explain, Preview, Rank, Revert
 from cli.demo.fake_telegram import markup
 from core.entries import queries
-from core.errors import OutcomeError
 from core.review import answers
-from core.scoring.score import Ordering
 from tests.support.entries import add
 from tests.support.files import write_skill
 
@@ -160,29 +158,3 @@ def test_every_screen_holds_the_worst_that_can_be_stored(app, phone, project, fi
     assert preview.text.count("Promote") == 6
     assert phone.press(preview, "apply").text.count("Applied") == 6
     assert queries.look_up(app, entry.id).output
-
-
-@pytest.mark.parametrize(
-    ("text", "ordering"),
-    [
-        ("", Ordering()),
-        ("--all", Ordering()),
-        ("Capability", Ordering(True)),
-        ("—by-capability –recency", Ordering(True, 45)),
-        ("by capability", Ordering(True)),
-        ("--recency-half-life=7.5", Ordering(False, 7.5)),
-        ("recency half life 30 days capability", Ordering(True, 30)),
-    ],
-)
-def test_options_are_read_as_phones_type_them(text, ordering):
-    assert options.ordering(text) == ordering
-
-
-@given(st.lists(st.sampled_from(["recency", "half-life", "—", " ", "9", "0", ".", "nan", "²"])))
-def test_other_options_are_refused_in_words(pieces):
-    try:
-        half_life = options.ordering("".join(pieces)).half_life_days
-    except OutcomeError as refusal:
-        half_life = None
-        assert "half-life" in str(refusal)  # noqa: PT017 - Only some inputs are refused.
-    assert half_life is None or half_life > 0

@@ -1,7 +1,11 @@
 """A short run of the simulation. benchmarks/year.py runs a whole year."""
 
+import pytest
+
 from tests.support.marks import on_both
 from tests.support.year import Year
+
+pytestmark = pytest.mark.slow
 
 
 @on_both

@@ -7,6 +7,7 @@ import json
 from bot.finding import handlers
 from bot.routes import COMMANDS
 from core.entries import queries
+from core.threads import joining
 from tests.support.entries import add, add_many, outcomes
 from tests.support.files import write_skill
 from tests.support.marks import on_both
@@ -130,10 +131,10 @@ def test_export_gives_json_if_asked_and_names_any_other_format(app, phone):
     assert [entry["id"] for entry in json.loads(phone.file().file)] == [1, 2]
 
 
-def test_a_thread_is_one_row_of_a_list(app, phone, outcome):
+def test_a_thread_is_one_row_of_a_list(app, phone):
     for text in ("Pilot for Ravi", "Pilot for Lee", "Any news of the pilot?"):
         add(app, text, recipient="Lee" if "Lee" in text else "Ravi")
-    assert outcome("thread", 3, 1).code == 0
+    joining.join(app, 3, 1, "someone")
     phone.start_bot()
     for command in ("/pending", "/find pilot"):
         listing = phone.ask(command).text

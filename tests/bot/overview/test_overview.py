@@ -25,7 +25,7 @@ def test_stats_agree_after_an_early_label_and_come_with_a_chart(app, phone, proj
     stats = phone.start_bot().ask("/stats")
 
     assert "Labelled 40%: 2 of 5 due or answered early.\n1 👍 · 1 👎 · 0 😐" in stats.text
-    assert "1 never sent" in stats.text
+    assert "1 set aside" in stats.text
     assert "Under half" in stats.text
     assert "SHIP came true 1 of 2 times" in stats.text
     assert photo_size(phone.file().file)[0] > 1000

@@ -15,6 +15,8 @@ from bot import routes
 from cli.demo.fake_telegram import OWNER, Fault
 from core import heartbeat
 from core.errors import OutcomeError
+from core.home import Home
+from tests.support.clock import A_WEDNESDAY
 from tests.support.entries import add, add_many, outcomes
 from tests.support.marks import on_both, on_postgres
 
@@ -128,6 +130,16 @@ def test_a_bot_that_is_older_than_its_ledger_ends_and_leaves_the_tap_to_the_next
         newer_release.execute("UPDATE alembic_version SET version_num = substr(version_num, 2)")
     phone.start_bot().telegram.settle()
     assert outcomes(app) == ["positive"]
+
+
+def test_a_card_of_an_earlier_ledger_answers_nothing_in_a_new_one(app, phone, open_app, tmp_path):
+    add(app)
+    with time_machine.travel(A_WEDNESDAY - timedelta(days=1)):
+        card = phone.start_bot().last
+    fresh = open_app(Home(tmp_path / "fresh", tmp_path).create())
+    add(fresh, "Another matter")
+    assert "out of date" in phone.start_bot(fresh).tap(card, "positive")
+    assert outcomes(fresh) == [None]
 
 
 def test_a_token_revoked_while_running_ends_the_bot(phone):

@@ -48,7 +48,9 @@ def test_a_namesake_is_offered_but_never_opened(app):
     assert offered(app, "Yes", "Dana Whitfield") == ([1], True)
 
 
-@pytest.mark.parametrize("text", ["I will check the price", "i will check the price, thanks"])
+@pytest.mark.parametrize(
+    "text", ["I will check the price", "Will check the price", "Price is too high."]
+)
 def test_a_word_that_happens_to_be_a_name_opens_nothing(app, text):
     add_merge(app, {"Will Price": "Acme", "Lee": "Globex"})
     assert offered(app, text) == ([1], False)
