@@ -42,6 +42,7 @@ SECTIONS = {
     "Data": {
         "import": "data.exchange",
         "export": "data.exchange",
+        "forget": "data.forget",
         "classify": "data.classifier",
         "train": "data.classifier",
     },
