@@ -11,12 +11,14 @@ from core.app import App
 from core.home import Home
 from core.scoring.context import Context, shell_context
 from core.skills.publish import Workplace, visit
+from core.upgrade.repairs import repair_once
 
 
 def open_app() -> App:
     """The ledger stays open until the command ends."""
     app = App.open(Home.from_environment())
     click.get_current_context().call_on_close(app.close)
+    repair_once(app)
     return app
 
 

@@ -13,7 +13,7 @@ from core.entries.history import Act
 from core.entries.model import Entry
 from core.forgetting.words import FORGOTTEN, INDEX, PASTES, blank
 from core.home import Home
-from core.store import fulltext, schema, state
+from core.store import backup, fulltext, schema, state
 from core.store.ledger import Ledger, database_url
 from core.store.state import Name
 from core.store.tables import drafts, entries, reviews
@@ -64,7 +64,7 @@ def owe_wipe(db: sa.Connection, tables: Collection[str]) -> None:
 
 def backups_holding(home: Home, forgotten: Iterable[Entry]) -> list[Path]:
     keys = json.dumps([entry.key for entry in forgotten])
-    return [file for file in sorted(home.backups.glob("*.sqlite")) if _holds_any(file, keys)]
+    return [file for file in backup.known(home) if _holds_any(file, keys)]
 
 
 def _holds_any(file: Path, keys: str) -> bool:

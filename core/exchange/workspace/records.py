@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,6 +15,7 @@ from core.exchange.workspace.chain import Row
 from core.exchange.workspace.texts import TextPlace
 from core.scoring.model import Signal, SignalKind, unix_time
 from core.scoring.signals import evidence_key
+from core.secrets import mask
 from core.skills.clock import microseconds
 from core.skills.model import Artifact, Kind, check_name
 from core.snapshots.fingerprint import json_digest
@@ -26,7 +28,9 @@ RECORDS, DECISIONS, LOCK = "records.jsonl", "decisions.jsonl", ".records.lock"
 TEXTS = "texts.jsonl"
 
 _CHAIN = {"digest", "prev_digest"}
+_INSTRUCTIONS = "is_instructions"  # Brigade knows no such kind, and takes it for a skill.
 _MODELLED = _CHAIN | {
+    _INSTRUCTIONS,
     *("schema_version", "artifact_id", "artifact_kind", "task_id", "source", "signal_value"),
     *("evidence_ref", "ts", "content_fingerprint", "capability_fingerprint", "context"),
     *("signal_id", "signal_kind", "written", "supersedes", "withdrawn", "asserted_value"),
@@ -59,7 +63,7 @@ def artifact_of(row: Row) -> tuple[str, Kind]:
     if not isinstance(row.get("artifact_id"), str):
         raise OutcomeError("It has no artifact_id.")
     kind = Kind.CARD if row.get("artifact_kind") == Kind.CARD else Kind.SKILL
-    return check_name(row["artifact_id"]), kind
+    return check_name(row["artifact_id"]), Kind.INSTRUCTIONS if row.get(_INSTRUCTIONS) else kind
 
 
 def to_signal(
@@ -100,7 +104,9 @@ def to_signal(
 def from_signal(signal: Signal, artifact: Artifact) -> Row:
     """An agent's assertion goes out as neutral, so that Brigade does not score it either."""
     asserted = signal.kind is SignalKind.ASSERTED
+    command = signal.extra.get("command")
     optional = {
+        "command": isinstance(command, str) and _masked(command),
         "content_fingerprint": signal.fingerprint,
         "capability_fingerprint": signal.capability,
         "context": signal.context,
@@ -163,9 +169,16 @@ def _validated(shape: TypeAdapter[T], row: Row) -> T:
         raise OutcomeError(f"Its {error.errors()[0]['loc'][0]} is missing or wrong.") from None
 
 
+@lru_cache(maxsize=1_000)
+def _masked(command: str) -> str:
+    """Again, as these files go into git and an earlier release knew fewer secrets."""
+    return mask(command)
+
+
 def _naming(artifact: Artifact) -> Row:
     kind = Kind.CARD if artifact.kind is Kind.CARD else Kind.SKILL
-    return {"schema_version": 1, "artifact_id": artifact.name, "artifact_kind": kind}
+    own = {_INSTRUCTIONS: True} if artifact.kind is Kind.INSTRUCTIONS else {}
+    return {"schema_version": 1, "artifact_id": artifact.name, "artifact_kind": kind, **own}
 
 
 def _text(row: Row, name: str) -> str:

@@ -22,6 +22,8 @@ class TextPlace:
     parent: str | None
     minor: bool
     same_as: str | None
+    is_past: bool = False
+    is_partial: bool = False
 
 
 def lineage_of(db: sa.Connection, ids: Collection[int]) -> dict[int, list[TextPlace]]:

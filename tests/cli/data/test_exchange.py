@@ -2,6 +2,7 @@
 
 import pytest
 
+from core.store.tables import signals
 from tests.support.files import write_skill
 
 pytestmark = pytest.mark.usefixtures("database")
@@ -24,6 +25,16 @@ def test_a_workspace_is_named_by_its_root_its_folder_or_its_records(outcome, pro
     outcome("verify", "--skill", "deploy", "true")
     assert outcome("export", "--json").json["signals"] == 1
     assert outcome("import", path, "--json").json["already_there"] == 1
+
+
+def test_a_password_flag_of_a_check_stays_out_of_the_files_for_git(app, outcome, project):
+    write_skill(project, "deploy")
+    for _ in range(2):
+        outcome("verify", "--skill", "deploy", "--", "true", "--db-password", "marigold")
+    with app.ledger.write() as db:  # As an earlier release stored it.
+        db.execute(signals.update().filter_by(id=1).values(extra={"command": "x --pass marigold"}))
+    assert outcome("export", "--json").json["signals"] == 2
+    assert "marigold" not in (project / "memory/outcome/records.jsonl").read_text()
 
 
 @pytest.mark.parametrize(("path", "says"), [(".", "no memory/outcome"), ("gone", "does not exist")])
