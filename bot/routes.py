@@ -6,13 +6,14 @@ from typing import Any
 from bot.buttons import Button
 from bot.dialogue import Reply, Request
 from bot.finding import routes as finding
+from bot.forgetting import routes as forgetting
 from bot.mail import routes as mail
 from bot.overview import routes as overview
 from bot.review import routes as review
 from bot.skills import routes as skills
 from bot.threads import routes as threads
 
-_SUBJECTS = (review, threads, finding, skills, overview, mail)
+_SUBJECTS = (review, threads, finding, skills, overview, mail, forgetting)
 
 
 def _joined(table: str) -> dict[Any, Any]:

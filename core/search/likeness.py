@@ -39,6 +39,7 @@ _EVERYDAY = frozenset(
         wrote yes you your
         today tomorrow morning afternoon day days week weeks month months year years minutes
         monday tuesday wednesday thursday friday saturday sunday
+        br cheers gruß lg mfg sincerely thx vg warmly
         com net org www http https mail gmail
         aber auch bitte danke dank dass der die das eine einen für gerne grüße guten haben hallo ich
         ihre ihnen mit nicht sehr sie sind und viele vielen wir
@@ -171,4 +172,4 @@ def _is_from_another(clues: Clues, terms: Terms) -> bool:
     """As Dana Ortiz is not Dana Whitfield: each side has a name that the other lacks."""
     recipient = {term[1:] for term in terms if term[0] == Mark.RECIPIENT}
     known = {term.removeprefix(Mark.AROUND) for term in terms}
-    return bool(recipient - clues.words and (clues.sender or clues.signature) - known)
+    return bool(recipient - clues.words and (clues.sender or clues.signature - _EVERYDAY) - known)

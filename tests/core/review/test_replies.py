@@ -46,6 +46,7 @@ def test_a_namesake_is_offered_but_never_opened(app):
     add_merge(app, {"Dana Whitfield": "Acme"})
     assert offered(app, "Yes", "Dana Ortiz") == ([1], False)
     assert offered(app, "Yes", "Dana Whitfield") == ([1], True)
+    assert offered(app, "Yes. Cheers, Dana") == ([1], True)
 
 
 @pytest.mark.parametrize(
