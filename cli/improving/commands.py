@@ -47,18 +47,18 @@ def install(harness: str | None, in_project: bool, as_json: bool) -> None:
     """Install or update it. A copy that you have edited is left alone."""
     user = Home.locate().user
     root = find_project(Path.cwd(), user).root
-    written = {}
+    written = []
     for agent in [harness_named(harness)] if harness else harnesses_in_use(user):
         folders = (
             [root / one for one in agent.skill_folders]
             if in_project
             else agent.home_skill_folders(user)
         )
-        written[agent] = improve_skill.install(folders)
+        written.append((agent, improve_skill.install(folders)))
     if as_json:
-        print_json({"files": {agent.key: str(file) for agent, file in written.items()}})
+        print_json({"files": {agent.key: str(file) for agent, file in written}})
     else:
-        lines = (f"{agent.title} has it in {file}" for agent, file in written.items())
+        lines = (f"{agent.title} has it in {file}" for agent, file in written)
         say(*lines, f"In a new session, ask your agent: Use {improve_skill.NAME} on NAME.")
 
 
