@@ -1,14 +1,18 @@
 """From a tap to the next card on 100,000 entries, beside a bot that only answers and edits.
 
-Run it with `python -m benchmarks.tap [sqlite|postgres]`. Three bots are processes, and take
+Run it with `python -m benchmarks.tap [sqlite|postgres] [EARLIER]`. The bots are processes, and take
 turns: the bare one, ours with one owner, and ours with the entries shared out among 50 owners.
 The 50 get their digests first, and the most that were sent in any one second is reported.
+EARLIER is the `outcome` command of another install, whose bot then gets the same entries on SQLite.
+Every entry is a due, quiet proposal, so each tap offers a worth and /quiet has all to choose from.
 """
 
+import os
 import shutil
+import sqlite3
 import subprocess
 import sys
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 
 from telegram import InlineKeyboardButton, InlineKeyboardMarkup
 from telegram.ext import Application, CallbackQueryHandler, CommandHandler
@@ -110,6 +114,38 @@ def tapper(telegram):
     return tap_to_next_card
 
 
+def asker(telegram, command):
+    def ask():
+        before = len(telegram.sent)
+
+        def round_trip():
+            telegram.say(command)
+            telegram.wait(lambda: len(telegram.sent) > before)
+
+        taken = seconds(round_trip)
+        telegram.settle()
+        return taken
+
+    return ask
+
+
+@contextmanager
+def earlier_bot(command, ours):
+    """Its own command makes its ledger, which then takes the columns that it knows of ours."""
+    with serving() as (telegram, machine):
+        write_skill(machine.project, "cold-email")
+        subprocess.check_output([command, "rank"], cwd=machine.project, env=machine.environment)
+        with closing(sqlite3.connect(machine.home.ledger)) as db, db:
+            db.execute("ATTACH ? AS ours", [ours.removeprefix("sqlite:///")])
+            for table in ("entries", "drafts", "entry_skills", "search_terms"):
+                known = db.execute(f"SELECT * FROM main.{table} LIMIT 0").description
+                names = ", ".join(column for column, *_ in known)
+                db.execute(f"INSERT INTO main.{table} ({names}) SELECT {names} FROM ours.{table}")
+        with process([command, "serve"], machine.environment):
+            telegram.wait(lambda: telegram.sent, timeout=120)
+            yield telegram
+
+
 @contextmanager
 def our_bot(owners, database_url):
     with serving(owners, database_url=database_url) as (telegram, machine):
@@ -136,24 +172,30 @@ def busiest_second(telegram):
     return max(sum(start <= other < start + 1 for other in times) for start in times)
 
 
-def compare(name, postgres=None):
+def compare(name, postgres=None, earlier=None):
     with (
         twin_ledgers(postgres) as (first, second),
         our_bot(1, first) as one,
         our_bot(OWNERS, second) as many,
+        earlier_bot(earlier, first) if earlier else nullcontext() as old,
         FakeTelegram() as other,
     ):
         print(f"{name}: {OWNERS} digests, at most {busiest_second(many)} in a second")
         with process([sys.executable, "-m", __spec__.name, other.url, other.token]):
-            alone, shared, bare = medians(tapper(one), tapper(many), tapper(other), rounds=TAPS)
+            bots = filter(None, (one, many, other, old))
+            alone, shared, bare, *before = medians(*map(tapper, bots), rounds=TAPS)
+        [quiet] = medians(asker(one, "/quiet"), rounds=TAPS // 10)
     print(f"  one owner {alone * 1e3:.1f} ms, bare {bare * 1e3:.1f} ms: {alone / bare:.2f}x")
     print(f"  {OWNERS} owners {shared * 1e3:.1f} ms: {shared / alone:.2f}x one owner")
+    print(f"  /quiet {quiet * 1e3:.1f} ms: {quiet / alone:.2f} taps (3)")
+    for taken in before:
+        print(f"  the earlier install {taken * 1e3:.1f} ms: ours is {alone / taken:.2f}x (1.1)")
 
 
 if __name__ == "__main__":
     chosen = sys.argv[1:] or ["sqlite", "postgres"]
     if "sqlite" in chosen:
-        compare("SQLite")
+        compare("SQLite", earlier=next(filter(os.path.isfile, chosen), None))
     if "postgres" in chosen:
         with Postgres(find_binaries()) as server:
             compare("Postgres", server)

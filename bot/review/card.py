@@ -14,7 +14,7 @@ from bot.screens import markdown, words
 from bot.screens.screen import Key, Row, Screen, dotted, in_rows, inline, label, lines, screen
 from bot.threads.buttons import Part
 from core.entries.history import Thread
-from core.entries.model import Entry, Outcome, Void
+from core.entries.model import Entry, Outcome, Void, gist
 from core.review.critic import SHIP_WITH_FIXES
 from core.review.inbox import Received
 from core.review.rounds import Round
@@ -102,7 +102,7 @@ def card(shown: Card, view: View = View.CARD) -> Screen:
     first, reply = shown.thread.first, shown.reply
     has_news = bool(reply or shown.thread.mail.reply)
     return shown.screen(
-        lines(_opening(shown), excerpt(shown.message, folded=has_news)),
+        excerpt(shown.entry, folded=has_news) if shown.message is first else _follow_up(shown),
         lines(expectation(first, None if has_news else shown.usual), *_notes(shown)),
         shown.evidence,
         lines(words.reply(reply), "<i>Kept as a note.</i>") if reply else None,
@@ -221,12 +221,13 @@ def state(shown: Card) -> str | None:
     return None
 
 
-def _opening(shown: Card) -> str | None:
-    """A follow-up seldom says what it was all about."""
-    first = shown.thread.first
-    if shown.message.id == first.id:
-        return None
-    return f"<b>First, {words.day(first.started_at, shown.now)}:</b> {inline(first.summary, 80)}"
+def _follow_up(shown: Card) -> str:
+    """Under what the first message was about, which a follow-up seldom says."""
+    first, text = shown.thread.first, shown.message.output or shown.message.summary
+    return lines(
+        f"<b>First, {words.day(first.started_at, shown.now)}:</b> {inline(gist(first.summary), 60)}",
+        quote(markdown.render(text, _EXCERPT_LENGTH), folded=_is_long(text, folded=True)),
+    )
 
 
 def _is_long(text: str, folded: bool) -> bool:
@@ -289,6 +290,4 @@ def _unsent(shown: Card) -> Row:
     """Never sent is the thread's answer, and would wipe out a first message that did go."""
     message, where = shown.message, shown.where
     part = Part(entry=message.thread, round=where["round"], message=message.id, unsent=True)
-    return (
-        [Key("🚫 Only this follow-up was not sent", part)] if message.id != message.thread else []
-    )
+    return [Key("🚫 Only this follow-up is unsent", part)] if message.id != message.thread else []

@@ -11,7 +11,7 @@ from bot.review.buttons import Choice, Judge, JudgeBatch, Resume, Show, View
 from bot.screens import markdown, words
 from bot.screens.screen import Key, Row, Screen, dotted, in_rows, inline, label, lines, screen
 from core.entries.history import Act, Thread
-from core.entries.model import Entry
+from core.entries.model import Entry, gist
 from core.review.rounds import Member, Round
 from core.text import counted
 
@@ -79,10 +79,12 @@ def _size(members: Sequence[Member]) -> str:
 
 def _listing(first: Entry, page: Sequence[Member]) -> str:
     """Of messages from one template, one stands for all."""
-    if all(m.recipient and fuzz.ratio(m.summary, first.summary) >= _ALIKE for m in page):
+    if all(
+        m.recipient and fuzz.ratio(gist(m.summary), gist(first.summary)) >= _ALIKE for m in page
+    ):
         sample = card.quote(markdown.render(first.output or first.summary, 1_000), folded=True)
         return lines(f"<b>To:</b> {', '.join(map(_name, page))}", sample)
-    return lines(*(f"{_sign(m) or '•'} <b>{_name(m)}</b> · {_gist(m)}" for m in page))
+    return lines(*(f"{_sign(m) or '•'} <b>{_name(m)}</b> · {_about(m)}" for m in page))
 
 
 def _name(member: Member) -> str:
@@ -90,9 +92,9 @@ def _name(member: Member) -> str:
     return name if member.messages == 1 else f"{name} ({member.messages})"
 
 
-def _gist(member: Member) -> str:
+def _about(member: Member) -> str:
     """What the name leaves of one line."""
-    return inline(member.summary, max(12, 36 - len(_name(member))))
+    return inline(gist(member.summary), max(12, 36 - len(_name(member))))
 
 
 def _sign(member: Member) -> str:

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from bot.screens.screen import dotted, inline
 from core.entries.history import SIGNAL_VALUES, Act, Review
-from core.entries.model import Entry, Outcome, Void
+from core.entries.model import Entry, Outcome, Void, gist
 from core.review.inbox import Received
 from core.review.statistics import CriticRecord, Returns
 from core.scoring.model import Counts
@@ -47,7 +47,7 @@ def act_sign(review: Review) -> str:
 
 def name_of(recipient: str | None, summary: str) -> str:
     """What a button calls an entry: whom it went to, without their address, or its first words."""
-    return (recipient or "").partition(" <")[0] or summary
+    return (recipient or "").partition(" <")[0] or gist(summary)
 
 
 def messages(number: int) -> str:

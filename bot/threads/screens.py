@@ -13,7 +13,6 @@ from bot.screens.screen import (
     Row,
     Screen,
     dotted,
-    in_rows,
     inline,
     label,
     lines,
@@ -23,7 +22,7 @@ from bot.screens.screen import (
 )
 from bot.threads.buttons import AskWorth, Chase, Join, LetGo, Part, SetWorth
 from core.entries.history import Thread
-from core.entries.model import Entry, Worth
+from core.entries.model import Entry, Worth, gist
 from core.text import counted
 from core.threads.quiet import ENOUGH_MESSAGES, FROM_DAYS, TO_DAYS, Quiet
 from core.threads.worth import EXAMPLES
@@ -43,10 +42,8 @@ def quiet(found: Sequence[Quiet], page: int, let_go: Entry | None = None) -> Scr
     return screen(
         _was_let_go(let_go) if let_go else None,
         "<b>Gone quiet</b>" if shown else _NOBODY_IS_QUIET,
-        *map(_quiet_row, shown),
-        "Tap a name to copy a prompt for your agent. Let go answers 😐 no reply."
-        if shown
-        else None,
+        lines(*map(_quiet_row, shown)),
+        "A name copies a prompt for your agent. Let go answers 😐 no reply." if shown else None,
         keys=[
             *(_quiet_keys(one, page) for one in shown),
             pager(Chase(), page, pages, "Previous", "Next"),
@@ -68,7 +65,7 @@ def with_amounts(
 ) -> Screen:
     """Above the screen's own keys, which so stay under the thumb. Nothing waits for a tap."""
     who = inline(words.name_of(won.recipient, won.first.summary), 30)
-    line = f"💰 Add the worth of #{won.first.id}, {who}, if you like:"
+    line = f"💰 <b>{who}</b> (#{won.first.id}) is won. Add its worth:"
     keys = [*_amount_keys(won.first.id, amounts, round_id), *shown.keys]
     offered = screen(shown.html, line, keys=keys)
     return replace(shown, html=offered.html, keys=offered.keys)
@@ -159,7 +156,7 @@ def _name(one: Quiet) -> str:
 def _quiet_row(one: Quiet) -> str:
     name = inline(words.name_of(one.recipient, f"#{one.thread}"), 24)
     size = words.messages(one.messages) if one.messages > 1 else None
-    return lines(dotted(f"<b>{name}</b>", counted(one.days, "day"), size), inline(one.summary, 42))
+    return dotted(f"• <b>{name}</b>", counted(one.days, "day"), size, inline(gist(one.summary), 30))
 
 
 def _quiet_keys(one: Quiet, page: int) -> Row:
@@ -179,13 +176,13 @@ def _undo_key(entry: Entry, page: int) -> Key:
 
 def _amount_keys(entry: int, amounts: Sequence[Worth], round_id: int | None) -> list[Row]:
     offered = [
-        Key(f"💰 {worth}", SetWorth(entry=entry, round=round_id, worth=worth.stored))
+        Key(str(worth), SetWorth(entry=entry, round=round_id, worth=worth.stored))
         for worth in amounts[:_MOST_AMOUNTS]
     ]
-    other = Key("Another amount" if amounts else "💰 Amount", AskWorth(entry=entry, round=round_id))
+    other = Key("Another" if amounts else "An amount", AskWorth(entry=entry, round=round_id))
     none = Key("None", SetWorth(entry=entry, round=round_id, worth=None))
-    return in_rows([*offered, other, none], 3)
+    return [offered, [other, none]] if offered[2:] else [[*offered, other, none]]
 
 
 def _message_row(one: Entry, shown: Card) -> str:
-    return dotted(f"#{one.id}", words.day(one.timestamp, shown.now), inline(one.summary, 60))
+    return dotted(f"#{one.id}", words.day(one.timestamp, shown.now), inline(gist(one.summary), 40))

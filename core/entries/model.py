@@ -1,5 +1,6 @@
 """What an entry is."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -13,6 +14,8 @@ from core.surfaces import Surface
 Json = Mapping[str, Any]
 
 CURRENCY_SIGNS = {"EUR": "€", "USD": "$", "GBP": "£", "INR": "₹", "KRW": "₩"}
+
+_SUBJECT = re.compile(r"\w+ ?[:：] ?(.+?) — ")
 
 
 class Outcome(StrEnum):
@@ -114,3 +117,8 @@ class Entry:
     @property
     def answer(self) -> Outcome | Void | None:
         return self.outcome or self.void
+
+
+def gist(summary: str) -> str:
+    """For a line that has room for a few words. A letter's summary begins with its subject."""
+    return subject[1] if (subject := _SUBJECT.match(summary)) else summary

@@ -84,14 +84,16 @@ def restore(db: sa.Connection, entry_id: int, first_id: int, at: datetime) -> No
 
 
 def likely_threads(app: App, entry_id: int, limit: int) -> list[Entry]:
-    """The first entries of those that it could be joined to: its person's, and then the nearest."""
+    """The first entries of those that it could be joined to: its person's, then unnamed ones."""
     with app.ledger.read() as db:
         entry = loading.get(db, entry_id, app.viewer)
         earlier = sa.select(loading.THREAD).where(*_within_reach(app, entry, entry.timestamp))
         nearest = db.scalars(earlier.order_by(entries.c.timestamp.desc()).limit(4 * limit))
         ids = dict.fromkeys([*_threads_to(db, app, entry, app.now()), *nearest])
         found = loading.load(db, [one for one in ids if one != entry.thread], app.viewer)
-    return [other for other in found if not _misfit(entry, other)][:limit]
+    person = addressee(entry.recipient or "")
+    fitting = (one for one in found if person.is_same(addressee(one.recipient or "")) is not False)
+    return [other for other in fitting if not _misfit(entry, other)][:limit]
 
 
 def _within_reach(app: App, new: Entry, until: datetime) -> list[sa.ColumnElement[bool]]:

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from core.app import App
 from core.entries import loading
-from core.entries.model import Entry, Json
+from core.entries.model import Entry, Json, gist
 from core.entries.visibility import visible
 from core.store.tables import entries
 from core.surfaces import TO_A_PERSON, Surface
@@ -34,7 +34,7 @@ class Quiet:
         silence = f"No reply for {counted(self.days, 'day')} to {counted(self.messages, 'message')}"
         return (
             f"Write a short follow-up{whom}. {silence}, the first about"
-            f" {_quoted(self.summary, 70)} (Outcome Review #{self.thread})."
+            f" {_quoted(gist(self.summary), 70)} (Outcome Review #{self.thread})."
         )
 
     def as_json(self) -> Json:

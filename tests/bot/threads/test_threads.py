@@ -73,7 +73,7 @@ def test_a_won_proposal_offers_its_amounts_and_the_round_does_not_wait(app, phon
         add(app, QUOTE, recipient="Meridian")
     card = phone.press(phone.start_bot().last, "positive")
     assert "2 of 3" in card.text
-    assert keys(card)[:4] == ["💰 €40,000", "💰 €12,000", "Another amount", "None"]
+    assert keys(card)[:4] == ["€40,000", "€12,000", "Another", "None"]
     card = phone.press(card, "€12,000")
     assert "2 of 3" in card.text
     assert not card.button("€")
@@ -85,7 +85,7 @@ def test_a_won_proposal_offers_its_amounts_and_the_round_does_not_wait(app, phon
 
 def test_an_amount_that_cannot_be_read_is_asked_for_again(app, phone):
     add(app, QUOTE)
-    card = phone.press(phone.start_bot().last, "positive", "another amount")
+    card = phone.press(phone.start_bot().last, "positive", "another")
     assert "could not read" in phone.ask("a lot").text
     assert "#1 is worth €38,500" in phone.ask("38.5k").text
     assert (outcomes(app), worths(app)) == (["positive"], ["€38,500"])
@@ -108,7 +108,7 @@ def test_the_quiet_are_chased_or_let_go(app, phone):
     assert "Omar" in phone.press(listing, "next").text
 
     assert "Omar is marked 😐" in phone.press(listing, "let go").text
-    assert outcomes(app) == [None] * 5 + ["neutral"]
+    assert outcomes(app) == ["neutral"] + [None] * 5
     phone.press(listing, "undo")
     assert outcomes(app) == [None] * 6
 
