@@ -8,6 +8,7 @@ from typing import TypedDict
 
 from bot.buttons import Button
 from bot.finding.buttons import Batch, Offer
+from bot.forgetting.buttons import Forget
 from bot.mail.buttons import WhatISent
 from bot.review.buttons import Choice, Judge, Note, Resume, Show, View
 from bot.screens import markdown, words
@@ -224,8 +225,9 @@ def state(shown: Card) -> str | None:
 def _follow_up(shown: Card) -> str:
     """Under what the first message was about, which a follow-up seldom says."""
     first, text = shown.thread.first, shown.message.output or shown.message.summary
+    day = words.day(first.started_at, shown.now)
     return lines(
-        f"<b>First, {words.day(first.started_at, shown.now)}:</b> {inline(gist(first.summary), 60)}",
+        f"<b>First, {day}:</b> {inline(gist(first.summary), 60)}",
         quote(markdown.render(text, _EXCERPT_LENGTH), folded=_is_long(text, folded=True)),
     )
 
@@ -267,27 +269,29 @@ def _way_out(shown: Card) -> Key | None:
 
 
 def _more_keys(shown: Card) -> list[Row]:
-    """What reads or corrects it, and then what answers it."""
-    entry, notes = shown.entry, len(shown.thread.notes)
+    """What reads or corrects it, and then what answers or erases it."""
+    entry, notes, round_id = shown.entry, len(shown.thread.notes), shown.where["round"]
+    has_words = not entry.forgotten_at
     looking = [
         shown.key_to(View.FULL, "📄 Full text"),
         shown.key_to(View.NOTES, f"📝 Notes ({notes})") if notes else Key("📝 Note", shown.note),
         shown.key_to(View.THREAD, "🧵 Thread"),
         shown.key_to(View.TUNE, "⚙️ Adjust"),
-        None if entry.forgotten_at else Key("✉️ What I sent", WhatISent(entry=shown.message.id)),
+        Key("✉️ What I sent", WhatISent(entry=shown.message.id)) if has_words else None,
         shown.key_to(View.WORTH, "💰 Worth") if entry.outcome is Outcome.POSITIVE else None,
         Key("🗂 Its batch", Batch(entry=entry.id)) if entry.batch and not shown.at else None,
+        skip_key(shown.judge) if shown.at else None,
     ]
-    answering = [*void_keys(shown.judge), skip_key(shown.judge) if shown.at else None]
-    return [
-        *in_rows([*filter(None, looking)], 2),
-        *in_rows([*filter(None, answering)], 2),
-        _unsent(shown),
-    ]
+    forget = Key("🧽 Forget", Forget(entry=entry.id, round=round_id)) if has_words else None
+    return [*_in_pairs(looking), *_in_pairs([*void_keys(shown.judge), forget]), _unsent(shown)]
+
+
+def _in_pairs(keys: Row) -> list[Row]:
+    return in_rows([key for key in keys if key], 2)
 
 
 def _unsent(shown: Card) -> Row:
     """Never sent is the thread's answer, and would wipe out a first message that did go."""
-    message, where = shown.message, shown.where
-    part = Part(entry=message.thread, round=where["round"], message=message.id, unsent=True)
+    message = shown.message
+    part = Part(entry=message.thread, round=shown.where["round"], message=message.id, unsent=True)
     return [Key("🚫 Only this follow-up is unsent", part)] if message.id != message.thread else []

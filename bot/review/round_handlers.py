@@ -21,11 +21,11 @@ _DELAY_DAYS = {Choice.WEEK: 7, Choice.FORTNIGHT: 14, Choice.MONTH: 30}
 
 
 def start_round(request: Request, button: StartReview | None = None) -> Reply:
-    if not (button and button.past_mail) and (silence := mailbox_card(request.app)):
-        return say(silence)
-    if begun := rounds.resume_or_start(request.app):
-        return say(card_handlers.round_card(request.app, begun))
-    return say(summary.nothing_due(queries.latest_capture(request.app), request.now))
+    app = request.app
+    if not (begun := rounds.resume_or_start(app)):
+        return say(summary.nothing_due(queries.latest_capture(app), request.now))
+    silence = None if button and button.past_mail else mailbox_card(app, begun.id)
+    return say(silence or card_handlers.round_card(app, begun))
 
 
 def resume(request: Request, button: Resume) -> Reply:
@@ -64,7 +64,7 @@ def go_on(request: Request, toast: str, at: Round, near: int) -> Reply:
     """To the round's next card, or its summary."""
     if at.card is None:
         rounds.keep_place(request.app, at.id, request.chat_id, request.message_id)
-    return Reply(toast, edit=_round(request, at, near))
+    return Reply(toast, edit=round_screen(request, at, near))
 
 
 def stay(request: Request, toast: str, shown: Card) -> Reply:
@@ -76,7 +76,7 @@ def stay(request: Request, toast: str, shown: Card) -> Reply:
 def summaries(request: Request, thread: int) -> list[tuple[int, Screen]]:
     """Those in this chat that count the thread, as they should now read."""
     shown = rounds.summarised(request.app, thread, request.chat_id)
-    return [(message_id, _round(request, at, thread)) for message_id, at in shown]
+    return [(message_id, round_screen(request, at, thread)) for message_id, at in shown]
 
 
 def _judge_alone(request: Request, button: Judge) -> Reply:
@@ -91,7 +91,7 @@ def _not_saved(request: Request, button: Judge) -> str:
     return not_saved(button, queries.thread_of(request.app, button.entry), request.now)
 
 
-def _round(request: Request, at: Round, near: int) -> Screen:
+def round_screen(request: Request, at: Round, near: int) -> Screen:
     if at.card:
         shown = card_handlers.round_card(request.app, at, near)
     else:

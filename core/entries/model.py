@@ -15,7 +15,11 @@ Json = Mapping[str, Any]
 
 CURRENCY_SIGNS = {"EUR": "€", "USD": "$", "GBP": "£", "INR": "₹", "KRW": "₩"}
 
-_SUBJECT = re.compile(r"\w+ ?[:：] ?(.+?) — ")
+_SUBJECT = re.compile(
+    r"(?:subject|betreff|objet|asunto|assunto|oggetto|тема|件名|主题|제목) ?[:：] ?"
+    r"(.+?)(?: — |(?<=[?!]) |$)",
+    re.IGNORECASE,
+)
 
 
 class Outcome(StrEnum):
