@@ -8,6 +8,7 @@ from pathlib import Path
 from core import team
 from core.app import App
 from core.errors import OutcomeError
+from core.forgetting.erasing import staying_forgotten
 from core.store import backup, state
 from core.store.backup import RowCounts
 from core.store.engines import upsert
@@ -51,7 +52,8 @@ def restore(app: App, file: Path, *, replace: bool = False) -> Restored:
             replaced = _dated(app, app.home.backups, "before-restore")
             backup.write(db, replaced)
         people = db.execute(owners.select()).mappings().all()
-        rows = backup.replace_all(db, source)
+        with staying_forgotten(db, app.now()):
+            rows = backup.replace_all(db, source)
         old_home = moving.succeed(db, app)
         # Access does not go back in time: who was removed stays out, and no used link works again.
         for person in people:

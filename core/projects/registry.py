@@ -43,11 +43,12 @@ def moved_libraries(home: Home) -> dict[str, list[Path]]:
     """
     stored = _load(home)[_MOVED]
     for harness in all_harnesses():
-        libraries = [str(library) for library in harness.home_shelves(home.user)]
+        libraries = [str(library) for library in harness.home_skill_folders(home.user)]
         folder = harness.config_folder(home.user)
         if folder != home.user / harness.folder and stored.get(str(folder)) != libraries:
             stored[str(folder)] = libraries
-            _put(home, _MOVED, str(folder), libraries)
+            if home.is_writable:
+                _put(home, _MOVED, str(folder), libraries)
     return {folder: list(map(Path, libraries)) for folder, libraries in stored.items()}
 
 

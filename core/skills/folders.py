@@ -159,7 +159,7 @@ class SkillFolders:
             for folder in ((".agents",) if self._is_home else OTHER_AGENTS)
             if os.path.isdir(self.root / folder)
         }
-        agents |= {harness.folder: harness.shelves for harness in all_harnesses()}
+        agents |= {harness.folder: harness.skill_folders for harness in all_harnesses()}
         agents |= self._moved
         return {agent: [self.root / one for one in read] for agent, read in agents.items()}
 

@@ -82,10 +82,6 @@ class Artifact:
         return self.hashes.fingerprint if self.hashes else None
 
     @property
-    def revision(self) -> Fingerprint | None:
-        return self.hashes
-
-    @property
     def surface(self) -> Surface | None:
         """The one on which an instruction file gets this credit."""
         return Surface(self.name.rpartition(":")[2]) if self.kind is Kind.INSTRUCTIONS else None

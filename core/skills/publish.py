@@ -57,7 +57,9 @@ def visit(app: App, folder: Path) -> Workplace:
 
 
 def visit_project(app: App, project: Project) -> Workplace:
-    """Register the project and publish its files."""
+    """Register the project and publish its files. In a sandbox, what is known of them must do."""
+    if app.ledger.is_read_only:
+        return _as_known(app, project)
     reachable = []
     if project.clone != project.root:  # A worktree lacks the skills that git ignores.
         registry.register(app.home, project.clone)
@@ -117,6 +119,14 @@ def artifact_of(db: sa.Connection, place: Workplace, use: SkillUse) -> Artifact:
         ScopeKind.PLUGINS: place.plugin_scope,
     }[use.scope]
     return catalog.find_or_create(db, scope_id, use.name, use.kind)
+
+
+def _as_known(app: App, project: Project) -> Workplace:
+    with app.ledger.read() as db:
+        checkout = scopes.known_checkout(db, app.home, project)
+        kinds = (ScopeKind.HOME, ScopeKind.PLUGINS)
+        home, plugins = (scopes.known_machine_scope(db, app.home, kind) for kind in kinds)
+        return _with_own_texts(db, Workplace(project, checkout, home, plugins), [checkout])
 
 
 def _look(app: App, root: Path) -> dict[str, Sighting] | None:

@@ -40,10 +40,6 @@ class Text:
     is_partial: bool = False  # Only a transcript showed it, so it cannot be restored.
 
     @property
-    def revision(self) -> Fingerprint:
-        return self.hashes
-
-    @property
     def fingerprint(self) -> str:
         return self.hashes.fingerprint
 

@@ -27,7 +27,7 @@ _WORTH_A_WORD = timedelta(days=30)
 
 def repair_once(app: App) -> None:
     """It costs one look at the disk, ever after."""
-    if not _record(app.home).exists() and os.access(app.home.path, os.W_OK):
+    if not _record(app.home).exists() and app.home.is_writable:
         with locked(app.home.lock_file("upgrade")):
             if not _record(app.home).exists():
                 repair(app)

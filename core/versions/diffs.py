@@ -7,8 +7,6 @@ from dataclasses import dataclass, replace
 import sqlalchemy as sa
 
 from core.app import App
-from core.decisions.cases import SkillStatus
-from core.decisions.model import Action
 from core.errors import OutcomeError
 from core.secrets import mask
 from core.skills import catalog, texts
@@ -135,17 +133,6 @@ def of_texts(app: App, artifact: Artifact, old: _Side, new: _Side) -> Diff | Non
             return found
         return replace(found, files=tuple(f for f in found.files if f.change != "removed"))
     return None
-
-
-def of_decision(app: App, verdict: SkillStatus) -> Diff | None:
-    """What going back would change, or else what the text to be promoted changed."""
-    current, restores = verdict.lineage.current, verdict.restores
-    baseline = current.baseline if current and verdict.decision.action is Action.INSTALL else None
-    old, new = (current, restores) if restores else (baseline, current)
-    if not (old and new):
-        return None
-    judged, restored = verdict.decision.fingerprint, verdict.decision.restored
-    return of_texts(app, verdict.artifact, (old, judged), (new, restored or judged))
 
 
 def between(db: sa.Connection, app: App, artifact: Artifact, old: Version, new: Version) -> Diff:

@@ -2,6 +2,7 @@
 
 import os
 import stat
+import subprocess
 from pathlib import Path
 
 
@@ -55,3 +56,15 @@ def tree(folder):
         for path in paths
         if path.is_symlink() or path.is_file()
     }
+
+
+def git(folder, *arguments, date="2026-01-01T12:00:00Z"):
+    who = ("-c", "user.name=Test", "-c", "user.email=test@example.com")
+    environment = os.environ | {"GIT_COMMITTER_DATE": date}
+    command = ["git", *who, *map(str, arguments)]
+    return subprocess.check_output(command, cwd=folder, env=environment, text=True)
+
+
+def commit(root, date):
+    git(root, "add", "--all")
+    git(root, "commit", "-qm", "Edit", date=f"{date}T12:00:00Z")

@@ -12,6 +12,7 @@ from tests.support.entries import add, draft
 from tests.support.files import write_skill
 from tests.support.marks import on_both
 from tests.support.phone import keys
+from tests.support.workshop import FAIL, Workshop
 
 NEWS, PRODUCT = "Open with their news.", "Open with our product."
 
@@ -46,7 +47,7 @@ def test_explain_leads_with_the_answer_and_each_draft_is_a_tap_away(phone, hurt)
     assert story.text.startswith(
         "mail · acme\n🔴 v2 wins 1 of 10 (10%), v1 won 8 of 10 (80%): worse"
     )
-    assert "ask your agent:\nUse improve-skill on mail" in story.text
+    assert "improve-skill on mail" in story.text
     assert "😐 #20 Email 9." in story.text
 
     phone.tap(story, "#20")
@@ -66,14 +67,14 @@ def test_explain_counts_everyones_results_and_lists_only_the_viewers_drafts(app,
 
     details = phone.press(story, "details").text
     assert "Signals (3)" in details
-    assert [entry.id for entry in queries.every(app) if entry.ref in details] == [3]
+    assert [entry.id for entry in queries.every(app) if f"#{entry.id}" in details] == [3]
 
 
 def test_a_skill_that_was_just_edited_keeps_its_record_in_the_ranking(phone, version):
     version(NEWS, 1, 4)
     version(PRODUCT)
     ranking = phone.start_bot().ask("/rank").text
-    assert "mail · acme · v2 · candidate\nv2 has no results yet, v1 won 1 of 4 (25%)." in ranking
+    assert "mail · acme\nv2 has no results yet, v1 won 1 of 4 (25%)." in ranking
 
 
 @on_both
@@ -113,8 +114,8 @@ def test_a_verdict_that_early_answers_moved_is_told_once_by_the_next_round(
 def test_a_version_that_was_rolled_back_keeps_its_verdict_wherever_it_is_offered(phone, hurt):
     phone.press(phone.start_bot().ask("/reconcile"), "apply")
     story = phone.ask("/explain mail")
-    phone.press(story, "versions", "restore v2")
-    for message in (story, phone.last):
+    phone.tap(versions := phone.press(story, "versions"), "restore v2")
+    for message in (versions, phone.last):
         assert "🔴 v2: 1 of 10 (10%) · against v1: worse" in message.text
 
 
@@ -169,8 +170,7 @@ def test_any_version_is_restored_by_choice_and_extra_files_are_named(phone, proj
 def test_a_rollback_that_restores_nothing_says_that_the_text_stays(app, phone, project, version):
     version(NEWS, 2, 2)
     phone.press(phone.start_bot().ask("/reconcile"), "apply")
-    for _ in range(4):
-        add(app, project=project, skills=["mail"], outcome="negative")
+    Workshop(app, project).verify("mail", FAIL)
     assert "The failing text stays" in phone.ask("/reconcile").text
 
 
@@ -230,3 +230,12 @@ def test_a_full_preview_shows_every_action_that_apply_takes(phone, version):
     preview = phone.start_bot().ask("/reconcile")
     assert preview.text.count("Roll back") == preview.text.count("It restores v1") == 6
     assert len([key for key in keys(preview) if "Diff of" in key]) == 6
+
+
+def test_diff_never_shows_other_versions_than_those_typed(app, phone, version, tmp_path):
+    for text in ("One.", "Two."):
+        version(text)
+    write_skill(tmp_path / "other", "mail")
+    visit(app, tmp_path / "other")
+    assert "There is no version '9'" in phone.start_bot().ask("/diff mail 9").text
+    assert "v2 → v1" in phone.ask("/diff mail 2 1").text

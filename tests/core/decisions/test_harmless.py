@@ -257,3 +257,23 @@ def test_a_decision_that_was_killed_is_finished_by_the_next_run_and_can_be_undon
         if not was_killed:
             break
     assert step > 10
+
+
+def test_a_rollback_that_was_killed_half_way_is_recorded_as_what_it_did(me, skill, home):
+    (me.root / ".codex").rmdir()
+    tone = put(skill, "tone.md", "Warm.")
+    me.promote("deploy", "One.")
+    tone.write_text("Cold.")
+    spoil(me)
+    me.approve("batch")
+    for step in itertools.count():
+        assert killed_at(step, lambda: carry_out(me.app), me.app)
+        if tone.read_text() == "Warm.":
+            break
+        home.moves.unlink(missing_ok=True)
+    me.write("deploy", "Mine.")
+    carry_out(me.app)
+    [receipt] = reconcile.receipts(me.app, "batch")
+    assert (receipt.record.execution, me.text("deploy")) == ("applied", "Mine.")
+    assert "SKILL.md stays" in receipt.record.detail
+    assert list(home.path.glob("moves*")) == []

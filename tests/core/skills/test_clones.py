@@ -11,7 +11,8 @@ from core.projects.identity import project_at
 from core.skills import clones, texts
 from core.skills.catalog import anywhere
 from core.skills.publish import publish
-from tests.support.files import make_clone, put
+from core.versions import minor, queries
+from tests.support.files import commit, git, make_clone, put
 from tests.support.marks import on_both
 from tests.support.workshop import FAIL, PASS, Workshop, on_another_machine
 
@@ -181,3 +182,27 @@ def test_a_folder_that_gets_the_teams_remote_joins_their_project_with_all_its_hi
     assert (verdict.score.current.helped, verdict.status) == (3, "promoted")
     me.verify("deploy", FAIL)
     assert (me.apply(), me.text("deploy", ".codex")) == ({"deploy": "rollback"}, None)
+
+
+def test_a_fresh_clone_of_an_old_branch_shows_an_earlier_version(me, tmp_path):
+    git(me.root, "init", "-q")
+    git(me.root, "remote", "add", "origin", URL)
+    for text, day, branch in [
+        ("Old.", "01", "old"),
+        ("New.", "02", "new"),
+        ("Next.", "03", "next"),
+    ]:
+        me.write("deploy", text)
+        commit(me.root, f"2026-01-{day}")
+        git(me.root, "branch", branch)
+    git(me.root, "checkout", "-q", "new")
+    me.artifact("deploy")
+
+    def cloned(branch):
+        git(tmp_path, "clone", "-qb", branch, me.root, branch)
+        git(tmp_path / branch, "remote", "set-url", "origin", URL)
+        return Workshop(me.app, tmp_path.resolve() / branch)
+
+    assert (current(cloned("old")), minor.unannounced(me.app, 9)) == ("New.", [])
+    assert queries.of(me.app, me.artifact("deploy").id).current.name == "v2"
+    assert current(cloned("next")) == "Next."

@@ -4,9 +4,10 @@ import subprocess
 
 import pytest
 
+from core.errors import OutcomeError
 from core.snapshots.bundle import read_bundle
 from core.snapshots.ignore import is_hidden
-from tests.support.files import link, make_clone, put, write_skill
+from tests.support.files import commit, git, link, make_clone, put, write_skill
 
 
 @pytest.fixture
@@ -116,3 +117,46 @@ def test_links_that_lead_in_circles_are_harmless(skill):
     link(skill / "loop", "loop")
     link(skill / "ref/up", "..")
     assert (files_of(skill), read_bundle(skill).warnings) == ([], ())
+
+
+def test_a_worktree_follows_the_exclusions_of_its_repository(project, tmp_path):
+    write_skill(project, "deploy")
+    git(project, "init", "-q")
+    commit(project, "2026-01-01")
+    git(project, "worktree", "add", "-q", tmp_path / "idea")
+    put(project, ".git/info/exclude", "leads.csv\n")
+    assert files_of(put(tmp_path, "idea/.claude/skills/deploy/leads.csv").parent) == []
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        "[core]\nexcludesFile = ~/exact\n",
+        "[include]\npath = ~/included\n",
+        "[core]\nexcludesFile = ~/lower\nignorecase = true\n",
+    ],
+)
+def test_the_settings_of_a_repository_count(project, home, settings):
+    git(project, "init", "-q")
+    put(home.user, "exact", "*.CSV\n")
+    put(home.user, "lower", "*.csv\n")
+    put(home.user, "included", "[core]\nexcludesFile = ~/exact\n")
+    put(project, ".git/config", (project / ".git/config").read_text() + settings)
+    assert files_of(put(write_skill(project, "deploy").parent, "Leads.CSV").parent) == []
+
+
+@pytest.mark.parametrize("name", [":(glob)a.csv", "a\nb.csv", "[ab] *.csv", "-x.csv"])
+def test_any_name_is_only_a_name_to_git(skill, name):
+    put(skill, ".gitignore", "*.csv\n")
+    for path in (name, f"{name}.md"):
+        put(skill, path)
+    assert files_of(skill) == sorted([".gitignore", f"{name}.md"])
+
+
+def test_without_git_nothing_is_read_that_it_might_ignore(project, monkeypatch):
+    skill = put(write_skill(project, "deploy").parent, "leads.csv").parent
+    monkeypatch.setenv("PATH", "")
+    assert files_of(skill) == ["leads.csv"]
+    put(project, ".gitignore", "*.csv\n")
+    with pytest.raises(OutcomeError, match="git is not installed"):
+        read_bundle(skill)

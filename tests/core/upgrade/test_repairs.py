@@ -1,19 +1,23 @@
-"""Fingerprints and snapshots that took in more than the text."""
+"""What earlier releases left behind, such as snapshots that took in more than the text."""
 
 import base64
 import json
+import os
 
 import pytest
 
 from core.exchange.workspace import texts as lineage
+from core.projects import registry
+from core.projects.identity import project_at
 from core.scoring import signals
 from core.scoring.model import Signal, SignalKind
-from core.skills import aliases, texts
+from core.skills import aliases, catalog, texts
+from core.skills.model import Kind
 from core.snapshots import archive
 from core.snapshots.bundle import Bundle, File, read_bundle
 from core.store.tables import revisions
-from core.upgrade import scrubbing
-from tests.support.files import put, tree
+from core.upgrade import repairs, scrubbing
+from tests.support.files import make_clone, put, tree
 from tests.support.marks import on_both
 from tests.support.workshop import FAIL, PASS, Workshop
 
@@ -69,8 +73,8 @@ def test_old_fingerprints_are_one_text_whose_rollback_restores_nothing_else(me, 
 @on_both
 def test_scrubbing_removes_the_secret_files_and_keeps_the_signals_and_the_way_back(me, skill, home):
     assert [found.files for found in scrubbing.find(me.app)] == [(".env",)] * 2
-    assert len(scrubbing.scrub(me.app)) == 2
-    assert scrubbing.find(me.app) == []
+    repairs.repair_once(me.app)
+    assert (len(repairs.lately_scrubbed(me.app)), scrubbing.find(me.app)) == (2, [])
     stored = b"".join(file.read_bytes() for file in home.path.rglob("*") if file.is_file())
     assert base64.b64encode(KEY.encode()) not in stored
     me.verify("deploy", FAIL)
@@ -81,7 +85,7 @@ def test_scrubbing_removes_the_secret_files_and_keeps_the_signals_and_the_way_ba
 def test_a_server_can_scrub_before_the_machine_with_the_files_has_looked(me, skill, home):
     registered = home.projects.read_bytes()
     home.projects.unlink()
-    scrubbing.scrub(me.app)
+    repairs.repair_once(me.app)
     home.projects.write_bytes(registered)
     (skill / "SKILL.md").write_text("One.")
     assert me.score("deploy").current.helped == 2
@@ -129,3 +133,35 @@ def test_imported_signals_that_name_the_whole_folder_count_for_its_text(me):
         passed(me, db, artifact, read_bundle(folder, whole=True).hashes)
         aliases.recognise_imported(db, checkout)
     assert (me.score("deploy").current.helped, scrubbing.find(me.app)) == (1, [])
+
+
+@on_both
+def test_a_linked_skill_that_had_a_second_score_as_a_plugin_has_one(me):
+    me.write("deploy")
+    text = me.artifact("deploy").hashes
+    plugin_scope = me.place.plugin_scope
+    with me.app.ledger.write() as db:
+        plugin = catalog.find_or_create(db, plugin_scope, "deploy", Kind.PLUGIN)
+        texts.insert(db, plugin.id, text)
+        passed(me, db, plugin, text)
+    me.verify("deploy", PASS)
+    repairs.repair_once(me.app)
+    assert [(score.artifact.kind, score.current.helped) for score in me.rank()] == [("skill", 2)]
+
+
+def test_a_skill_that_a_killed_swap_left_standing_aside_comes_back(me):
+    library = me.write("deploy", "One.").parents[1]
+    me.artifact("deploy")
+    staging = put(library, ".outcome-staging/deploy.new/SKILL.md").parents[1]
+    (library / "deploy").rename(staging / "deploy.old")
+    repairs.repair_once(me.app)
+    assert (os.listdir(library), me.text("deploy")) == (["deploy"], "One.")
+
+
+def test_an_opt_out_that_was_made_under_an_ssh_alias_reaches_the_other_clones(me, home, tmp_path):
+    aliased = project_at(make_clone(me.root, "git@work:acme/site"))
+    registry.save_preferences(home, aliased, registry.Preferences(capture=False))
+    put(home.user, ".ssh/config", "Host work\nHostName github.com\n")
+    repairs.repair_once(me.app)
+    other = project_at(make_clone(tmp_path / "other", "https://github.com/acme/site"))
+    assert not registry.preferences(home, other).capture
