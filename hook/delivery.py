@@ -32,7 +32,9 @@ class SyncReport:
 
 def sync(app: App) -> SyncReport:
     """All that this machine owes the ledger, and all that the ledger has asked of it."""
-    from core.exchange.workspace import exporting  # Slow to load, and no part of storing a draft.
+    # These are slow to load, and no part of storing a draft.
+    from core.exchange.workspace import exporting
+    from core.forgetting import erasing
 
     relay.collect_turns(app.home)
     triage_spool(app.home)
@@ -50,6 +52,7 @@ def sync(app: App) -> SyncReport:
     with _carrying_on(app, report, "tidy"):
         teaching.refresh(app)
         forget_old(app.home)
+        erasing.sweep(app)
     with _carrying_on(app, report, "mail"):
         _read_mail(app)
     return report

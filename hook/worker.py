@@ -38,9 +38,11 @@ def work(home: Home) -> None:
 
 def _with_ledger(home: Home, *, everything: bool) -> None:
     from core.app import App
+    from core.upgrade.repairs import repair_once
     from hook.delivery import SyncReport, deliver, sync
 
     with closing(App.open(home)) as app:
+        repair_once(app)
         if everything:
             sync(app)
         else:

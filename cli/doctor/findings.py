@@ -137,14 +137,17 @@ class Seen(Enum):
         "The copies of {name} in {root} differ: {copies}",
         "Copy the text that you want over the others. A promotion also does that.",
     )
-    SKILLS_UNREADABLE = ("Cannot read {root}: {cause}", "Mend it or its permissions.")
+    SKILLS_UNREADABLE = (
+        "Cannot read {root}: {cause}",
+        "Mend its permissions. On macOS, give the program that runs the bot Full Disk Access.",
+    )
     SKILLS_UNRANKED = (
         "{name} in {root} is unranked: {cause}",
         "Mend that. What is not the skill's text can be listed in a .gitignore in its folder.",
     )
     SNAPSHOTS_SECRET = (
-        "An old snapshot of {name} holds a secret file: {files}",
-        "Run: outcome snapshots scrub",
+        "The upgrade took {files} out of old snapshots of {name}. Earlier backups still hold it.",
+        "Change any secret in it that others may have read.",
     )
     CLASSIFIER_INVALID = ("{cause}", "Delete that file, or run: outcome train")
     LEDGER_SOUND = "It is whole, and its tallies equal a recount."

@@ -12,7 +12,7 @@ from core.digest import audience, delivery, people
 from core.mail.health import health
 from core.settings import Settings
 from core.store import exposure
-from core.upgrade import scrubbing
+from core.upgrade import repairs
 
 
 def check_ledger(app: App) -> Finding:
@@ -102,7 +102,7 @@ def _check_chat(app: App) -> Finding:
 
 def check_snapshots(app: App) -> Iterator[Finding]:
     secret_files: dict[str, set[str]] = defaultdict(set)
-    for found in scrubbing.find(app):
+    for found in repairs.lately_scrubbed(app):
         secret_files[found.name].update(found.files)
     for name, files in secret_files.items():
         yield warning(Seen.SNAPSHOTS_SECRET, name=name, files=sorted(files))

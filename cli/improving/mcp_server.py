@@ -36,6 +36,7 @@ from core.store.ledger import database_url
 from core.surfaces import Surface
 from core.text import clip
 from core.threads import quiet
+from core.upgrade.repairs import repair_once
 from core.versions import wording
 
 _INSTRUCTIONS = (
@@ -176,6 +177,7 @@ class _Tools:
         """For one call, so that a server that waits for days holds no connection."""
         try:
             with closing(_open_existing(self._home)) as app:
+                repair_once(app)
                 yield app
         except OutcomeError as refusal:
             raise ToolError(str(refusal)) from None

@@ -6,15 +6,24 @@ import sys
 import click
 
 from bot.transport import probe
+from cli import shell
+from cli.improving.mcp_settings import note_shells_ledger
+from cli.mail import connecting
+from cli.mail.commands import read_mailbox
 from cli.output import say, warn
+from cli.setup import backfill
+from core.app import App
 from core.errors import OutcomeError
 from core.harnesses import harnesses_in_use
-from core.harnesses.model import Harness
 from core.home import Home
+from core.mail.source import MailboxError
 from core.settings import create_env_file, load_settings, save_setting, variable
+from core.text import counted, one_line
+from core.threads import quiet
 from hook import installer
 from hook.dry_turn import prove_hook
 
+_NAMED = 5
 _HOW_TO_GET_A_TOKEN = (
     "In Telegram, open https://t.me/BotFather, send /newbot and answer its two questions.",
     "It replies with a token, which looks like 123456:ABC-def.",
@@ -24,15 +33,28 @@ _HOW_TO_GET_A_TOKEN = (
 
 @click.command()
 @click.option("--hook/--no-hook", default=None, help="Install the hook, or not, without asking.")
-def init(hook: bool | None) -> None:
-    """Connect your Telegram bot and install the hook.
+@click.option(
+    "--backfill/--no-backfill",
+    "wants_backfill",
+    default=None,
+    help="Add last month's drafts, or not, without asking.",
+)
+def init(hook: bool | None, wants_backfill: bool | None) -> None:
+    """Connect your Telegram bot, your agents and your mailbox.
 
-    It asks for the token, or reads it from a pipe. It can be run again: other settings are kept.
+    It asks for the token, and then offers the hook, last month's drafts and the mailbox. Without a
+    terminal it reads the token from a pipe and asks nothing. It can be run again at any time.
     """
     home = Home.from_environment()
     create_env_file(home)
     _connect_bot(home)
     _offer_hooks(home, hook)
+    if wants_backfill or (wants_backfill is None and sys.stdin.isatty()):
+        _offer_backfill(wants_backfill)
+    if sys.stdin.isatty():
+        _offer_mailbox(home)
+    if wants_backfill or sys.stdin.isatty():
+        say(*_first_findings(shell.open_app()))
     say("", "Next, run `outcome serve`. On its first start it prints a link that opens your chat.")
 
 
@@ -64,10 +86,12 @@ def _read_token() -> str:
 
 
 def _offer_hooks(home: Home, wanted: bool | None) -> None:
+    say("")
     offered = harnesses_in_use(home.user)
-    chosen = [harness for harness in offered if _is_wanted(harness, wanted)]
+    chosen = [one for one in offered if _is_wanted(wanted, f"Install the hook for {one.title}?")]
     if chosen:
         prove_hook(chosen[0].key)
+        note_shells_ledger(home)
     for harness in offered:
         if harness in chosen:
             file = installer.install(harness.key, home.user, home.path, home.chosen_env_file)
@@ -77,7 +101,55 @@ def _offer_hooks(home: Home, wanted: bool | None) -> None:
             say(f"To capture {harness.title}'s drafts, run: {command}")
 
 
-def _is_wanted(harness: Harness, wanted: bool | None) -> bool:
+def _offer_backfill(wanted: bool | None) -> None:
+    """What it finds is shown first, since a project in the list may be one to leave out."""
+    say("")
+    if not _is_wanted(wanted, "Look through your agents' last month for drafts?"):
+        say("To do that later, run: outcome backfill")
+        return
+    app = shell.open_app()
+    found = backfill.look(app)
+    say(*backfill.report_lines(found, backfill.DAYS, is_applied=False))
+    if found.turns and _is_wanted(wanted, "Add them?"):
+        backfill.add(app, among=found.drafted_in)
+        say("They are added.")
+    elif found.turns:
+        say(backfill.HOW_TO_LEAVE_OUT, "To add the rest, run: outcome backfill --apply")
+
+
+def _offer_mailbox(home: Home) -> None:
+    """A mailbox that will not open does not hold up the rest."""
+    say("")
+    question = "Connect your mailbox, to see what was sent and who replied? It is only read."
+    is_connected = bool(load_settings(home).mail_url)
+    while not is_connected and click.confirm(question, default=True):
+        try:
+            connecting.connect(home)
+            is_connected = True
+        except OutcomeError as error:
+            warn(str(error))
+            question = "Try again?"
+    if not is_connected:
+        say("To do that later, run: outcome mail connect")
+        return
+    try:
+        read_mailbox(shell.open_app())
+    except MailboxError as error:
+        warn(str(error))
+
+
+def _first_findings(app: App) -> list[str]:
+    lines = []
+    if gone_quiet := quiet.listed(app):
+        names = [
+            one_line(one.recipient.partition(" <")[0], 30) for one in gone_quiet if one.recipient
+        ]
+        whom = f": {', '.join(names[:_NAMED])}{', …' * bool(names[_NAMED:])}" if names else ""
+        lines.append(f"{counted(len(gone_quiet), 'thread')} went quiet{whom}. /quiet lists them.")
+    return ["", *lines] if lines else []
+
+
+def _is_wanted(wanted: bool | None, question: str) -> bool:
     if wanted is None and sys.stdin.isatty():
-        return click.confirm(f"Install the hook for {harness.title}?", default=True)
+        return click.confirm(question, default=True)
     return bool(wanted)

@@ -117,6 +117,13 @@ def _holds(transcript: Path, key: str) -> bool:
     return any(row.get("uuid") == key for row in rows)
 
 
+def _session_of(transcript: Path) -> str | None:
+    if transcript.name.startswith("agent-"):
+        return None
+    is_ours = any({"sessionId", "leafUuid", "uuid"} & row.keys() for row in first_rows(transcript))
+    return transcript.stem if is_ours else ""
+
+
 def _forked_from(transcript: Path) -> str | None:
     """A fork begins with a copy of its parent's rows, and seldom names the parent."""
     first = next((row for row in first_rows(transcript) if text_in(row, "uuid")), {})
@@ -338,12 +345,14 @@ HARNESS = Harness(
         plugins=_plugins,
     ),
     moved_by="CLAUDE_CONFIG_DIR",
+    instruction_file="CLAUDE.md",
+    command_folder="commands",
     skill_folders=(".claude/skills",),
     shell_variables=("CLAUDECODE",),
     transcripts="projects/*/{}.jsonl",
     events_backwards=events_backwards,
     subagent_transcripts=subagent_transcripts,
-    session_of=lambda transcript: "" if transcript.name.startswith("agent-") else transcript.stem,
+    session_of=_session_of,
     project_folder=_project_folder,
     instructions=_instructions,
     forked_from=_forked_from,

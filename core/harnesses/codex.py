@@ -34,6 +34,7 @@ from core.transcripts.steps import (
     Instructions,
     Interrupted,
     Invoked,
+    Launched,
     LoadedSkill,
     Opened,
     Prompt,
@@ -100,9 +101,11 @@ def _steps_backwards(transcript: Path) -> Iterator[tuple[Row, list[Step]]]:
             return  # A subagent's rollout may begin with a copy of its parent's.
         if text and asked_in in (None, kind):
             rows, earlier = tee(rows)
-            key = turn or text_in(row, "timestamp")
-            steps, asked_in, turn = [Prompt(key, text, _folder_in(earlier) or folder)], kind, ""
+            context = _context_in(earlier)
             del earlier  # Or it would hold every row that is read from here on.
+            key, cwd = turn or text_in(row, "timestamp"), text_in(context, "cwd") or folder
+            steps = [Prompt(key, text, cwd), Said("", text_in(context, "model"))]
+            asked_in, turn = kind, ""
         elif text or (steps and kind != "turn_context"):
             asked_in = None  # If there is a text, it is that prompt again, logged the other way.
         elif "".join(texts_in(payload, "content")).startswith(_BRIEF):
@@ -113,15 +116,15 @@ def _steps_backwards(transcript: Path) -> Iterator[tuple[Row, list[Step]]]:
         yield row, steps
 
 
-def _folder_in(earlier: Iterator[Row]) -> str:
-    """A turn names its own, just before its prompt. Older versions do so just after it."""
+def _context_in(earlier: Iterator[Row]) -> Row:
+    """A turn names its folder and model just before its prompt, or in older versions after it."""
     for row in islice(earlier, _PREAMBLE_ROWS):
         payload = object_in(row, "payload")
         if row.get("type") == "turn_context":
-            return text_in(payload, "cwd")
+            return payload
         if payload.get("type") == "task_started" or payload.get("role") == "assistant":
             break
-    return ""
+    return {}
 
 
 def _rows(transcript: Path, holding: bytes = b"") -> Iterator[Row]:
@@ -156,7 +159,7 @@ def _instructions(transcript: Path, stop: Stop) -> tuple[Instructions, ...]:
         if row.get("type") == "world_state" and not stop.is_late(unix_time(row.get("timestamp")))
     )
     text = next((text_in(state, "text") for state in states if "text" in state), "")
-    file = HARNESS.config_folder(Path.home()) / "AGENTS.md"
+    file = HARNESS.config_folder(Path.home()) / HARNESS.instruction_file
     users, is_joined, projects = text.partition(_PROJECT_DOC)
     if not is_joined and not (
         file.is_file() and file.read_text(errors="replace").strip() == text.strip()
@@ -186,9 +189,9 @@ def _project_folder(transcript: Path, stop: Stop, asked_in: str) -> str:
     return asked_in or text_in(_session_meta(transcript), "cwd")
 
 
-def _session_of(transcript: Path) -> str:
+def _session_of(transcript: Path) -> str | None:
     meta = _session_meta(transcript)
-    return "" if "subagent" in object_in(meta, "source") else text_in(meta, "id")
+    return None if "subagent" in object_in(meta, "source") else text_in(meta, "id")
 
 
 def _session_meta(transcript: Path) -> Row:
@@ -258,6 +261,8 @@ def _event_steps(event: Row) -> Iterator[Step]:
             yield ToolCall(name, object_in(event, "arguments"))
         case "SubAgentActivity" if event.get("kind") == "completed":
             yield Reported(text_in(event, "agent_thread_id"))
+        case "SubAgentActivity" | "collab_agent_spawn_end":
+            yield Launched(text_in(event, "id"))
         case "turn_aborted":
             yield Interrupted()
         case "task_complete":
@@ -385,6 +390,7 @@ HARNESS = Harness(
         trusts=_trusts,
     ),
     moved_by="CODEX_HOME",
+    instruction_file="AGENTS.md",
     skill_folders=(".codex/skills", SHARED_SKILLS),
     shell_variables=("CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "CODEX_THREAD_ID"),
     transcripts="sessions/*/*/*/rollout-*-{}*.jsonl",

@@ -24,6 +24,7 @@ from core.transcripts.steps import (
     Event,
     Instructions,
     Interrupted,
+    Launched,
     LoadedSkill,
     Prompt,
     Replaced,
@@ -44,6 +45,7 @@ MAX_DOCUMENT_BYTES = 4 << 20
 _SKILL_TOOL = "activate_skill"
 _CONTEXT_TAGS = ("session_context", "hook_context", "state_snapshot")
 _CONTEXT_FILE = r"(?s)--- Context from: ([^\n]+) ---\n(.*?)\n--- End of Context from: \1 ---"
+_WORKSPACE = r"Workspace Directories:\*\*\n +- (/.*)"
 _NUDGE = "Please continue."  # What Gemini CLI says to a model that stopped halfway.
 # It puts this in the model's mouth where two messages of the user would otherwise meet.
 _FILLER = "[The previous response was interrupted before it completed.]"
@@ -83,13 +85,14 @@ def subagent_transcripts(transcript: Path, stop: Stop) -> Iterable[Path]:
 def _project_folder(transcript: Path, stop: Stop, asked_in: str) -> str:
     with suppress(OSError), open_regular(transcript.parent.parent / ".project_root") as marker:
         return os.fsdecode(marker.readline().strip())
-    return ""
+    named = (re.search(_WORKSPACE, _full_text(row)) for row in first_rows(transcript))
+    return next((folder[1] for folder in named if folder), "")
 
 
-def _session_of(transcript: Path) -> str:
+def _session_of(transcript: Path) -> str | None:
     is_document = transcript.suffix == ".json"
     first = _document(transcript) if is_document else next(first_rows(transcript), {})
-    return "" if first.get("kind") == "subagent" else text_in(first, "sessionId")
+    return None if first.get("kind") == "subagent" else text_in(first, "sessionId")
 
 
 def _instructions(transcript: Path, stop: Stop) -> tuple[Instructions, ...]:
@@ -162,6 +165,8 @@ def _agent_events(message: Row, at: float | None) -> Iterator[Event]:
     for call in objects_in(message, "toolCalls"):
         if call.get("status") == "success":
             called_at = unix_time(call.get("timestamp")) or at
+            if call.get("name") != _SKILL_TOOL:
+                yield Event(called_at, Launched(text_in(call, "id")))
             yield from (Event(called_at, step) for step in _call_steps(call))
 
 
@@ -244,6 +249,7 @@ HARNESS: Harness = Harness(
     ),
     moved_by="GEMINI_CLI_HOME",
     moves_home=True,
+    instruction_file="GEMINI.md",
     skill_folders=(".gemini/skills", SHARED_SKILLS),
     shell_variables=("GEMINI_CLI",),
     transcripts="tmp/*/chats/session-*-{:.8}.json*",

@@ -70,18 +70,20 @@ class Harness(NamedTuple):
     name: str  # In the ledger.
     setup: Setup
     moved_by: str  # The variable that moves the user's `folder`.
+    instruction_file: str
     skill_folders: tuple[str, ...]  # Its own first.
     shell_variables: tuple[str, ...]  # Set in the shell where it runs the model's commands.
     transcripts: str  # A pattern for one session's, from the user's `folder`.
     events_backwards: Callable[[Path, Stop], Iterator[list[Event]]]
     subagent_transcripts: Callable[[Path, Stop], Iterable[Path]]
-    session_of: Callable[[Path], str]  # The id of a transcript's session. "" for a subagent's.
+    session_of: Callable[[Path], str | None]  # A transcript's, or "". None for a subagent's.
     # As the transcript has it, or "". It is also given the folder that the turn's prompt names.
     project_folder: Callable[[Path, Stop, str], str]
     instructions: Callable[[Path, Stop], tuple[Instructions, ...]]
     forked_from: Callable[[Path], str | None] = lambda transcript: None
     progress: Callable[[Path, Stop], Completeness] = lambda transcript, stop: Completeness.WRITTEN
     moves_home: bool = False  # `moved_by` stands for the whole home folder, not just `folder`.
+    command_folder: str | None = None  # In `folder`. Each of its files is a skill.
     sandbox: Sandbox | None = None
     # It can run whole in a sandbox, hook and all, and then keeps its transcripts in this folder.
     sandboxed_folder: str | None = None

@@ -1,8 +1,9 @@
 """From a hook's payload to the turn that it ends, whichever harness's rows tell of it."""
 
+import math
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
@@ -29,13 +30,12 @@ def read_turn(harness: str, payload: bytes, fired_at: float) -> Turn | None:
     agent, stop = harness_named(harness), parse_stop(payload, fired_at)
     if stop.by_subagent:
         return None
-    walk, folder = Walk(fired_at, stop.continued), ""
+    walk = Walk(fired_at, stop.continued)
     try:
         transcript = _await_transcript(agent, stop)
         stop = stop._replace(transcript=transcript)
         walk.read_agent(agent.events_backwards(transcript, stop))
-        problems = _read_subagents(agent, transcript, stop, walk)
-        folder = agent.project_folder(transcript, stop, walk.prompt.cwd if walk.prompt else "")
+        problems = read_subagents(agent, agent.subagent_transcripts(transcript, stop), stop, walk)
     except OSError as error:
         problems = [f"The transcript could not be read: {error.strerror}."]
     except OutcomeError as error:
@@ -50,10 +50,13 @@ def read_turn(harness: str, payload: bytes, fired_at: float) -> Turn | None:
         problems = ["The transcript holds no prompt for this turn."]
     if walk.work.overflowed:
         problems.append("The turn is too large. Its oldest drafts were not read.")
-    return _turn(agent, stop, walk, _project_folder(folder, stop, walk), problems)
+    return turn_from(agent, stop, walk, problems)
 
 
-def _turn(agent: Harness, stop: Stop, walk: Walk, cwd: str, problems: list[str]) -> Turn:
+def turn_from(
+    agent: Harness, stop: Stop, walk: Walk, problems: list[str], *, is_past: bool = False
+) -> Turn:
+    cwd, since = _project_folder(agent, stop, walk), walk.worked_since or stop.fired_at
     reply, request = stop.reply or walk.reply, walk.request or stop.prompt
     walk.work.loaded += followed(walk.work, walk.words, cwd)
     return Turn(
@@ -67,7 +70,7 @@ def _turn(agent: Harness, stop: Stop, walk: Walk, cwd: str, problems: list[str])
         started_at=walk.started_at,
         next_prompt_at=walk.next_prompt_at,
         skills=walk.skills,
-        written=written_files(walk.changes, cwd, walk.worked_since or stop.fired_at),
+        written=written_files(walk.changes, cwd, since, stop.fired_at if is_past else math.inf),
         said_before=tuple(text for text in walk.long_messages if text not in reply),
         problems=tuple(problems),
         calls=tuple(walk.calls),
@@ -127,12 +130,14 @@ def _progress(agent: Harness, transcript: Path | None, stop: Stop) -> Completene
     return agent.progress(transcript, stop)
 
 
-def _read_subagents(agent: Harness, transcript: Path, stop: Stop, walk: Walk) -> list[str]:
+def read_subagents(
+    agent: Harness, transcripts: Iterable[Path], stop: Stop, walk: Walk
+) -> list[str]:
     """What went wrong, if anything."""
     if (since := walk.worked_since) is None:
         return []
     problems = set()
-    for path in agent.subagent_transcripts(transcript, stop):
+    for path in transcripts:
         has_reported = any(subagent in path.name for subagent in walk.work.reported)
         try:
             if has_reported or path.stat().st_mtime >= since:
@@ -142,9 +147,11 @@ def _read_subagents(agent: Harness, transcript: Path, stop: Stop, walk: Walk) ->
     return sorted(problems)
 
 
-def _project_folder(opened_in: str, stop: Stop, walk: Walk) -> str:
+def _project_folder(agent: Harness, stop: Stop, walk: Walk) -> str:
     """The first that is still there. A session opened in the home folder may go to a project."""
-    named = [f for f in (opened_in, stop.cwd, walk.prompt and walk.prompt.cwd) if f]
+    asked_in = walk.prompt.cwd if walk.prompt else ""
+    opened_in = stop.transcript and agent.project_folder(stop.transcript, stop, asked_in)
+    named = [folder for folder in (opened_in, stop.cwd, asked_in) if folder]
     if not named:
         raise OutcomeError("The hook's input names no working directory.")
     present = [folder for folder in named if os.path.isdir(folder)]

@@ -177,7 +177,7 @@ class Walk:
             ending = _ending(rows)
             if len(texts) == 1:
                 self.rewound = [step.id for _, step, _ in ending if isinstance(step, Rewound)]
-            if all(map(_is_note, ending)):
+            if all(map(is_note, ending)):
                 break
             is_unbroken &= any(isinstance(event.step, Interrupted) for event in ending)
             if not (is_unbroken or _is_follow_up(texts[0])):
@@ -228,12 +228,12 @@ def _ending(rows: Iterable[list[Event]]) -> list[Event]:
     ending: list[Event] = []
     for events in islice(rows, _MAX_TURN_ROWS):
         ending += reversed(events)
-        if not all(_is_note(event) for event in events):
+        if not all(is_note(event) for event in events):
             break
     return ending
 
 
-def _is_note(event: Event) -> bool:
+def is_note(event: Event) -> bool:
     match event.step:
         case Woken() | Reported() | Ended() | Rewound() | Said(""):
             return True

@@ -12,7 +12,7 @@ from core.transcripts.jsonl import open_regular
 from core.transcripts.steps import Appended, Change, Removed, Replaced, Touched, WrittenFile
 
 MAX_FILES = 10  # Of those that are not prose, which only show that code changed.
-MAX_FILE_CHARS = 20_000
+MAX_JSON_CHARS = 20_000
 MAX_PROSE_FILES = 1_000  # A mail merge is many files, or one long one.
 MAX_PROSE_CHARS = 1_000_000
 _MAX_READ_CHARS = 4_000_000  # From the disk, for all files together.
@@ -20,16 +20,22 @@ _SURELY_WHOLE_CHARS = 10_000  # A very long row of a transcript is read without 
 _CLOCK_SLACK_SECONDS = 2  # Some file systems round a file's time down.
 
 
-def written_files(changes: list[Change], cwd: str, since: float = 0) -> tuple[WrittenFile, ...]:
-    """Replay `changes`, oldest first. Prose leads the result, and then the latest change."""
+def written_files(
+    changes: list[Change], cwd: str, since: float, until: float
+) -> tuple[WrittenFile, ...]:
+    """Replay `changes`, oldest first. Prose leads the result, and then the latest change.
+
+    The disk fills in what they do not show, unless the file has changed after `until`.
+    """
     contents = _replayed(changes, cwd, since)
     prose, others, room = [], [], _MAX_READ_CHARS
     for path, content in reversed(contents.items()):
         if not is_prose(path):
-            others += [WrittenFile(path, content[:MAX_FILE_CHARS])] if content else []
+            kept = MAX_JSON_CHARS if path.endswith(".json") else 0  # It may be a mail merge.
+            others += [WrittenFile(path, content[:kept])] if content else []
             continue
         if room > 0 and (content is None or len(content) > _SURELY_WHOLE_CHARS):
-            content = _completed(content or "", _on_disk(path))
+            content = _completed(content or "", _on_disk(path, until))
             room -= len(content)
         if content:
             prose.append(WrittenFile(path, content[:MAX_PROSE_CHARS]))
@@ -78,9 +84,11 @@ def _completed(shown: str, on_disk: str) -> str:
     return on_disk if same_ends else shown
 
 
-def _on_disk(path: str) -> str:
+def _on_disk(path: str, until: float) -> str:
     try:
         with open_regular(Path(path)) as file:
+            if os.fstat(file.fileno()).st_mtime > until + _CLOCK_SLACK_SECONDS:
+                return ""
             return file.read(4 * MAX_PROSE_CHARS).decode("utf-8-sig", "replace")
     except OSError:
         return ""  # Moved or deleted since. The reply still stands for the turn.

@@ -36,7 +36,7 @@ class Agent:
     def __init__(self, home, project, environment=None):
         self.home, self.project, self.environment = home, project, environment
         self.session_id = str(uuid.uuid4())
-        self.transcript = home.user / ".claude" / "projects" / f"{self.session_id}.jsonl"
+        self.transcript = home.user / ".claude/projects/-acme" / f"{self.session_id}.jsonl"
         self.transcript.parent.mkdir(parents=True, exist_ok=True)
 
     def turn(

@@ -5,8 +5,11 @@ from pathlib import Path
 
 import pytest
 
+from core.harnesses import harness_named
 from hook.reading import read_turn
+from hook.reading.past import past_turns
 from tests.agents.drafts import ASK, ASK_LEE, DRAFT, TO_LEE, TO_PRIYA, as_fields
+from tests.support.agent import read_at_once
 
 RECORDED = Path(__file__).with_name("recorded")
 
@@ -14,7 +17,7 @@ RECORDED = Path(__file__).with_name("recorded")
 @pytest.fixture
 def replay(tmp_path):
     def replay(check, harness):
-        """The turn that each firing of the hook gives. All of them used the skill."""
+        """The turn that each firing of the hook gives, which a backfill must give too."""
         text = (RECORDED / f"{check}-{harness}.jsonl").read_text()
         lines = [json.loads(line) for line in text.replace("/machine", str(tmp_path)).splitlines()]
         for line in (line for line in lines if "file" in line):
@@ -26,9 +29,21 @@ def replay(tmp_path):
             read_turn(harness, json.dumps(one["payload"]).encode(), one["at"]) for one in stops
         ]
         assert {(turn.cwd, turn.problems) for turn in turns} == {(f"{tmp_path}/home/project", ())}
+        transcript, session = _session_of(stops[-1]["payload"])
+        (transcript.parents[1] / ".project_root").write_text(turns[0].cwd)  # As Gemini has.
+        past = past_turns(harness_named(harness), transcript, session, since=0)
+        assert _by_id(turn for turn, _ in past) == _by_id(turns)
         return turns
 
     return replay
+
+
+def _session_of(payload):
+    return Path(payload["transcript_path"]), payload["session_id"]
+
+
+def _by_id(turns):
+    return {turn.turn_id: read_at_once(turn)._replace(next_prompt_at=None) for turn in turns}
 
 
 def used_the_skill(turn):
