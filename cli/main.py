@@ -18,6 +18,7 @@ SECTIONS = {
     "Set up and run": {
         "init": "setup.init",
         "hook": "setup.hook",
+        "backfill": "setup.backfill",
         "mail": "mail.commands",
         "project": "setup.project",
         "serve": "setup.serve",

@@ -90,6 +90,14 @@ def most_valuable(app: App, is_news: IsNews, most: int) -> list[ToDo]:
         return list(islice(in_order, most))
 
 
+def commonest_lesson(app: App) -> NewLesson | None:
+    """Whether or not the bot has said it."""
+    with app.ledger.read() as db:
+        skills = judge(db, _in_use(db, app), app.settings.thresholds, app.now())
+        found = _from_corrections(db, app, skills, lambda _: True)
+        return next((one for one in found if isinstance(one, NewLesson)), None)
+
+
 def _in_use(db: sa.Connection, app: App) -> list[Artifact]:
     """The skills that wrote the viewer's latest entries, the last used first."""
     latest = (
