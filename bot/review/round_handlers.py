@@ -2,17 +2,18 @@
 
 from datetime import UTC, datetime
 
+from bot import summary
 from bot.dialogue import Reply, Request, say
 from bot.mail.screens import mailbox_card
-from bot.review import card_handlers, summary
+from bot.review import card_handlers
 from bot.review.buttons import Choice, Judge, JudgeBatch, MarkOld, Resume, StartReview
 from bot.review.card import Card
-from bot.review.rounds import OUT_OF_DATE, not_saved, saved
+from bot.review.rounds import OUT_OF_DATE, marked_old, not_saved, saved
 from bot.screens.screen import Screen
 from core.digest.schedule import day_after
 from core.entries import queries
 from core.entries.history import Act
-from core.reports.round_summary import payoff
+from core.reports.summary import Occasion, summarise
 from core.review import answers, replies, rounds
 from core.review.answers import Answer
 from core.review.rounds import Round
@@ -23,7 +24,7 @@ _DELAY_DAYS = {Choice.WEEK: 7, Choice.FORTNIGHT: 14, Choice.MONTH: 30}
 def start_round(request: Request, button: StartReview | None = None) -> Reply:
     app = request.app
     if not (begun := rounds.resume_or_start(app)):
-        return say(summary.nothing_due(queries.latest_capture(app), request.now))
+        return say(summary.nothing_due(app, summarise(app, Occasion(request.chat_id, request.key))))
     silence = None if button and button.past_mail else mailbox_card(app, begun.id)
     return say(silence or card_handlers.round_card(app, begun))
 
@@ -57,7 +58,7 @@ def mark_old(request: Request, button: MarkOld) -> Reply:
     else:
         offered = datetime.fromtimestamp(button.offered / 1000, UTC)
         number = answers.mark_old_unknown(request.app, request.user, batch, offered)
-    return Reply(edit=summary.marked_old(number, button))
+    return Reply(edit=marked_old(number, button))
 
 
 def go_on(request: Request, toast: str, at: Round, near: int) -> Reply:
@@ -76,7 +77,17 @@ def stay(request: Request, toast: str, shown: Card) -> Reply:
 def summaries(request: Request, thread: int) -> list[tuple[int, Screen]]:
     """Those in this chat that count the thread, as they should now read."""
     shown = rounds.summarised(request.app, thread, request.chat_id)
-    return [(message_id, round_screen(request, at, thread)) for message_id, at in shown]
+    return [
+        (message_id, round_screen(request, at, thread, is_seen=False)) for message_id, at in shown
+    ]
+
+
+def round_screen(request: Request, at: Round, near: int, *, is_seen: bool = True) -> Screen:
+    if at.card:
+        shown = card_handlers.round_card(request.app, at, near)
+    else:
+        shown = summary.round_done(request.app, at, request.chat_id, is_seen=is_seen)
+    return card_handlers.with_worth(shown, at.won, at.id)
 
 
 def _judge_alone(request: Request, button: Judge) -> Reply:
@@ -89,14 +100,6 @@ def _judge_alone(request: Request, button: Judge) -> Reply:
 
 def _not_saved(request: Request, button: Judge) -> str:
     return not_saved(button, queries.thread_of(request.app, button.entry), request.now)
-
-
-def round_screen(request: Request, at: Round, near: int) -> Screen:
-    if at.card:
-        shown = card_handlers.round_card(request.app, at, near)
-    else:
-        shown = summary.summary(at, payoff(request.app, at), request.now)
-    return card_handlers.with_worth(shown, at.won, at.id)
 
 
 def _answer(request: Request, button: Judge | JudgeBatch) -> Answer:

@@ -1,4 +1,4 @@
-"""A round's present card, and what flashes up after an answer. A batch is one card."""
+"""A batch's card, what flashes up after an answer, and clearing a backlog."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -7,11 +7,12 @@ from rapidfuzz import fuzz
 
 from bot.finding.buttons import Among
 from bot.review import card
-from bot.review.buttons import Choice, Judge, JudgeBatch, Resume, Show, View
+from bot.review.buttons import Choice, Judge, JudgeBatch, MarkOld, Resume, Show, StartReview, View
 from bot.screens import markdown, words
 from bot.screens.screen import Key, Row, Screen, dotted, in_rows, inline, label, lines, screen
 from core.entries.history import Act, Thread
 from core.entries.model import Entry, gist
+from core.entries.queries import OLD_AFTER
 from core.review.rounds import Member, Round
 from core.text import counted
 
@@ -40,13 +41,15 @@ def batch(at: Round, thread: Thread, now: datetime, near: int | None, view: View
     )
 
 
-def current(at: Round, now: datetime) -> Screen:
-    assert at.card
-    if at.card_of(at.card.first.id)[1:]:
-        return batch(at, at.card, now, None, View.CARD)
-    return card.card(
-        card.Card(at.card, at.card.first, now, at, at.usual.get(at.card.first.surface))
-    )
+def sign(member: Member) -> str:
+    if member.answer:
+        return words.SIGNS[member.answer]
+    if member.act:
+        return words.act_sign(member.act)
+    return "" if member.is_left else words.PUT_OFF
+
+
+_sign = sign
 
 
 def saved(button: Judge | JudgeBatch, changed: int = 1) -> str:
@@ -72,6 +75,24 @@ def not_saved(button: Judge, thread: Thread, now: datetime) -> str:
     return OUT_OF_DATE
 
 
+def mark_old_key(old: int, now: datetime) -> Row:
+    text = f"🧹 Mark {counted(old, 'old one')} unknown"
+    return [Key(text, MarkOld(offered=int(now.timestamp() * 1000)))] if old else []
+
+
+def marked_old(number: int, button: MarkOld) -> Screen:
+    entries = counted(number, "entry", "entries")
+    if button.undo:
+        return screen(f"Reopened {entries}.", keys=[[Key("▶️ Review", StartReview())]])
+    return screen(
+        f"Marked {entries} unknown, each over {OLD_AFTER.days} days overdue. No score moved.",
+        keys=[
+            [Key("↩️ Undo", MarkOld(offered=button.offered, undo=True)) if number else None],
+            [Key("▶️ Review the rest", StartReview())],
+        ],
+    )
+
+
 def _size(members: Sequence[Member]) -> str:
     has_follow_ups = any(member.messages > 1 for member in members)
     return counted(len(members), "thread" if has_follow_ups else "message")
@@ -84,7 +105,7 @@ def _listing(first: Entry, page: Sequence[Member]) -> str:
     ):
         sample = card.quote(markdown.render(first.output or first.summary, 1_000), folded=True)
         return lines(f"<b>To:</b> {', '.join(map(_name, page))}", sample)
-    return lines(*(f"{_sign(m) or '•'} <b>{_name(m)}</b> · {_about(m)}" for m in page))
+    return lines(*(f"{sign(m) or '•'} <b>{_name(m)}</b> · {_about(m)}" for m in page))
 
 
 def _name(member: Member) -> str:
@@ -95,14 +116,6 @@ def _name(member: Member) -> str:
 def _about(member: Member) -> str:
     """What the name leaves of one line."""
     return inline(gist(member.summary), max(12, 36 - len(_name(member))))
-
-
-def _sign(member: Member) -> str:
-    if member.answer:
-        return words.SIGNS[member.answer]
-    if member.act:
-        return words.act_sign(member.act)
-    return "" if member.is_left else words.PUT_OFF
 
 
 def _reach(members: Sequence[Member]) -> str:
@@ -118,7 +131,7 @@ def _choosers(here: Resume, members: Sequence[Member], start: int) -> list[Row]:
     def opener(member: Member) -> Key:
         name = words.name_of(member.recipient, member.summary)
         show = Show(entry=member.id, round=here.round, view=View.CARD)
-        return Key(label(f"{_sign(member)} {name}", 22), show)
+        return Key(label(f"{sign(member)} {name}", 22), show)
 
     def turner(text: str, first: int) -> Key | None:
         if not 0 <= first < len(members):
