@@ -1,5 +1,6 @@
 """Lists of entries, and one entry's story."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
 
@@ -31,7 +32,7 @@ from core.text import counted
 
 LIST_LENGTH = 8
 NO_BATCH = "That entry has no more beside it."
-EXPIRED = "That text is no longer kept. Send it again."
+EXPIRED = "That text is no longer kept for its buttons. Send it again. Any note of it stays."
 EXPORT_HOW = "I can send a spreadsheet or JSON: /export, or /export json."
 EXPORT_TOO_LARGE = (
     "The file is over Telegram’s 50 MB. /report has the newest entries, and /find the rest."
@@ -200,4 +201,5 @@ def _act(act: history.Review, now: datetime) -> str:
             what = f"Window of {counted(int(act.value), 'day')}" if act.value else "Another surface"
         case _:
             what = act.action.capitalize()
-    return dotted(words.day(act.at, now), what, f"<i>{inline(act.reviewer, 50)}</i>")
+    who = re.sub(r"^telegram:\d+ \((.*)\)$", r"\1", act.reviewer)
+    return dotted(words.day(act.at, now), what, f"<i>{inline(who, 50)}</i>")

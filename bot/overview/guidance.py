@@ -5,47 +5,53 @@ from datetime import datetime
 from bot.overview.buttons import Practice
 from bot.review.card import legend, outcome_keys
 from bot.screens import words
-from bot.screens.screen import Key, Screen, lines, screen
+from bot.screens.screen import Key, Screen, lines, screen, section
 from core.entries.model import Outcome
 from core.status import Status
 from core.surfaces import Surface
 
-MENU = {
-    "review": "Label what is due",
-    "quiet": "Whom to chase",
-    "pending": "What is due or waiting",
-    "find": "Find an entry by its words",
-    "track": "Track something the hook missed",
-    "rank": "Which skills work best",
-    "explain": "Did my edit help? Or an entry’s story",
-    "diff": "What changed in a skill",
-    "reconcile": "Promote and roll back skills",
-    "stats": "Labelling rate and a chart",
-    "report": "Versions, edits and drafts, as one page",
-    "windows": "How long until I ask",
-    "export": "All entries as a CSV file",
-    "pause": "Stop the digest until a date",
-    "resume": "End the pause",
-    "status": "Is everything working?",
-    "cancel": "Leave my question unanswered",
-    "help": "What I can do",
+_COMMANDS = {
+    "Your messages": {
+        "review": "Say how they went",
+        "quiet": "Whom to chase",
+        "pending": "What is due or waiting",
+        "find": "Find one by a name or a word",
+        "track": "Add one that you wrote",
+    },
+    "Your skills": {
+        "rank": "Which work best",
+        "explain": "Lessons, and if an edit helped",
+        "diff": "What an edit changed",
+        "reconcile": "Promote and roll back",
+    },
+    "Results": {
+        "stats": "Replies, wins and a chart",
+        "report": "Everything, as one page",
+        "export": "All entries, as CSV or JSON",
+    },
+    "The bot": {
+        "windows": "How long until I ask",
+        "pause": "Hold the digest until a date",
+        "resume": "End the pause",
+        "status": "Is everything working?",
+        "cancel": "Leave my question",
+        "help": "What I can do",
+    },
 }
+MENU = {name: purpose for group in _COMMANDS.values() for name, purpose in group.items()}
 
 
 def help_text(*, in_group: bool) -> Screen:
     return screen(
-        "Your agent’s drafts come back here once their result is known. "
-        "Your tap scores the skill that wrote them.",
-        "Got a reply? Paste it as a reply to this message, and I find its draft."
+        "Each week I ask how your agent’s drafts turned out. Your tap scores the skill that wrote"
+        " them, and I tell you whom to chase and what you keep correcting.",
+        "Got a reply? Paste it as a reply to this message, and I find its thread."
         if in_group  # Where it hears no forwards, and could not tell them from other talk.
-        else "Got a reply? Forward or paste it here, and I find its draft.",
-        lines(*(f"/{name} – {purpose}" for name, purpose in MENU.items())),
-        lines(
-            "<b>For example</b>",
-            "<code>/rank capability recency</code>",
-            "<code>/rank half-life 30</code>",
-            "<code>/explain cold-email</code>",
-            "<code>/pause 15 Jan</code>",
+        else "Got a reply? Forward or paste it here, and I find its thread.",
+        "Reply to a card to add a note. More › Forget erases its words.",
+        *(
+            section(heading, [f"/{name} – {purpose}" for name, purpose in group.items()])
+            for heading, group in _COMMANDS.items()
         ),
     )
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
+from functools import cache
 from typing import Any
 
 import httpx
@@ -17,6 +18,7 @@ UPDATE_KINDS = (Update.MESSAGE, Update.EDITED_MESSAGE, Update.CALLBACK_QUERY)
 _CONNECT_SECONDS = 10
 _READ_SECONDS = 15
 _LONGEST_CALL_SECONDS = 300
+_certificates = cache(httpx.create_ssl_context)  # Slow to load, and httpx would for each proxy.
 
 # Takes an update as Telegram sent it. Once it returns, Telegram may forget the update.
 Handle = Callable[[dict[str, Any]], Coroutine[None, None, None]]
@@ -37,7 +39,11 @@ class _BoundedRequest(HTTPXRequest):
 def connect(token: str, api_url: str, *, retrying: bool = True) -> ExtBot[bool]:
     """Nothing is sent until the bot is initialised."""
     try:
-        request = _BoundedRequest(connect_timeout=_CONNECT_SECONDS, read_timeout=_READ_SECONDS)
+        request = _BoundedRequest(
+            connect_timeout=_CONNECT_SECONDS,
+            read_timeout=_READ_SECONDS,
+            httpx_kwargs={"verify": _certificates()},
+        )
     except (ValueError, httpx.InvalidURL):  # Its message would quote the password.
         raise ProxySettingError(
             "HTTPS_PROXY, HTTP_PROXY or ALL_PROXY: give a proxy as http://HOST:PORT or"

@@ -55,6 +55,7 @@ _EVERYDAY = frozenset(
 _SENT_BY_RECIPIENT = 5.0
 _NAMES_RECIPIENT = 3.0
 _NAME = 2.5
+_RESPELT = 2.0
 _SUBJECT = 1.5
 _ORDINARY = 1.0
 _MOST_FOR_ORDINARY = 3.0  # Or a long reply would fit any long draft.
@@ -151,7 +152,7 @@ def _telling(clues: Clues) -> dict[str, float]:
     author = clues.sender | clues.signature
     return {
         **_in_any_text(clues.names | (author & clues.mentioned) | clues.sender, _NAME),
-        **{Mark.RECIPIENT + word: _ORDINARY for word in clues.respelt},
+        **{Mark.RECIPIENT + word: _RESPELT for word in clues.respelt},
         **{Mark.RECIPIENT + word: _NAMES_RECIPIENT - _ORDINARY for word in clues.mentioned},
         **{Mark.RECIPIENT + word: _NAMES_RECIPIENT - _NAME for word in clues.names},
         **{Mark.RECIPIENT + word: _SENT_BY_RECIPIENT - _NAME for word in author},
@@ -172,4 +173,7 @@ def _is_from_another(clues: Clues, terms: Terms) -> bool:
     """As Dana Ortiz is not Dana Whitfield: each side has a name that the other lacks."""
     recipient = {term[1:] for term in terms if term[0] == Mark.RECIPIENT}
     known = {term.removeprefix(Mark.AROUND) for term in terms}
-    return bool(recipient - clues.words and (clues.sender or clues.signature - _EVERYDAY) - known)
+    return bool(
+        recipient - clues.words - clues.respelt
+        and (clues.sender or clues.signature - _EVERYDAY) - known
+    )

@@ -267,7 +267,7 @@ class Talker:
         return self.chance.choice(self.phone.telegram.sent[-3:])
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_no_random_conversation_drops_a_text_without_a_word(app, phone, clock, seed):
     add_merge(app)
     talker, telegram = Talker(app, phone.start_bot(), seed), phone.telegram

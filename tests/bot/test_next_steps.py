@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.mail.buttons import ConfirmSilence
 from bot.routes import TAPS
 from cli.demo.fake_telegram import ChatButton
 from core.entries.history import Act
@@ -22,16 +23,20 @@ def test_a_ledger_in_use_has_no_dead_end(app, phone, project):
     for text, outcome in (("Old words.", "positive"), ("New words.", "negative")):
         write_skill(project, "pricing", text)
         for _ in range(10):
-            add(app, outcome=outcome, **credited)
+            add(app, "Quote for €2,900", outcome=outcome, **credited)
     add_merge(app, days_ago=100, **credited)
     add_many(app, 9)
     answers.note(app, 1, "They signed", "someone", "message 1")
     answers.answer(app, answers.Answer(add(app).id, Act.VOID, "never_sent"), "someone")
     crawl = Crawl(phone.start_bot())
+    crawl.say("Ask Dana or Lee.")  # Taps that come first would answer or erase what these need.
+    crawl.say("/find #11")
+    crawl.tap(phone.last, "positive")
 
     for kind in TAPS:  # Buttons for things that are long gone.
         numbers = ["999"] * sum(field.is_required() for field in kind.model_fields.values())
         crawl.tap(phone.last, ChatButton("", ":".join([kind.tag, *numbers])))
 
     assert crawl.everything() == []
-    assert {data.partition(":")[0] for data in crawl.tried} == {kind.tag for kind in TAPS}
+    untried = {kind.tag for kind in TAPS} - {data.partition(":")[0] for data in crawl.tried}
+    assert untried == {ConfirmSilence.tag}  # It needs a mailbox.

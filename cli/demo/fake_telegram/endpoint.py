@@ -7,8 +7,7 @@ from urllib.parse import unquote
 from cli.demo.fake_telegram import wire
 from cli.demo.fake_telegram.loopback import HttpRequest, HttpResponse
 from cli.demo.fake_telegram.methods import METHODS, UNAUTHORIZED
-from cli.demo.fake_telegram.model import ApiError, BadRequestError, Call, Fault
-from cli.demo.fake_telegram.state import BotState
+from cli.demo.fake_telegram.model import ApiError, BadRequestError, BotState, Call, Fault
 
 _PATH = re.compile(r"/bot(?P<token>[^/]+)/(?P<method>\w+)")
 _NOT_FOUND = Fault(404, "Not Found")

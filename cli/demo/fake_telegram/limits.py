@@ -118,7 +118,7 @@ def upload(call: Call, name: str) -> Upload:
 
 
 def photo(call: Call) -> Upload:
-    """The attached picture. The stand-in reads only PNG, which is what the bot draws."""
+    """The attached picture. The fake reads only PNG, which is what the bot draws."""
     picture = upload(call, "photo")
     if len(picture.content) > MAX_PHOTO_BYTES:
         raise BadRequestError("file is too big for a photo")

@@ -56,6 +56,8 @@ class LoopbackServer(socketserver.ThreadingTCPServer):
         ).start()
 
     def stop(self) -> None:
+        with suppress(OSError):  # Where the system allows it, this ends the wait for a request.
+            self.socket.shutdown(socket.SHUT_RDWR)
         self.shutdown()
         self.server_close()
         # A kept-alive connection would otherwise go on being served.

@@ -10,6 +10,7 @@ from cli.demo.fake_telegram.model import (
     BOT_ID,
     ApiError,
     BadRequestError,
+    BotState,
     Call,
     ChatMessage,
     Fault,
@@ -17,7 +18,6 @@ from cli.demo.fake_telegram.model import (
     Kind,
     Upload,
 )
-from cli.demo.fake_telegram.state import BotState
 
 MAX_POLL_SECONDS = 50
 MAX_UPDATES = 100

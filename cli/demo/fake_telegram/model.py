@@ -1,8 +1,13 @@
-"""What the stand-in's chats hold, and how its calls go wrong."""
+"""What Telegram would remember about one bot, and how its calls go wrong."""
 
+import secrets
+import threading
 import time
-from collections.abc import Mapping
+from collections import defaultdict, deque
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any, Literal
 
 OWNER = 1001
@@ -81,7 +86,7 @@ class Call:
 class Fault:
     """An error reply or, with `after_delivery`, a call that works and is never answered.
 
-    With `hangs`, the call waits until the stand-in closes.
+    With `hangs`, the call waits until the fake closes.
     """
 
     status: int = 502
@@ -105,3 +110,50 @@ class BadRequestError(ApiError):
 
     def __init__(self, reason: str) -> None:
         super().__init__(Fault(400, f"Bad Request: {reason}"))
+
+
+class BotState:
+    """Shared by the bot's side and the users' side. Read it under `lock`; write in `changing`."""
+
+    def __init__(self) -> None:
+        self.lock = threading.Condition()
+        self.version = 0
+        self.closed = False
+        self.token = f"{BOT_ID}:{secrets.token_urlsafe(26)}"
+        self.webhook = ""
+        self.commands: dict[str, str] = {}
+        self.webhook_error: Json = {}
+        self.chats = {OWNER}
+        self.closed_chats: dict[int, Fault] = {}
+        self.topics: set[tuple[int, int]] = set()
+        self.actions: dict[int, str] = {}
+        self.privacy_mode = False
+        self.messages: dict[int, ChatMessage] = {}
+        self.updates: list[Json] = []
+        self.allowed_updates: list[str] = []
+        self.poller: Call | None = None
+        self.open_queries: set[str] = set()
+        self.answers: dict[str, str] = {}
+        self.calls: list[Call] = []
+        self.refusals: list[str] = []
+        self.faults: defaultdict[str, deque[Fault]] = defaultdict(deque)
+        self._update_ids = count(1)
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        with self.lock:
+            try:
+                yield
+            finally:
+                self.announce()
+
+    def announce(self) -> None:
+        self.version += 1
+        self.lock.notify_all()
+
+    def blank_message(self, chat_id: int, sender: int) -> ChatMessage:
+        return ChatMessage(len(self.messages) + 1, chat_id, sender, date=int(time.time()))
+
+    def queue_update(self, kind: str, content: Json) -> None:
+        if not self.allowed_updates or kind in self.allowed_updates:
+            self.updates.append({"update_id": next(self._update_ids), kind: content})

@@ -1,4 +1,4 @@
-"""The stand-in as its users see it: read the chat, write, tap, wait and break things."""
+"""The fake Telegram as its users see it: read the chat, write, tap, wait and break things."""
 
 import re
 import secrets
@@ -16,13 +16,13 @@ from cli.demo.fake_telegram.methods import METHODS
 from cli.demo.fake_telegram.model import (
     BOT_USERNAME,
     OWNER,
+    BotState,
     Call,
     ChatButton,
     ChatMessage,
     Fault,
     Kind,
 )
-from cli.demo.fake_telegram.state import BotState
 
 T = TypeVar("T")
 
@@ -232,7 +232,7 @@ class FakeTelegram:
     def fail(self, method: str, fault: Fault, times: int = 1) -> None:
         """Make the method's next calls fail, after any faults already queued for it."""
         if method not in METHODS:
-            raise LookupError(f"The stand-in has no method {method!r}")
+            raise LookupError(f"The fake has no method {method!r}")
         with self._state.changing():
             self._state.faults[method].extend([fault] * times)
 

@@ -4,7 +4,8 @@ import csv
 import io
 import json
 
-from bot.finding import handlers
+import pytest
+
 from bot.routes import COMMANDS
 from core.entries import queries
 from core.threads import joining
@@ -141,8 +142,9 @@ def test_a_thread_is_one_row_of_a_list(app, phone):
         assert (listing.count("#"), listing.count("2 messages")) == (2, 1)
 
 
-def test_an_export_past_the_limit_is_refused(app, phone, monkeypatch):
-    monkeypatch.setattr(handlers, "MAX_EXPORT_BYTES", 1000)
-    add_many(app, 50)
-    phone.start_bot().tell("/export")
-    assert phone.telegram.wait(lambda: "50 MB" in phone.last.text)
+@pytest.mark.slow
+def test_an_export_past_the_limit_is_refused(app, phone):
+    phone.start_bot()
+    add_many(app, 620, output="🚀" * 20_000)
+    phone.tell("/export")
+    assert phone.telegram.wait(lambda: "50 MB" in phone.last.text, timeout=60)

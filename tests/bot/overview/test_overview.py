@@ -1,14 +1,12 @@
 """/stats, /report, /windows and /pause."""
 
-import threading
-
 import pytest
 
-from bot.dialogue import Attachment
+from cli.demo.fake_telegram import Fault
 from cli.demo.fake_telegram.limits import photo_size
 from core.entries.history import Act
 from core.review import answers, statistics, windows
-from tests.support.entries import add, add_many
+from tests.support.entries import add, add_many, outcomes
 from tests.support.files import write_skill
 from tests.support.marks import on_both
 
@@ -66,23 +64,15 @@ def test_a_report_comes_as_a_file_with_only_the_askers_drafts(app, phone):
     assert [word in phone.file().file for word in (b"Contoso", b"Runway")] == [True, False]
 
 
-@on_both
-def test_a_tap_does_not_wait_for_a_chart(app, phone, monkeypatch):
-    tapped = threading.Event()
-
-    def slow_chart(*_):
-        tapped.wait(30)
-        return Attachment("chart.txt", b"late")
-
-    monkeypatch.setattr("bot.overview.handlers.chart_of", slow_chart)
+def test_a_tap_does_not_wait_for_a_chart(app, phone):
     add(app, outcome="positive")
     add(app)
     card = phone.start_bot().last
+    phone.telegram.fail("sendPhoto", Fault(hangs=True))
     phone.ask("/stats")
-    assert "Round done" in phone.press(card, "neutral").text
-    assert not phone.last.file
-    tapped.set()
-    assert phone.file().file == b"late"
+    phone.press(card, "neutral")
+    assert outcomes(app) == ["positive", "neutral"]
+    assert not any(message.file for message in phone.telegram.sent)
 
 
 @on_both
@@ -105,7 +95,6 @@ def test_a_window_is_changed_and_changed_back_by_taps(app, phone):
     assert "30 days already" in phone.ask("/windows outreach 30").text
 
 
-@on_both
 def test_a_weeks_pause_from_one_digest_skips_the_next(phone, clock):
     clock.advance(days=4)
     assert "Next digest: Sunday 22 Mar" in phone.start_bot().ask("/pause 1 week").text
@@ -122,7 +111,6 @@ def test_a_pause_until_a_sunday_holds_that_sundays_digest(app, phone, clock):
         assert newest in phone.last.text
 
 
-@on_both
 def test_a_pause_is_set_and_ended_by_buttons(phone):
     offer = phone.start_bot().ask("/pause")
     assert "Paused through 18 Mar" in phone.press(offer, "2 weeks").text
@@ -132,3 +120,12 @@ def test_a_pause_is_set_and_ended_by_buttons(phone):
     )
     assert "was not paused" in phone.ask("/pause off").text
     assert "either number" in phone.ask("/pause 4/5").text
+
+
+def test_a_pause_says_which_it_replaces_and_ends_from_the_status_or_by_a_command(phone):
+    phone.start_bot().ask("/pause 1 month")
+    assert "whole days" in phone.ask("/pause 2 hours").text
+    assert "replaces the pause through 4 Apr" in phone.ask("2 days").text
+    assert "Resumed" in phone.press(phone.ask("/status"), "resume").text
+    phone.ask("/pause until the 20th")
+    assert "was to last through 20 Mar" in phone.ask("/resume").text

@@ -11,7 +11,6 @@ import pytest
 import time_machine
 from pydantic import SecretStr
 
-from bot import routes
 from cli.demo.fake_telegram import OWNER, Fault
 from core import heartbeat
 from core.errors import OutcomeError
@@ -112,10 +111,12 @@ def test_a_ledger_that_stays_away_is_given_up_aloud(app, phone, postgres, monkey
         postgres.start()
 
 
-def test_a_handler_that_breaks_blocks_no_other_update(phone, monkeypatch, caplog):
-    monkeypatch.setitem(routes.COMMANDS, "rank", lambda request: 1 / 0)
-    assert phone.start_bot().ask("/rank").text.startswith("Something went wrong.")
-    assert "ZeroDivisionError" in caplog.text
+def test_a_handler_that_breaks_blocks_no_other_update(app, phone, caplog):
+    phone.start_bot()
+    with app.ledger.write() as db:
+        db.exec_driver_sql("DROP TABLE inbox")
+    assert phone.ask("Yes. Lee").text.startswith("Something went wrong.")
+    assert "no such table" in caplog.text
     assert "Status" in phone.ask("/status").text
 
 
@@ -149,12 +150,18 @@ def test_a_token_revoked_while_running_ends_the_bot(phone):
 
 
 @pytest.fixture
-def deliver(phone):
-    """Starts the bot in webhook mode, and posts to it as Telegram would."""
+def webhook():
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     url = f"http://127.0.0.1:{port}/updates"
-    phone.start_bot(webhook_url=url, webhook_secret=SecretStr("shared"), webhook_port=port)
+    return {"webhook_url": url, "webhook_secret": SecretStr("shared"), "webhook_port": port}
+
+
+@pytest.fixture
+def deliver(phone, webhook):
+    """Starts the bot in webhook mode, and posts to it as Telegram would."""
+    url = webhook["webhook_url"]
+    phone.start_bot(**webhook)
     phone.telegram.wait(lambda: any(c.method == "setWebhook" for c in phone.telegram.calls))
 
     def deliver(secret="shared", **body):
@@ -185,6 +192,7 @@ def test_a_webhook_answers_once_the_update_is_stored_and_a_repeat_adds_nothing(a
 def test_a_webhook_refuses_a_wrong_secret_and_survives_nonsense(app, deliver):
     assert deliver("guess", json=command("/track Forged")) == 403
     assert deliver(content=b"{not json") == 400
+    assert deliver(content=b" " * (2**20 + 1)) == 413
     assert deliver(json={"update_id": 2, "message": {"date": "soon"}}) == 200
     assert outcomes(app) == []
 
@@ -202,13 +210,11 @@ def test_a_webhook_answers_in_time_and_a_slow_update_is_handled_once(
     assert sum("for a rise" in message.text for message in phone.telegram.sent) == 1
 
 
-def test_a_webhook_that_telegram_cannot_reach_is_not_healthy(app, phone, monkeypatch, request):
-    monkeypatch.setattr("bot.transport.webhook.CHECK_SECONDS", 0.02)
-    request.getfixturevalue("deliver")
+def test_a_webhook_that_telegram_cannot_reach_is_not_healthy(app, phone, webhook, deliver):
     telegram = phone.telegram
     telegram.fail_webhook("Connection refused")
-    telegram.wait(lambda: heartbeat.is_beating(app.home))  # An old error, with nothing waiting.
     telegram.say("/status")
+    phone.start_bot(**webhook)
     assert "Connection refused" in telegram.wait(lambda: heartbeat.fault(app.home))
 
 

@@ -42,6 +42,11 @@ def test_everyday_words_and_the_users_own_name_match_nothing(app, text):
     assert offered(app, text) == ([], False)
 
 
+def test_a_whole_name_may_be_spelt_another_way(app):
+    add_merge(app, {"Jürgen Müller": "Acme", "Sabine Müller": "Globex"})
+    assert offered(app, "Gern. Juergen Mueller")[0][0] == 1
+
+
 def test_a_namesake_is_offered_but_never_opened(app):
     add_merge(app, {"Dana Whitfield": "Acme"})
     assert offered(app, "Yes", "Dana Ortiz") == ([1], False)

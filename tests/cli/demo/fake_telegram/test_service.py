@@ -1,4 +1,4 @@
-"""The stand-in, driven over HTTP by the real python-telegram-bot."""
+"""The fake, driven over HTTP by the real python-telegram-bot."""
 
 import asyncio
 import struct
