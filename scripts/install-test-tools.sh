@@ -8,6 +8,8 @@ has() { command -v "$1" > /dev/null; }
 missing=""
 has initdb || ls /usr/lib/postgresql/*/bin/initdb > /dev/null 2>&1 || missing="$missing postgresql"
 has pgbouncer || [ -x /usr/sbin/pgbouncer ] || missing="$missing pgbouncer"
+[ -x /usr/sbin/dovecot ] || missing="$missing dovecot-imapd"
+has openssl || missing="$missing openssl"
 has chromium || missing="$missing chromium"
 has ps || missing="$missing procps"
 if [ "$(uname)" = Linux ]; then
@@ -16,13 +18,17 @@ if [ "$(uname)" = Linux ]; then
 fi
 [ -z "$missing" ] && exit 0
 
-apt="env DEBIAN_FRONTEND=noninteractive apt-get -qq"
-[ "$(id -u)" = 0 ] || apt="sudo --non-interactive $apt"
+as_root=""
+[ "$(id -u)" = 0 ] || as_root="sudo --non-interactive"
+apt="$as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq"
 
 echo "Installing for the tests:$missing"
 has apt-get && $apt update
 for package in $missing; do
     if ! { has apt-get && $apt install --no-install-recommends "$package" > /dev/null; }; then
         echo "Could not install $package. The tests that can do without it will run." >&2
+    elif [ "$package" = dovecot-imapd ] && [ -d /run/systemd/system ]; then
+        # Installing it opens a mail server to the network. The tests start their own, on loopback.
+        $as_root systemctl disable --now --quiet dovecot.service
     fi
 done

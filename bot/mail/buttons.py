@@ -15,7 +15,7 @@ class ConfirmSilence(Button):
     tag = "silence"
     shown: Annotated[int, Field(ge=0, lt=10**10)]
     last_evidence: Count
-    round: Id | None = None
+    round: Id
     undo: bool = False
 
     @property

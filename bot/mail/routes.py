@@ -3,10 +3,11 @@
 from bot.dialogue import Reply, Request, say
 from bot.mail import screens
 from bot.mail.buttons import ConfirmSilence, WhatISent
-from bot.review import round_handlers
-from bot.review.buttons import StartReview
+from bot.review.round_handlers import round_screen
+from bot.screens.screen import Screen
 from core.entries import queries
 from core.mail import recording, silence
+from core.review import rounds
 
 
 def confirm_silence(request: Request, button: ConfirmSilence) -> Reply:
@@ -15,8 +16,12 @@ def confirm_silence(request: Request, button: ConfirmSilence) -> Reply:
         found = silence.undo(request.app, button.showing, request.user)
         return Reply("Undone", edit=screens.offer(found, button.round))
     found, changed = silence.confirm(request.app, button.showing, request.user)
-    rest = round_handlers.start_round(request, StartReview(past_mail=True)).send if changed else ()
+    rest = [_rest_of(request, button.round)] if changed else []
     return Reply("Saved" * changed, edit=screens.confirmed(found, button.round), send=rest)
+
+
+def _rest_of(request: Request, round_id: int) -> Screen:
+    return round_screen(request, rounds.show(request.app, round_id), near=0)
 
 
 def ask_what_was_sent(request: Request, button: WhatISent) -> Reply:

@@ -16,13 +16,13 @@ _NAMES = 30  # Of each kind.
 _REVIEW = StartReview(past_mail=True)
 
 
-def mailbox_card(app: App, round_id: int | None = None) -> Screen | None:
+def mailbox_card(app: App, round_id: int) -> Screen | None:
     """What a round starts with, if the mailbox can speak for any of the viewer's due threads."""
     found = silence.offered(app)
     return offer(found, round_id) if found else None
 
 
-def offer(found: Silence, round_id: int | None) -> Screen:
+def offer(found: Silence, round_id: int) -> Screen:
     if not found:
         return screen(
             "These have all been answered, or had news, since.", keys=[[Key("Review", _REVIEW)]]
@@ -41,7 +41,7 @@ def offer(found: Silence, round_id: int | None) -> Screen:
     )
 
 
-def confirmed(found: Silence, round_id: int | None) -> Screen:
+def confirmed(found: Silence, round_id: int) -> Screen:
     if not found:
         return offer(found, round_id)
     return screen(
@@ -73,7 +73,7 @@ def kept_what_was_sent(entry: Entry) -> Screen:
     )
 
 
-def _button(found: Silence, round_id: int | None, undo: bool = False) -> ConfirmSilence:
+def _button(found: Silence, round_id: int, undo: bool = False) -> ConfirmSilence:
     shown, last = found.showing
     return ConfirmSilence(
         shown=int(shown.timestamp()), last_evidence=last, round=round_id, undo=undo

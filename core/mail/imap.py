@@ -17,7 +17,14 @@ from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginEr
 
 from core.mail.account import Account, Credential
 from core.mail.headers import FIELDS, Headers
-from core.mail.source import MAX_MESSAGE_BYTES, FolderRole, MailboxError, MailFolder, role_by_name
+from core.mail.source import (
+    MAX_MESSAGE_BYTES,
+    ClosedFolderError,
+    FolderRole,
+    MailboxError,
+    MailFolder,
+    role_by_name,
+)
 from core.settings import variable
 from core.text import one_line
 
@@ -85,11 +92,8 @@ class ImapSource:
         wanted = ["UID", f"{start}:*", "SINCE", (since - timedelta(days=1)).date(), "UNDRAFT"]
         found = array("L")
         with _explained(self._account):
-            opened = self._client.select_folder(folder.name, readonly=True)
-            if str(opened[b"UIDVALIDITY"]) != folder.edition:
-                raise MailboxError("A folder was renumbered just now. Run: outcome mail sync")
             # Backwards, since a deletion meanwhile moves the later messages down.
-            for last in range(opened[b"EXISTS"], 0, -_SEARCHED_AT_ONCE):
+            for last in range(self._examine(folder), 0, -_SEARCHED_AT_ONCE):
                 part = f"{max(1, last - _SEARCHED_AT_ONCE + 1)}:{last}"
                 found.extend(self._client.search([part, *wanted]))
         return array("L", sorted({uid for uid in found if start <= uid < folder.end}))
@@ -109,12 +113,23 @@ class ImapSource:
     ) -> Iterator[tuple[int, dict[bytes, Any], bytes]]:
         for start in range(0, len(uids), at_once):
             with _explained(self._account):
-                answer = self._client.fetch(list(uids[start : start + at_once]), wanted)
+                answer = self._sound_ones(list(uids[start : start + at_once]), wanted)
             for uid, data in answer.items():
                 # Servers echo the name of the section each in their own way.
                 raw = next((value for name, value in data.items() if b"BODY[" in name), None)
-                if isinstance(raw, bytes):
-                    yield uid, data, raw
+                yield uid, data, raw if isinstance(raw, bytes) else b""
+
+    def _sound_ones(self, uids: list[int], wanted: list[str]) -> dict[int, dict[bytes, Any]]:
+        """A server refuses them all if one is damaged. If each fails, the server is at fault."""
+        answer: dict[int, dict[bytes, Any]] = {uid: {} for uid in uids}
+        with _UnlessDenied():
+            return dict(self._client.fetch(uids, wanted))
+        for uid in uids:
+            with _UnlessDenied():
+                answer |= self._client.fetch([uid], wanted)
+        if not any(answer.values()):
+            raise IMAPClientError("it would give no message")
+        return answer
 
     def _worth_reading(self, listed: dict[str, set[bytes]]) -> Iterator[tuple[str, FolderRole]]:
         """Gmail's folders are labels on All Mail. Elsewhere such a folder repeats the others."""
@@ -134,14 +149,31 @@ class ImapSource:
                 yield name, role
 
     def _status(self, name: str, role: FolderRole) -> MailFolder | None:
-        try:
+        with _UnlessDenied():
             status = self._client.folder_status(name, ["UIDVALIDITY", "UIDNEXT"])
-        except IMAPClientError as error:
-            if isinstance(error, IMAPClientAbortError) or _BUSY.search(str(error)):
-                raise
-            self.gaps.append("The server would not open one of the folders. Check its permissions.")
-            return None
-        return MailFolder(name, role, str(status[b"UIDVALIDITY"]), status[b"UIDNEXT"])
+            return MailFolder(name, role, str(status[b"UIDVALIDITY"]), status[b"UIDNEXT"])
+        self.gaps.append(str(ClosedFolderError()))
+        return None
+
+    def _examine(self, folder: MailFolder) -> int:
+        """Returns how many messages it holds."""
+        with _UnlessDenied():
+            opened = self._client.select_folder(folder.name, readonly=True)
+            if str(opened[b"UIDVALIDITY"]) != folder.edition:
+                raise MailboxError("A folder was renumbered just now. Run: outcome mail sync")
+            return int(opened[b"EXISTS"])
+        raise ClosedFolderError
+
+
+class _UnlessDenied:
+    """Ends its block if the server says no to this one request, and is neither busy nor gone."""
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> bool:
+        is_said = isinstance(error, IMAPClientError) and not isinstance(error, IMAPClientAbortError)
+        return is_said and not _BUSY.search(str(error))
 
 
 def _start_tls(client: IMAPClient, account: Account, context: ssl.SSLContext) -> None:

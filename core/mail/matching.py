@@ -27,9 +27,9 @@ from core.mail.providers import firm_of
 
 LONGEST_LEAD = timedelta(days=3)  # An entry that is added by hand may have been sent already.
 _AGENTS_LEAD = timedelta(hours=1)  # An agent may send a message before its turn ends.
+_PROMPTLY = timedelta(days=2)
 _LONGEST_WAIT = timedelta(days=60)
 _CLEAR_LEAD = 0.02
-_WORTH_OF_A_TIE = 0.04  # The recipient decides only between texts that fit about equally.
 _SAME_ADDRESS = 90  # In percent. Above this, the difference is a slip of the hand.
 _UNFILLED = re.compile(r"[\[{<]+ ?(?:first|last|full)?[ _]?name ?[\]}>]+", re.IGNORECASE)
 
@@ -135,7 +135,7 @@ class Matcher:
 
     def _fits(self, message: Outgoing) -> list[Fit]:
         return [
-            Fit(_likeness(draft.text, message.text) + _WORTH_OF_A_TIE * tie, draft, message)
+            Fit(_score(draft, message, tie), draft, message)
             for draft, tie in self._tied(message)
             if _could_be(draft, message, tie)
         ]
@@ -189,8 +189,11 @@ def kept_share(draft: Traits, sent: Traits) -> float:
     return (pairs + draft.overlap(sent)) / 2
 
 
-def _likeness(draft: Traits, sent: Traits) -> float:
-    return 2 * len(draft.pairs & sent.pairs) / max(1, len(draft.pairs) + len(sent.pairs))
+def _score(draft: Drafted, message: Outgoing, tie: Tie) -> float:
+    """The recipient and the time decide only between texts that fit about equally."""
+    ours, theirs = draft.text.pairs, message.text.pairs
+    is_prompt = abs(message.at - draft.entry.timestamp) < _PROMPTLY
+    return 2 * len(ours & theirs) / max(1, len(ours) + len(theirs)) + 0.04 * tie + 0.03 * is_prompt
 
 
 def _leading(fits: list[Fit]) -> list[Fit]:

@@ -130,7 +130,10 @@ class Reader:
     def _fetch(self, folder: MailFolder, numbers: Iterable[int]) -> Iterator[tuple[int, bytes]]:
         for number, raw in self._source.messages(folder, list(numbers)):
             self.bytes_fetched += len(raw)
-            yield number, raw
+            if raw:
+                yield number, raw
+            else:
+                self.unreadable.add((folder.name, number))
 
     @contextmanager
     def _surviving(self, folder: MailFolder, number: int) -> Iterator[None]:

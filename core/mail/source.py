@@ -20,6 +20,13 @@ class MailboxError(OutcomeError):
         self.pause = pause
 
 
+class ClosedFolderError(MailboxError):
+    """The other folders can still be read."""
+
+    def __init__(self) -> None:
+        super().__init__("The server would not open one of the folders. Check its permissions.")
+
+
 class FolderRole(Enum):
     """In the order in which folders are read."""
 
@@ -49,7 +56,7 @@ class Source(Protocol):
         """Without drafts, and without messages that have gone meanwhile."""
 
     def messages(self, folder: MailFolder, numbers: Sequence[int]) -> Iterator[tuple[int, bytes]]:
-        """The first MAX_MESSAGE_BYTES of each."""
+        """The first MAX_MESSAGE_BYTES of each. One that is damaged is empty."""
 
 
 _NAMES = {

@@ -25,7 +25,7 @@ from core.mail.bookmark import Bookmark, key_of
 from core.mail.local import LocalSource
 from core.mail.matching import LONGEST_LEAD
 from core.mail.reading import Reader
-from core.mail.source import MailboxError, MailFolder, Source
+from core.mail.source import ClosedFolderError, MailboxError, MailFolder, Source
 from core.settings import Settings, load_settings
 from core.store.engines import upsert
 from core.store.tables import mailboxes
@@ -107,21 +107,21 @@ class _Run:
             self._begin_afresh()
 
     def through(self, source: Source) -> SyncReport:
-        self._source, bookmark = source, self._bookmark
+        self._source = source
         folders = sorted(source.folders(), key=lambda folder: folder.role.value)
         self._prepare(folders)
-        while folder := next(filter(bookmark.is_behind, folders), None):
-            if not self._read(folder):
-                self._report.shortfall = (
-                    "There was more mail than one sync reads. The next goes on."
-                )
-                return self._finish()
-        self._report.shortfall = next(iter(source.gaps), None)
-        if self._report.shortfall:
-            return self._finish()
-        return self._finish(
-            read_at=min(self._began, source.updated_at or self._began), is_midway=False
-        )
+        gaps = source.gaps.copy()
+        while folder := next(filter(self._bookmark.is_behind, folders), None):
+            try:
+                self._read(folder)
+            except ClosedFolderError as error:
+                gaps.append(str(error))
+                folders.remove(folder)
+            if self._is_at_a_limit:
+                gaps.append("There was more mail than one sync reads. The next goes on from here.")
+                break
+        self._finish(next(iter(gaps), None))
+        return self._report
 
     def fail(self, complaint: str) -> None:
         with self._app.ledger.write() as db:
@@ -151,14 +151,18 @@ class _Run:
             self._bookmark.last_draft = last_draft
             self._bookmark.go_back(earliest - LONGEST_LEAD)
 
-    def _read(self, folder: MailFolder) -> bool:
-        """False if it stopped at a limit."""
+    @property
+    def _is_at_a_limit(self) -> bool:
+        read = self._report.messages
+        return read > 0 and (read >= MAX_MESSAGES or self._reader.bytes_fetched >= MAX_BYTES)
+
+    def _read(self, folder: MailFolder) -> None:
         position, report = self._bookmark.position(folder), self._report
         numbers = self._unread(folder)
         total = report.messages + len(numbers)
         for start in range(0, len(numbers), _PART):
-            if report.messages >= MAX_MESSAGES or self._reader.bytes_fetched >= MAX_BYTES:
-                return False
+            if self._is_at_a_limit:
+                return
             part = numbers[start : start + _PART]
             found = self._reader.read(folder, part)
             position.start = part[-1] + 1
@@ -167,22 +171,18 @@ class _Run:
             report.unreadable = len(self._reader.unreadable)
             self._progress(report.messages, total)
         position.start = folder.end
-        return True
 
     def _unread(self, folder: MailFolder) -> Sequence[int]:
         position = self._bookmark.position(folder)
-        again, position.again_since = position.again_since, None
-        if not self._watched:
-            return ()
-        since = min(drafted for _, drafted in self._watched) - LONGEST_LEAD
-        if again and position.start > 1:
-            passed = self._source.numbers(folder, 1, max(again, since))
+        times = (drafted - LONGEST_LEAD for _, drafted in self._watched)
+        since = min(times, default=None)
+        if since and position.again_since and position.start > 1:
+            passed = self._source.numbers(folder, 1, max(position.again_since, since))
             position.start = min([position.start, *passed[:1]])
-        return (
-            self._source.numbers(folder, position.start, since)
-            if position.start < folder.end
-            else ()
-        )
+        position.again_since = None
+        if since is None or position.start >= folder.end:
+            return ()
+        return self._source.numbers(folder, position.start, since)
 
     def _keep(self, found: list[Evidence]) -> None:
         with self._app.ledger.write() as db:
@@ -192,11 +192,13 @@ class _Run:
             self._update(db, bookmark=self._bookmark.model_dump(mode="json"), is_midway=True)
         self._report.found.update(one.kind for one in new)
 
-    def _finish(self, **values: object) -> SyncReport:
+    def _finish(self, shortfall: str | None) -> None:
+        self._report.shortfall = shortfall
+        read_at = min(self._began, self._source.updated_at or self._began)
+        whole = {} if shortfall else {"read_at": read_at, "is_midway": False}
         with self._app.ledger.write() as db:
             bookmark = self._bookmark.model_dump(mode="json")
-            self._update(db, bookmark=bookmark, failure=self._report.shortfall, **values)
-        return self._report
+            self._update(db, bookmark=bookmark, failure=shortfall, **whole)
 
     def _update(self, db: sa.Connection, **values: object) -> None:
         db.execute(mailboxes.update().where(self._this).values(values))

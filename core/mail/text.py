@@ -11,7 +11,7 @@ from core.classifier.cues import is_subject_line
 from core.drafts.words import words
 from core.mail.headers import decoded
 
-_MOST_CHARS = 100_000
+_MOST_CHARS = 40_000
 _UNSEEN = "head, script, style"
 _HTML_QUOTES = "blockquote, .gmail_quote, .moz-cite-prefix, .yahoo_quoted, div[name=quote]"
 _HTML_LINES, _HTML_PARAGRAPHS = "br, div, li, tr", "p, hr, h1, h2, h3, table"
@@ -59,8 +59,11 @@ def without_quotes(text: str, known: Iterable[str] = ()) -> str:
     """An answer that stands below a quote, or between two, is kept."""
     kept: list[str] = []
     for is_quoted, run in groupby(_above_history(text).splitlines(), _is_quoted):
-        kept = [*_without_attribution(kept), ""] if is_quoted else [*kept, *map(str.rstrip, run)]
-    paragraphs = re.split(r"\n{2,}", "\n".join(_without_attribution(kept)))
+        if is_quoted:
+            _drop_attribution(kept)
+        kept += [""] if is_quoted else map(str.rstrip, run)
+    _drop_attribution(kept)
+    paragraphs = re.split(r"\n{2,}", "\n".join(kept))
     earlier = " ".join(words(" ".join(known)))
     lines = "\n\n".join(part for part in paragraphs if not _is_known(part, earlier)).splitlines()
     while lines and _FOOTER.fullmatch(lines[-1].strip()):
@@ -126,7 +129,9 @@ def _above_history(text: str) -> str:
     ends = [_SIGNATURE.search(text), *filter(_is_a_header, _FIELDS.finditer(text))]
     ends += [banner for banner in _BANNER.finditer(text) if _BANNER_WORDS.search(banner[0])]
     text = text[: min((end.start() for end in ends if end), default=len(text))]
-    for line in re.finditer(r"^(?!\s*>)(.*[:：]) *\n+(?![\s>])", text, re.MULTILINE):
+    for line in re.finditer(
+        r"^(?! {0,9}>)(.{1,300}[:：]) {0,9}\n{1,3}(?![\s>])", text, re.MULTILINE
+    ):
         if text[: line.start()].strip() and _STAMP.search(line[1]) and _names_a_writer(line[1]):
             return text[: line.start()]
     return text
@@ -144,18 +149,18 @@ def _names_a_writer(line: str) -> bool:
     return bool(_WROTE.search(line) or _ADDRESSED.search(line))
 
 
-def _without_attribution(lines: list[str]) -> list[str]:
-    """Drops a closing "On Monday at 9:14, Dana wrote:", in any language."""
+def _drop_attribution(lines: list[str]) -> None:
+    """A closing "On Monday at 9:14, Dana wrote:", in any language."""
     while lines and not lines[-1]:
         lines.pop()
     if not (lines and lines[-1].endswith((":", "："))):
-        return lines
+        return
     tail = list(takewhile(bool, reversed(lines[-_ATTRIBUTION_LINES:])))
     dated = next((count for count, line in enumerate(tail, 1) if _STAMP.search(line)), 0)
     named = [count for count, line in enumerate(tail, 1) if _names_a_writer(line)]
     # "Two questions for 2027:" is the writer's own. A client names a time of day, or a person.
-    is_attribution = named or _TIME.search(tail[0])
-    return lines[: -max([dated, *named])] if is_attribution else lines
+    if named or _TIME.search(tail[0]):
+        del lines[-max([dated, *named]) :]
 
 
 def _is_known(paragraph: str, earlier: str) -> bool:

@@ -38,7 +38,7 @@ def watched(db: sa.Connection, machine_id: str, now: datetime) -> list[tuple[Ent
         .where(is_recent(now), is_owned_at(db, machine_id))
         .order_by(entries.c.timestamp.desc())
     )
-    times = dict(db.execute(query.limit(MAX_WATCHED)).tuples().all())
+    times = dict(db.execute(query.limit(MAX_WATCHED)).all())
     ids = list(times)
     pages = (loading.load(db, ids[start : start + _PAGE]) for start in range(0, len(ids), _PAGE))
     return [(entry, times[entry.id] or entry.timestamp) for page in pages for entry in page]
@@ -47,4 +47,5 @@ def watched(db: sa.Connection, machine_id: str, now: datetime) -> list[tuple[Ent
 def drafted_after(db: sa.Connection, draft_id: int) -> tuple[int | None, datetime | None]:
     """The last id and the earliest time of the drafts that were stored after that one."""
     ends = sa.select(sa.func.max(drafts.c.id), sa.func.min(drafts.c.at))
-    return db.execute(ends.where(drafts.c.id > draft_id)).tuples().one()
+    last, earliest = db.execute(ends.where(drafts.c.id > draft_id)).one()
+    return last, earliest
