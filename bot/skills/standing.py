@@ -89,7 +89,10 @@ def grounds(status: SkillStatus) -> str | None:
 
 
 def next_step(status: SkillStatus) -> str | None:
-    why = grounds(status)
+    """It is silent on a promotion that would change no file, whether earned or still to earn."""
+    why, placement = grounds(status), status.artifact.placement
+    if status.decision.still_needed and not (placement.differing or placement.vacancies):
+        return None
     if status.decision.action is Action.HOLD:
         return why and f"{why[:1].upper()}{why[1:]}."
     return f"<b>{offer[0]}</b>{f': {why}' if why else ''}." if (offer := ready(status)) else None
@@ -134,11 +137,13 @@ def advise(status: SkillStatus) -> tuple[str, Key | None] | None:
     artifact, current = status.artifact, status.lineage.current
     if not (current and current.baseline and (line := wording.advice(current))):
         return None
-    if current.advice is Advice.GO_BACK and artifact.kind is Kind.INSTRUCTIONS:
-        # We never write that file, so its owner needs to see what to take back.
-        changes = Changes(artifact=artifact.id, old=current.baseline.id, new=current.id)
-        return line, Key("What changed?", changes)
-    return line, restore_key(artifact, back) if (back := status.way_back) else None
+    if back := status.way_back:
+        return line, restore_key(artifact, back)
+    if current.advice is Advice.KEEP or status.decision.restored:
+        return line, None
+    # We cannot write that text back, so its owner needs to see what to take out.
+    changes = Changes(artifact=artifact.id, old=current.baseline.id, new=current.id)
+    return line, Key("What changed?", changes)
 
 
 def ready(status: SkillStatus) -> tuple[str, Key] | None:

@@ -36,13 +36,15 @@ class SkillStatus(Case):
 
     @property
     def way_back(self) -> Version | None:
-        """The baseline, if no rule restores it now and a person well might."""
+        """The baseline, if it can be restored, and a person well might though no rule does."""
         current = self.lineage.current
-        if self.artifact.kind is not Kind.SKILL or self.decision.restored or not current:
+        if not (current and (baseline := current.baseline)) or self.decision.restored:
             return None
-        return (
-            current.baseline if current.advice is Advice.GO_BACK or self.lineage.decline else None
+        is_wanted = current.advice is Advice.GO_BACK or self.lineage.decline
+        is_kept = any(
+            text.restorable and text.fingerprint in baseline.names for text in self.earlier
         )
+        return baseline if is_wanted and is_kept and self.artifact.kind is Kind.SKILL else None
 
 
 def of(app: App, artifacts: Sequence[Artifact]) -> list[Case]:

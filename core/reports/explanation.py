@@ -67,10 +67,6 @@ class Explanation:
     clones: Sequence[Clone] = ()
     progress: Sequence[CloneProgress] = ()  # Of each clone with the latest decision.
 
-    @property
-    def verdict(self) -> SkillStatus:
-        return self.status
-
 
 def explain(
     app: App,

@@ -11,6 +11,7 @@ from core.entries.history import Act
 from core.home import Home
 from core.intake import storing
 from core.intake.composing import by_hand
+from core.projects.identity import project_at
 from core.reports import ranking
 from core.reports.explanation import explain
 from core.review import answers
@@ -18,7 +19,9 @@ from core.scoring import evidence
 from core.scoring.context import turn_context
 from core.scoring.score import Ordering
 from core.skills.publish import visit
+from core.transcripts.turn import Turn
 from core.versions import queries
+from hook.capture.credit import credits_of
 from tests.support.entries import add, draft
 from tests.support.files import write_skill
 
@@ -57,6 +60,16 @@ class Workshop:
         """The id of an entry that the skill wrote, and that is due."""
         entry = by_hand(self.app.home, text, self.app.now() - timedelta(days=31), context=CLAUDE)
         return storing.add(self.app, entry, self.place, [name]).id
+
+    def post(self, instructions, outcome):
+        """A due post that was written with no skill, under that text of CLAUDE.md."""
+        (self.root / "CLAUDE.md").write_text(instructions)
+        turn = Turn("claude-code", "s", "t", str(self.root), "", "")
+        credit = credits_of(self.app.home, project_at(self.root), turn)
+        [entry] = storing.store_turn(
+            self.app, [draft(self.app, surface="post")], self.place, credit
+        )
+        self.answer(entry.id, outcome)
 
     def answer(self, entry_id, outcome):
         act, value = (Act.UNDO, "") if outcome == "undo" else (Act.LABEL, outcome)

@@ -5,9 +5,10 @@ import re
 import pytest
 
 from bot.chart import is_worth_drawing
+from core.intake import drafts
 from core.skills import catalog
 from core.versions import queries
-from tests.support.entries import add
+from tests.support.entries import add, draft
 from tests.support.marks import on_both
 from tests.support.phone import keys
 from tests.support.workshop import Workshop, earn
@@ -120,6 +121,36 @@ def test_a_promotion_that_would_change_no_file_is_not_advertised(me, phone):
     (me.root / ".codex").mkdir()
     assert me.preview() == {"mail": "install"}
     assert explained(phone, "mail").button("promote")
+
+
+def test_an_instruction_file_gets_advice_and_is_never_restored(me, phone, clock):
+    for text, outcome in (("Tell a story.", "positive"), ("List features.", "neutral")):
+        for _ in range(3):
+            clock.advance(minutes=1)
+            me.post(text, outcome)
+    for name in ("post", "CLAUDE.md"):
+        answer = explained(phone.start_bot(), name)
+        assert ("I would go back to v1" in answer.text, answer.button("restore")) == (True, None)
+    assert "Restore" not in "".join(keys(phone.press(answer, "versions")))
+    me.revert("post", 1)
+    assert (me.apply(), (me.root / "CLAUDE.md").read_text()) == ({}, "List features.")
+
+
+def test_lessons_show_as_text_beside_how_often_each_version_was_corrected(me, phone, outcome):
+    for text, requests in (("Old.", ["warmer"]), ("New.", ["no <b> tags"] * 3)):
+        me.write("mail", text)
+        for entry, request in zip(me.results("mail", 0, 4, None), requests, strict=False):
+            with me.app.ledger.write() as db:
+                drafts.reword(db, entry, draft(me.app, "Another try.", correction=request))
+    answer = explained(phone.start_bot(), "mail")
+    assert "You asked for “no <b> tags” on 3 of 4 drafts." in answer.text
+    assert ("Corrected: v2 3 of 4, v1 1 of 4." in answer.text, bool(answer.button("copy"))) == (
+        True,
+        True,
+    )
+    found = outcome("explain", "mail", "--json").json
+    assert found["lessons"] == [{"kind": "asked", "text": "no <b> tags", "count": 3}]
+    assert [(v["corrected"], v["entries"]) for v in found["versions"]] == [(1, 4), (3, 4)]
 
 
 def test_a_restored_version_is_in_use_and_no_longer_rolled_back(me, phone):
