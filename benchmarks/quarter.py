@@ -6,6 +6,9 @@ languages. `quarter_script.py` says what happens in them, and each stored draft 
 its real message by its words. The texts are model-written by the author of the rules, from a few
 templates, and earlier runs were used to mend the rules, so real work will be harder.
 
+Later sessions chase earlier messages and write to the same people about a second matter, and some
+turns write a sequence. Each language has 24 names, so many people have a namesake at another firm.
+
 Taps are counted, not played: one for a card, and in a batch two more for each win (open it, and
 answer it), with one message in ten a win. That figure follows the share of messages in batches.
 """
@@ -36,14 +39,15 @@ def play(machine, app, chance):
     for skill in SKILLS:
         write_skill(machine.project, skill, f"How we do {skill}.")
     languages = ["en", "en", *LANGUAGES]
-    played = {}
+    played, opened = {}, defaultdict(list)
     for number in range(SESSIONS):
         agent, language = Agent(machine.home, machine.project), languages[number % len(languages)]
-        for minute, turn in enumerate(Session(language, chance).play()):
-            at = START + timedelta(days=91 * number // SESSIONS, hours=number % 10, minutes=minute)
+        day = 91 * number // SESSIONS
+        for minute, turn in enumerate(Session(language, chance, day, opened[language]).play()):
+            at = START + timedelta(days=day, hours=number % 10, minutes=minute)
             agent.finish(at, turn.request, turn.reply, **turn.options)
             played[at] = language, turn
-        delivery.sync(app)
+        delivery.deliver(app, delivery.SyncReport())
     return played
 
 
@@ -73,7 +77,9 @@ def judge(real, entries, holds):
 
 
 def cards(entries):
-    return Counter(entry.batch or entry.id for entry in entries).values()
+    return Counter(
+        entry.batch or entry.id for entry in entries if entry.thread == entry.id
+    ).values()
 
 
 def taps(entries):
@@ -104,6 +110,25 @@ def report(played, entries, holds, first, show):
     print(f"Taps for each caught message: {taps(entries) / caught:.2f} (0.6)")
 
 
+def report_threads(played, entries, holds, show):
+    """A follow-up that was not caught counts as one that did not join."""
+    asked = {real: turn.request for _, turn in played.values() for real in turn.wrote}
+    threads = {entry.id: {real.thread for real in holds[entry.id]} for entry in entries}
+    wrong = [e for e in entries if e.thread != e.id and not threads[e.id] & threads[e.thread]]
+    fitting = (e for e in entries if e.thread != e.id and e not in wrong)
+    joined = {real for entry in fitting for real in holds[entry.id]}
+    follow_ups = [real for real in asked if real.opened_by]
+    alone = [real for real in follow_ups if real not in joined]
+    if show:
+        for real in alone:
+            print(real.language, "did not join:", asked[real])
+        for entry in wrong:
+            print("joined a wrong thread:", entry.recipient, entry.request)
+    share = 1 - len(alone) / len(follow_ups)
+    print(f"Follow-ups that joined their thread: {share:.1%} of {len(follow_ups)} (95%)")
+    print(f"Entries in a wrong thread: {len(wrong) / len(entries):.2%} of {len(entries)} (0.5%)")
+
+
 def _squeezed(text):
     return "".join(text.replace(">", "").split())
 
@@ -113,7 +138,9 @@ def main():
     with scratch_machine() as machine, closing(App.open(machine.home)) as app:
         played = play(machine, app, random.Random(seed))
         assert logged_errors(machine.home) == []
-        report(played, list(queries.every(app)), *trace(app, played), "--show" in sys.argv)
+        entries, (holds, first) = list(queries.every(app)), trace(app, played)
+        report(played, entries, holds, first, "--show" in sys.argv)
+        report_threads(played, entries, holds, "--show" in sys.argv)
 
 
 if __name__ == "__main__":

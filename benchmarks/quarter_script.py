@@ -13,7 +13,24 @@ from tests.support.drafts import quoted
 
 LANGUAGES = tomllib.loads(Path(__file__).with_suffix(".toml").with_stem("quarter").read_text())
 SKILLS = ("cold-email", "social-post", "pricing", "deploy")
-FIRMS = ("Coho", "Tailspin", "Litware", "Fabrikam", "Proseware", "Adatum", "Wingtip", "Lucerne")
+FIRMS = tuple(
+    start + end
+    for start in (
+        "Al",
+        "Bren",
+        "Cor",
+        "Dal",
+        "Fen",
+        "Gal",
+        "Hol",
+        "Kes",
+        "Lum",
+        "Mar",
+        "Nor",
+        "Pel",
+    )
+    for end in ("tica", "vex", "dora", "mont", "rix", "sana", "wick", "bury", "quist", "zen")
+)
 FRAMES = (
     "{text}",
     "{lead_in}\n\n{text}\n\n{offer}",
@@ -38,7 +55,25 @@ class Real:
     skill: str | None
     name: str = ""
     firm: str = ""
+    opened_by: "Real | None" = None  # The first message of its thread, if it is a follow-up.
     number: int = field(default_factory=lambda: next(_numbers))
+
+    @property
+    def thread(self):
+        return self.opened_by or self
+
+    def follow_up(self, skill):
+        return Real(self.language, skill, self.name, self.firm, self.thread)
+
+
+@dataclass
+class Opened:
+    """A thread that a later session may come back to."""
+
+    first: Real
+    day: int
+    is_an_invitation: bool = False
+    is_chased: bool = False
 
 
 @dataclass
@@ -50,19 +85,24 @@ class Turn:
 
 
 class Session:
-    def __init__(self, language, chance):
+    def __init__(self, language, chance, day, opened):
+        """`opened` holds the threads of the earlier sessions in this language, and gains these."""
         self.language, self.chance, self.turns = language, chance, []
+        self.day, self.opened = day, opened
         self.words = LANGUAGES[language]
+        fresh = [firm for firm in FIRMS if all(firm != one.first.firm for one in opened[-100:])]
         self.leads = list(
-            zip(chance.sample(self.words["people"], 8), chance.sample(FIRMS, 8), strict=True)
+            zip(chance.sample(self.words["people"], 8), chance.sample(fresh, 8), strict=True)
         )
         self.loaded = set()
         self.skill = chance.choices(["cold-email", None], [6, 1])[0]
 
     def play(self):
-        work = [self.one_email, self.batch, self.posts, self.quotes]
+        for _ in range(self.pick([0, 1, 2, 3])):
+            self.come_back()
+        work = [self.one_email, self.batch, self.posts, self.quotes, self.sequence]
         for scene in dict.fromkeys(
-            self.chance.choices(work, [4, 4, 1.5, 1], k=2)[: self.pick([1, 2])]
+            self.chance.choices(work, [4, 4, 1.5, 1, 1.5], k=2)[: self.pick([1, 2])]
         ):
             if self.sometimes(0.3):
                 self.code()
@@ -100,18 +140,68 @@ class Session:
                 calls=[self.call(real, body)],
             )
         if self.sometimes(0.35):
-            follow_up = Real(self.language, real.skill, real.name, real.firm)
+            follow_up = real.follow_up(real.skill)
             subject = self.pick(["Re: ", "Re: ", ""]) + self.say("subject", real)
             text = self.say("follow")
             reply = self.framed(self.say("letter", real, subject=subject, body=text))
             self.turns.append(Turn(self.say("ask_follow"), reply, {follow_up: (text,)}))
         elif self.sometimes(0.2):
             invitation = Real(self.language, real.skill, real.name, real.firm)
-            self.show(self.say("ask_invitation", real), invitation, "invitation")
+            self.invite(self.say("ask_invitation", real), invitation)
         elif self.leads and self.sometimes(0.6):
             other = self.lead()
             self.show(self.say("same_for", other), other, body)
         return None
+
+    def come_back(self):
+        """To someone of an earlier session. The seller names the firm if there is a namesake."""
+        quiet = [one for one in self.opened if 5 <= self.day - one.day <= 40 and not one.is_chased]
+        if not quiet:
+            return
+        chosen = self.pick(quiet)
+        first = chosen.first
+        of_that_name = [one.first for one in self.opened if one.first.name == first.name]
+        if self.sometimes(0.25) and sum(one.firm == first.firm for one in of_that_name) == 1:
+            invitation = Real(self.language, None, first.name, first.firm)
+            self.invite(self.say("ask_second_matter", first), invitation)
+            return
+        chosen.is_chased = True
+        ask = "ask_chase_by_name" if len(of_that_name) == 1 and self.sometimes(0.5) else "ask_chase"
+        ask, subject, body = (
+            ("ask_chase_invitation", "invitation_subject", "follow_invitation")
+            if chosen.is_an_invitation
+            else (ask, "subject", "follow")
+        )
+        subject = self.pick([f"Re: {self.say(subject, first)}", self.say("new_subject")])
+        text = self.say(body)
+        reply = self.framed(self.say("letter", first, subject=subject, body=text))
+        self.turns.append(Turn(self.say(ask, first), reply, {first.follow_up(None): (text,)}))
+
+    def invite(self, request, real):
+        subject, text = self.say("invitation_subject"), self.say("invitation")
+        self.plain(request, real, self.say("letter", real, subject=subject, body=text))
+        self.turns[-1].wrote = {real: (text,)}
+        self.opened.append(Opened(real, self.day, is_an_invitation=True))
+
+    def sequence(self):
+        """Its later steps are whole letters, or a bare line or two."""
+        first, are_bare = self.lead(), self.sometimes(0.4)
+        self.opened[-1].is_chased = True
+        texts = [self.say("long", first), self.say("follow"), self.say("last")]
+        subject = self.pick(["Re: ", ""]) + self.say("subject", first)
+        steps = [self.letter(first, "long")] + [
+            text if are_bare else self.say("letter", first, subject=subject, body=text)
+            for text in texts[1:]
+        ]
+        label, numbers = self.pick([("label", (1, 2, 3)), ("day_label", (1, 4, 10))])
+        heading = self.pick(["**{}**", "### {}"])
+        reply = "\n\n".join(
+            f"{heading.format(self.say(label, n=n))}\n\n{step}"
+            for n, step in zip(numbers, steps, strict=True)
+        )
+        self.turn(self.say("ask_sequence", first), reply, skill=self.skill)
+        reals = [first, first.follow_up(self.skill), first.follow_up(self.skill)]
+        self.turns[-1].wrote = {real: (text,) for real, text in zip(reals, texts, strict=True)}
 
     def translate(self, real, body):
         words = LANGUAGES["de" if self.language == "en" else "en"]
@@ -208,7 +298,9 @@ class Session:
         self.turns.append(Turn(request, reply, phrases, options))
 
     def lead(self):
-        return Real(self.language, self.skill, *self.leads.pop())
+        real = Real(self.language, self.skill, *self.leads.pop())
+        self.opened.append(Opened(real, self.day))
+        return real
 
     def letter(self, real, body, **blanks):
         text = self.say(body, real, **blanks)

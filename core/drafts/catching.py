@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from core.classifier.classify import Assessment
-from core.classifier.cues import has_draft_form
+from core.classifier.cues import asks_for_draft, has_draft_form
 from core.drafts.find.judging import Judge, assess
-from core.drafts.find.labels import Wanted
+from core.drafts.find.labels import Wanted, is_numbered, names_a_kind
 from core.drafts.find.prediction import take_predictions, with_predictions
 from core.drafts.find.splitting import split
 from core.drafts.likeness import MOST, Traits
@@ -32,6 +32,7 @@ def find_drafts(
     search.take_calls()
     search.take_files()
     search.take_words()
+    search.take_records()
     drafts = search.drafts[:MAX_DRAFTS]
     messages = _with_remarked_predictions([draft.message for draft in drafts], turn.reply)
     drafts = [draft._replace(message=one) for draft, one in zip(drafts, messages, strict=True)]
@@ -74,7 +75,7 @@ class _Search:
             self._take(in_calls(self.turn.calls))
 
     def take_files(self) -> None:
-        if self.turn.written:
+        if self.turn.written and not self.intent.only_records:
             from core.drafts.find.files import in_files
 
             self._take(in_files(self.turn.written, self.wanted))
@@ -91,6 +92,14 @@ class _Search:
             self._take([message._replace(line=-1) for message in found])
         if not (self.drafts or is_the_longest):
             self._take_reply(shown)
+
+    def take_records(self) -> None:
+        """A letter in a CRM or a notebook is a draft if one was asked for and is nowhere else."""
+        is_asked_for = self.intent.starts_afresh or asks_for_draft(self.turn.prompt)
+        if self.turn.calls and is_asked_for and not (self.drafts or self.intent.only_records):
+            from core.drafts.find.calls import in_calls
+
+            self._take(in_calls(self.turn.calls, recorded=True))
 
     def _take(self, messages: Sequence[Message]) -> None:
         """Add the drafts of one source, but for those that an earlier source had."""
@@ -157,6 +166,8 @@ class _Search:
     def _is_a_remark(self, message: Message) -> bool:
         """After a draft, "thanks" or "send it" has that draft's request, and so looks like one."""
         if message.place is not Place.SHOWN or _stands_alone(message):
+            return False
+        if names_a_kind(message.label) or is_numbered(message.label):
             return False
         if not any(known.is_recent for known, _ in self.earlier) or self.intent.wants_another:
             return False

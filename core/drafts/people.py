@@ -6,7 +6,7 @@ from core.classifier.cues import is_greeting
 from core.drafts import vocabulary
 from core.drafts.model import Message
 from core.drafts.words import spelled, words
-from core.words import is_unspaced
+from core.words import fold, is_unspaced
 
 _ADDRESS = re.compile(r"[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)+")
 _PLACEHOLDER = re.compile(r"\[[^\]]*\]|\{+[^}]*\}+|<[^>]*>")
@@ -15,6 +15,9 @@ _HELLO = re.compile("尊敬的|亲爱的|敬爱的|您好|你好|拝啓|こん�
 _HONOURED = re.compile(
     r"[\w ・]{1,30}?(?:様|さま|さん|殿|御中|各位|先生|女士|总|经理|老师|님)(?:께|へ)?"
     r"(?=$|[,，、：:！!])"
+)
+_AT_A_FIRM = re.compile(
+    r"\b(?=(\w+) ((?:[^\W\d_a-z]\w+ )?[^\W\d_a-z]\w+),? (?:([a-zа-я]+) |\()(\w+))"
 )
 _NOT_A_NAME = vocabulary.TITLES | vocabulary.NOBODY
 _MOST_NAME_WORDS = 5
@@ -52,6 +55,16 @@ def addressed(field: str) -> tuple[str, str]:
     addresses = ", ".join(_ADDRESS.findall(field[:2000]))
     name = re.split(r"[<(\[,;]| [—–-] ", _ADDRESS.sub("", field[:200]))[0].strip(" \"'`")
     return name if _NOT_A_NAME.without(name) else "", addresses
+
+
+def people_at_firms(request: str) -> dict[str, str]:
+    """Each person whom it names as in "to Dana Whitfield at Acme", by the firm's first word."""
+    found = {}
+    for before, name, link, firm in _AT_A_FIRM.findall(request):
+        is_linked = not link or fold(link) in vocabulary.AT
+        if fold(before) in vocabulary.FOR and is_linked and name.istitle() and firm[0].isupper():
+            found[fold(firm)] = name
+    return found
 
 
 def names_of(message: Message) -> set[str]:

@@ -1,7 +1,7 @@
 """Words that tip a decision which the texts and the recipients leave open.
 
-They cover English, Spanish, Portuguese, French, German, Russian, Chinese and Japanese. Where a
-missing word could merge two messages, a few more languages are there.
+They cover English, Spanish, Portuguese, French, German, Russian, Chinese, Japanese and Korean.
+Where a missing word could merge two messages, a few more languages are there.
 """
 
 from core.drafts.words import Terms
@@ -12,7 +12,8 @@ LETTERS = Terms("""
     email emails e_mail e_mails mail mails message messages letter letters dm dms inmail note reply
     replies outreach pitch follow_up follow_ups followup nudge reminder breakup break_up correo*
     mensaje* carta cartas mensage* courriel* lettre* nachricht* anschreiben briefe письм* писем
-    сообщени* 邮件 郵件 私信 消息 メール メッセージ
+    сообщени* 邮件 郵件 私信 消息 メール メッセージ 메일 이메일 메시지 connection_request
+    connection_note bump relance* seguimiento nachfass* 跟进 フォローアップ
 """)
 POSTS = Terms("""
     post posts tweet tweets thread threads caption captions ad ads announcement* newsletter*
@@ -60,18 +61,20 @@ OPTIONS = Terms("""
     方案 版本 选项 案 パターン
 """)
 DAYS = Terms("""
-    day week touch step monday tuesday wednesday thursday friday saturday sunday dia semana lunes
-    martes miercoles jueves viernes jour semaine lundi mardi mercredi jeudi vendredi tag woche
-    montag dienstag mittwoch donnerstag freitag день неделя понедельник вторник среда четверг
-    пятница
+    day week touch touchpoint step monday tuesday wednesday thursday friday saturday sunday dia
+    semana lunes martes miercoles jueves viernes jour semaine lundi mardi mercredi jeudi vendredi
+    tag woche montag dienstag mittwoch donnerstag freitag день неделя понедельник вторник среда
+    четверг пятница giorno 天 日目 일차
 """)
 MONTHS = Terms("""
     january february march april may june july august september october november december
 """)
-SEQUENCE = Terms("sequence cadence drip secuencia sequencia sequenz цепочк* 序列 シーケンス")
+SEQUENCE = Terms(
+    "sequence cadence drip secuencia sequencia sequenz sequenza цепочк* 序列 シーケンス 시퀀스"
+)
 LABEL_FILLERS = Terms("""
-    for to at of the and cold first second third initial intro launch x para a en de da pour chez an
-    fur bei для в 给 致 第 封 条 篇 通 目 宛 様 へ 一 二 三 四 五
+    draft drafts final last send for to at of the and cold first second third initial intro launch x
+    para a en de da pour chez an fur bei для в 给 致 第 封 条 篇 通 目 宛 様 へ 一 二 三 四 五
 """)
 # Each one's place in the list is its value, from two.
 COUNTS = tuple(
@@ -96,7 +99,9 @@ SEVERAL = Terms(
 
 # The parts of a letter.
 
-TO_FIELDS = Terms("to recipient para destinatario a destinataire an empfanger кому 收件人 宛先")
+TO_FIELDS = Terms(
+    "to recipient para destinatario a destinataire an empfanger кому 收件人 宛先 prepared_for attn"
+)
 OTHER_FIELDS = Terms("from cc bcc date de von от 发件人 差出人")
 MISTER = Terms("mr sir sr senor senhor m monsieur herr господин 先生")
 MADAM = Terms("mrs ms miss madam sra srta senora senhora mme madame frau госпожа 女士")
@@ -107,6 +112,22 @@ NOBODY = Terms("""
     damen herren zusammen dia dias tarde tardes todos equipo equipe tous hiring_manager customer
     коллеги 各位 大家 お客 ご担当者
 """)
+PREVIEW = Terms("preview preview_text preheader")
+BODY = Terms("""
+    body body_copy email_body cuerpo corpo corps textkorper текст_письма 正文 本文 본문
+""")
+# The headings under which an agent speaks to its user.
+PRIVATE_NOTES = Terms("""
+    internal* intern interne* interna* before_you_send before_sending why_this* why_it_works why_i
+    why_these rationale for_you fur_dich para_ti pour_toi
+""")
+NOTES = PRIVATE_NOTES | Terms("""
+    note notes tip tips best_practices what_changed nota notas consejos dicas remarque* conseils
+    hinweis* anmerkung* tipps заметк* примечани* совет* 说明 备注 建议 ポイント 補足 メモ 참고 메모
+""")
+# Around a person in a request: "to Dana at Acme".
+FOR = Terms("to for with para a pour fur an per для")
+AT = Terms("at from of bei von chez de da do di en из")
 POSTSCRIPT = Terms("ps p_s pps pd p_d 追伸 附")
 OFFER_OF_MORE = Terms("""
     want_me_to would_you_like_me do_you_want_me shall_i should_i let_me_know_if happy_to_adjust
@@ -130,7 +151,20 @@ FOLLOW_UP = Terms("""
     herinnering* sollecit* promemoria przypomn* hatırlat* takip uppfolj* paminnelse 후속* 리마인*
     she_says he_says they_say she_said he_said she_writes he_writes she_wrote he_wrote this_back
     got_back her_reply his_reply their_reply her_answer his_answer sie_schreibt er_schreibt
-    ihre_antwort seine_antwort su_respuesta sua_resposta sa_reponse она_пишет он_пишет
+    ihre_antwort seine_antwort su_respuesta sua_resposta sa_reponse она_пишет он_пишет check_in
+    check_back ping circle_back touch_base still_nothing nothing_from never_answered never_replied
+    second_email sin_noticias no_ha_contestado insist* volver_a_escribir sem_noticias cobr* rien_de
+    recontact* ricontatt* noch_nichts nicht_reagiert hak hake напомни* молчит 没消息 没回 考虑得
+    連絡がありません 連絡がな 検討状況 답장이_없* 회신이_없* 답이_없* 팔로업
+""")
+# With a request for a message, these ask for a follow-up. "Try again" asks for none.
+AGAIN = Terms("""
+    again otra_vez de_nuevo de_novo novamente a_nouveau nochmal erneut di_nuovo снова еще_раз 再次
+    再给 再度 もう一度 다시
+""")
+# A request that opens so wants a message put on record, which someone has written already.
+RECORD = Terms("""
+    log record file archive registra* registre enregistre* consigne protokollier* занеси запиши 记录
 """)
 # How the body of a follow-up opens.
 LOOKING_BACK = Terms("""
@@ -145,7 +179,7 @@ LOOKING_BACK = Terms("""
     mia_precedente for_your_reply for_the_reply for_the_quick for_your_quick for_getting_back
     your_time_today as_promised as_discussed por_tu_respuesta por_su_respuesta pela_resposta
     pour_votre_reponse pour_votre_retour schnelle_antwort fur_ihre_antwort fur_deine_antwort
-    спасибо_за_ответ 感谢您的回复 ご返信ありがとう
+    спасибо_за_ответ 感谢您的回复 ご返信ありがとう 지난번_메일 지난주* 앞서_보내*
 """)
 ANOTHER = Terms("""
     same_for same_thing_for same_to same_but_for the_same_for one_for one_about one_on another

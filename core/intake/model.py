@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from core.drafts.model import DraftId
-from core.entries.model import Json, Origin, Outcome, Void
+from core.entries.model import Json, Origin
 from core.skills.usage import SkillUse
 from core.surfaces import Surface
 
@@ -49,22 +49,3 @@ class Credit:
 
     skill: SkillUse
     given: str | None = None  # The text that the model was given, if its folder holds another.
-
-
-@dataclass(frozen=True, kw_only=True)
-class ImportedEntry:
-    """An entry that was tracked elsewhere, with what was already known about it."""
-
-    entry: NewEntry
-    ref: str | None = None
-    outcome: Outcome | None = None
-    outcome_marked_at: datetime | None = None
-    void: Void | None = None
-    note: str | None = None
-    skills: tuple[str, ...] = ()
-    notes: tuple[str, ...] = ()  # What `note` joins, if it holds several.
-    due_at: datetime | None = None
-
-
-def NewDraft(id: DraftId, entry: NewEntry) -> NewEntry:  # noqa: A002, N802 - Until its caller has moved.
-    return entry

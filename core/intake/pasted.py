@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 from itertools import pairwise
-from typing import Any
 
 import sqlalchemy as sa
 
@@ -16,6 +15,7 @@ from core.drafts.model import DraftId, Earlier
 from core.drafts.words import words
 from core.entries import loading
 from core.intake.model import NewEntry
+from core.store.columns import Row
 from core.store.tables import drafts, entries
 from core.surfaces import Surface
 
@@ -47,7 +47,7 @@ def with_pasted_drafts(db: sa.Connection, turn: Sequence[NewEntry]) -> list[NewE
     ]
 
 
-def _open_drafts(db: sa.Connection, new: NewEntry) -> Sequence[sa.Row[*tuple[Any, ...]]]:
+def _open_drafts(db: sa.Connection, new: NewEntry) -> Sequence[Row]:
     """Of the same person's other sessions, newest first."""
     query = (
         sa.select(*drafts.c["entry_id", "turn", "position", "output"])
@@ -81,7 +81,7 @@ def _cut_at_colon(line: str) -> list[str]:
     return [part.strip() for part in line.replace("：", ": ").split(": ", 1)]
 
 
-def _as_earlier(pasted: Sequence[sa.Row[*tuple[Any, ...]]]) -> list[tuple[Earlier, Traits]]:
+def _as_earlier(pasted: Sequence[Row]) -> list[tuple[Earlier, Traits]]:
     """One draft for each entry, oldest first."""
     latest = {row.entry_id: row for row in reversed(pasted)}.values()
     known = (

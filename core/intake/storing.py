@@ -16,7 +16,6 @@ from core.intake.model import Credit, NewEntry
 from core.intake.pasted import with_pasted_drafts
 from core.review import windows
 from core.review.critic import critic_columns
-from core.review.signalling import credited
 from core.skills import catalog
 from core.skills.publish import Workplace
 from core.store.tables import entries
@@ -34,11 +33,11 @@ def store_turn(
             unstored := [_authored(app, entry) for entry in offered if entry.draft not in stored]
         ):
             return []
-        texts = crediting.texts_given(db, app, place, loaded)
+        credit = crediting.TurnCredit(db, app, place, loaded, unstored[0].timestamp)
         starting = []
         for entry in with_pasted_drafts(db, unstored):
             if entry_id := drafts.open_entry_of(db, entry.rewords):
-                crediting.link(db, entry_id, texts)
+                credit.give(entry_id)
                 drafts.reword(db, entry_id, entry)
             else:
                 starting.append(entry)
@@ -46,9 +45,8 @@ def store_turn(
         arrivals = []
         for entry in starting:
             entry_id = ids[entry.draft.key]
-            heir_of = drafts.entry_of(db, entry.rewords or (None if texts else entry.follows))
-            inherited = credited(db, heir_of) if heir_of else {}
-            crediting.link(db, entry_id, {**inherited, **texts})
+            heir_of = entry.rewords or (None if credit.skills else entry.follows)
+            credit.give(entry_id, drafts.entry_of(db, heir_of))
             arrivals.append(Arrival(entry_id, entry.follows_up, drafts.entry_of(db, entry.step_of)))
         drafts.mark_batch(db, unstored[0].key)
         joining.place(db, app, arrivals)
@@ -178,10 +176,3 @@ def _row(entry: NewEntry, window_days: int) -> dict[str, Any]:
         "due_at": entry.timestamp + timedelta(days=window_days),
         "revision": 0,
     }
-
-
-capture_turn = store_turn  # With the next, until delivery has moved.
-
-
-def capture(app: App, entry: NewEntry, place: Workplace, skills: object) -> Entry | None:
-    return next(iter(store_turn(app, [entry], place, ())), None)

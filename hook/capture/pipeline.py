@@ -23,8 +23,7 @@ from core.transcripts.turn import Turn
 from hook.capture import conversation
 from hook.capture.detect import Detector
 from hook.critic import session_log
-from hook.critic.session_log import LogEvent
-from hook.critic.verdict_matching import await_verdict
+from hook.critic.session_log import LogEvent, await_verdict
 
 if TYPE_CHECKING:
     from core.intake.model import Credit
@@ -135,7 +134,9 @@ class SessionCapture:
         from hook.capture.credit import credits_of
 
         project, _ = self._locate(turn.cwd)
-        return [] if self._preview else credits_of(self._home, project, turn, earlier)
+        if self._preview:
+            return []
+        return credits_of(self._home, project, turn, earlier, is_past=self._is_past)
 
     def _packed_credits(self, turn: Turn, earlier: str) -> str:
         from hook.capture.credit import packed

@@ -20,7 +20,7 @@ from core.scoring.context import turn_context
 from core.skills.publish import Workplace
 from core.transcripts.turn import Turn
 from core.upgrade.spool import in_present_form
-from hook.critic.verdict_matching import Awaiting
+from hook.critic.session_log import Awaiting
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,18 +30,6 @@ class SpooledTurn:
     awaiting: Awaiting
     entries: tuple[NewEntry, ...]
     credits: tuple[Credit, ...] = ()
-
-    @property
-    def entry(self) -> NewEntry | None:  # With the next two, until delivery has moved.
-        return None
-
-    @property
-    def skills(self) -> tuple[()]:
-        return ()
-
-    @property
-    def drafts(self) -> tuple[NewEntry, ...]:
-        return self.entries
 
     def pack(self) -> bytes:
         """Pydantic's own JSON cannot hold a path that is not UTF-8."""

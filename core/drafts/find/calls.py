@@ -19,6 +19,7 @@ _READS = Terms("get list search read fetch find query delete remove trash mark c
 _OUTWARD = Terms("""
     mail* email* gmail outlook smtp message* dm sms tweet* post posts thread status toot linkedin
     twitter slack campaign* newsletter* broadcast draft drafts whatsapp bluesky mastodon reddit
+    msmtp mutt neomutt swaks
 """)
 # Their comments, messages and posts are a programmer's work.
 _FOR_CODE = Terms("""
@@ -26,19 +27,30 @@ _FOR_CODE = Terms("""
     puppeteer memory thinking
 """)
 _IN_THREAD = Terms("in_reply_to* reply_to_id reply_to_tweet* reply_to_status* parent*")
+# What they are given may be anyone's message, sent long ago, or a programmer's test.
+_RECORDS = Terms("log logs record* note notes activit* engagement* task* crm hubspot salesforce")
+_ANY_REQUEST = Terms("curl wget http https")
+_INCOMING = Terms("incoming inbound received")
+_NAMES_A_TOOL = ("tool", "tool_name", "tool_slug", "action", "operation")  # At a gateway.
 _DEEPEST = 6
 
+Call = tuple[str, Mapping[str, object]]  # A tool's name or a shell command, and its arguments.
 
-def in_calls(calls: Iterable[tuple[str, Mapping[str, object]]]) -> list[Message]:
-    """`calls` is (name, arguments), oldest first. A draft that is then sent counts once."""
+
+def in_calls(calls: Iterable[Call], *, recorded: bool = False) -> list[Message]:
+    """`calls` are oldest first. A draft that is then sent counts once.
+
+    `recorded` asks for the letters given to tools that neither send nor hold drafts, as a CRM's.
+    """
     found: list[Traits] = []
     for name, arguments in calls:
-        for message in _in_call(spaced(name), arguments):
+        tool = _tool(name, arguments)
+        for message in _in_call(tool, arguments) if _only_records(tool) == recorded else ():
             _add(found, Traits(message), _continues_a_thread(message, arguments))
     return [traits.message for traits in found]
 
 
-def tracked_in(calls: Iterable[tuple[str, Mapping[str, object]]]) -> list[Message]:
+def tracked_in(calls: Iterable[Call]) -> list[Message]:
     """What the agent gave to our own `track` tool, which made an entry of it."""
     tracking = (given for name, given in calls if _is_ours(name) and words(name)[-1] == "track")
     return [message for arguments in tracking for message in in_value(arguments)]
@@ -76,12 +88,26 @@ def _in_call(tool: str, arguments: Mapping[str, object]) -> list[Message]:
     if _FOR_CODE.found_in(tool) or _READS.opens(action) or (_READS.found_in(action) and not acts):
         return []
     found = _in_raw_mail(arguments) or in_value({k: _unpacked(v) for k, v in arguments.items()})
-    if not _OUTWARD.found_in(tool):  # Of a tool that is not known, only letters count.
-        found = [message for message in found if message.is_letter or _SENDS.found_in(action)]
+    if _only_records(tool):
+        marks = (text for name, text in fields_of(arguments) if len(text) < 20)
+        letters = [] if any(map(_INCOMING.found_in, marks)) else found
+        return [one._replace(place=Place.TOOL) for one in letters if one.is_letter]
     is_kept = "draft" in words(action) and "send" not in words(action)
     is_sent = not is_kept and (_SENDS.found_in(action) or _OUTWARD.found_in(action))
     place = Place.SENT if is_sent else Place.TOOL
     return [message._replace(place=place, channel=channel_in(tool)) for message in found]
+
+
+def _tool(name: str, arguments: Mapping[str, object]) -> str:
+    real = (given for key in _NAMES_A_TOOL if isinstance(given := arguments.get(key), str))
+    return spaced(" ".join([name, *(given[:100] for given in real)]))
+
+
+def _only_records(tool: str) -> bool:
+    if _ANY_REQUEST.opens(tool):
+        return True
+    is_for_mail = _OUTWARD.found_in(tool) and not _RECORDS.found_in(tool)
+    return not (is_for_mail or _SENDS.found_in(tool.rpartition("__")[2]))
 
 
 def _is_ours(tool: str) -> bool:

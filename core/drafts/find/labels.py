@@ -7,6 +7,7 @@ from operator import or_
 from core.drafts import vocabulary
 from core.drafts.likeness import Traits
 from core.drafts.model import Message
+from core.drafts.people import people_at_firms
 from core.drafts.words import Terms, capitalised, spelled, words
 
 _ASIDE = re.compile(r"[:：(（|,/·→]|\s[—–-]\s|[—–]")
@@ -15,6 +16,7 @@ _QUANTITIES = reduce(or_, vocabulary.COUNTS, vocabulary.SEVERAL)
 _LABEL_WORDS = (
     _KINDS | vocabulary.OPTION | vocabulary.DAYS | vocabulary.LABEL_FILLERS | vocabulary.TITLES
 )
+_STEP = Terms("send draft")
 _REACH = 3  # Words between a number and what it counts.
 
 
@@ -24,8 +26,11 @@ class Wanted:
     def __init__(self, request: str) -> None:
         self.request = request[-2000:]
         self.names = capitalised(self.request)
-        self.wants_messages = _KINDS.found_in(self.request)
+        self.wants_messages = _KINDS.found_in(self.request) or vocabulary.SEQUENCE.found_in(
+            self.request
+        )
         self.wants_addressed = (vocabulary.LETTERS | vocabulary.OFFERS).found_in(self.request)
+        self.wants_offer = vocabulary.OFFERS.found_in(self.request)
         self.wants_thread = vocabulary.THREAD.found_in(self.request)
         self.wants_sequence = (vocabulary.SEQUENCE | vocabulary.FOLLOW_UP).found_in(self.request)
         self.wants_options = offers_options(self.request)
@@ -39,14 +44,17 @@ class Wanted:
             return self.wants_messages and rest[0] in self.names and len(rest) <= 3 and is_title
         if vocabulary.OPTION.found_in(head) or (names_a_kind(head) and is_numbered(head)):
             return True
-        return self.wants_messages and (names_a_kind(head) or vocabulary.DAYS.found_in(head))
+        is_a_step = vocabulary.DAYS.found_in(head) or (is_numbered(head) and _STEP.found_in(head))
+        return self.wants_messages and (names_a_kind(head) or (is_a_step and not self.wants_offer))
 
     def name_in(self, label: str) -> str:
-        """The first name that the label shares with the request. A post has no recipient."""
+        """The first name that the label shares with the request. A firm stands for its person."""
         if vocabulary.POSTS.found_in(label) or not self.wants_addressed:
             return ""
         rest = set(_LABEL_WORDS.without(label)) & self.names
-        return next((word for word in spelled(label) if set(words(word)) & rest), "")
+        name = next((word for word in words(label) if word in rest), "")
+        as_asked = (word for word in spelled(self.request) if words(word) == [name])
+        return people_at_firms(self.request).get(name) or next(as_asked, "")
 
     def asks_for(self, count: int) -> bool:
         """As "write three posts" does for 3."""
@@ -59,10 +67,16 @@ class Wanted:
 def labelled(message: Message, label: str, wanted: Wanted) -> Message:
     """Its heading may say whom it is for and where it goes."""
     return message._replace(
-        label=label or message.label,
+        label=message.label if _says_more(message.label, label, wanted) else label or message.label,
         name=message.name or ("" if message.address else wanted.name_in(label)),
         channel=message.channel or channel_in(label),
     )
+
+
+def _says_more(inner: str, outer: str, wanted: Wanted) -> bool:
+    """As "Day 3" does under "Follow-ups", and "Option A" does not under "Post 1"."""
+    is_an_option = vocabulary.OPTION.found_in(inner) or vocabulary.MANNER.found_in(inner)
+    return bool(inner) and not (is_an_option and wanted.is_label(outer))
 
 
 def channel_in(text: str) -> str:

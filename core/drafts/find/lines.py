@@ -9,11 +9,13 @@ from typing import NamedTuple
 from core.classifier.cues import is_sign_off, is_subject_line
 from core.drafts import vocabulary
 from core.drafts.people import greets, is_salutation
+from core.drafts.words import Terms
 
 _QUOTE = re.compile(r"\s*(?:> ?)+")
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,3}[.)])\s+")
 _BOLD = re.compile(r"(?:\*\*|__)(?P<label>[^*]{1,120}?)(?:\*\*|__)(?P<rest>.*)")
 _FIELD = re.compile(r"(?P<name>[^:：]{1,24}?) ?[:：]\s*(?P<value>.*)")
+_ASIDE = re.compile(r"\*\*[^*]{1,40}(?:[:：]\*\*|\*\*[:：])|[*_][^*_ ].*[*_]$")
 _HASHTAG = re.compile(r"(?:^|\s)#[^\W\d]")
 _RULE_MARKS = "-=_*─━—–⸻~ "
 _STOPS = tuple(".!?。！？")
@@ -57,6 +59,20 @@ class Line(NamedTuple):
         return self.raw[:1].isdigit() and bool(_BULLET.match(self.raw))
 
     @property
+    def is_listed(self) -> bool:
+        """In a list or a table."""
+        return bool(_BULLET.match(self.raw)) or self.raw.lstrip().startswith("|")
+
+    @property
+    def is_in_quotes(self) -> bool:
+        return self.raw.startswith(tuple('"“«「')) and self.raw.rstrip().endswith(tuple('"”»」'))
+
+    @property
+    def is_aside(self) -> bool:
+        """Marked as a remark on a draft: `**Goal:** a reply`, or all in italics."""
+        return self.kind is Role.TEXT and bool(_ASIDE.match(self.raw))
+
+    @property
     def has_hashtags(self) -> bool:
         return bool(_HASHTAG.search(self.raw))
 
@@ -77,6 +93,28 @@ def read_lines(text: str) -> list[Line]:
         fenced ^= line.kind is Role.FENCE
         lines.append(line._replace(fenced=fenced and line.kind is not Role.FENCE))
     return list(_with_formulas(lines))
+
+
+def with_parts_joined(lines: list[Line]) -> list[Line]:
+    """A letter whose subject and body have labels of their own, as one that has none."""
+    joined: list[Line] = []
+    subject_at, is_among_fields = None, False
+    for line in lines:
+        name, value = line.field if line.field[0] else (line.plain, "")
+        is_a_label = line.kind is Role.HEADING or (line.kind is Role.TEXT and name != line.plain)
+        is_body = is_a_label and _names(vocabulary.BODY, name)
+        if is_among_fields and is_a_label:
+            continue  # As "Segment: new users" is, right below "Body: …".
+        if is_a_label and _names_the_subject(name):
+            subject_at = len(joined)
+        elif subject_at is not None and (is_body or line.kind is Role.GREETING):
+            joined[subject_at:], subject_at = _as_subject(joined[subject_at:]), None
+        elif line.kind is Role.SIGN_OFF or is_subject_line(line.plain):
+            subject_at = None
+        is_among_fields = line.is_said and (is_among_fields or (is_body and bool(value)))
+        if value or not is_body:
+            joined.append(_as_line(value, line) if is_body else line)
+    return joined
 
 
 def read_line(raw: str) -> Line:
@@ -117,6 +155,33 @@ def paragraphs(lines: Sequence[Line]) -> list[list[Line]]:
     return [paragraph for paragraph in found if paragraph]
 
 
+def _as_line(raw: str, old: Line) -> Line:
+    return read_line(raw)._replace(quoted=old.quoted, fenced=old.fenced, number=old.number)
+
+
+def _names(terms: Terms, label: str) -> bool:
+    return terms.opens(label) and not terms.without(label)
+
+
+def _names_the_subject(name: str) -> bool:
+    """As "Subject line options" and "Subject B" do."""
+    return is_subject_line(f"{name.partition(' ')[0]}:") and len(name.split()) <= 4
+
+
+def _as_subject(lines: list[Line]) -> list[Line]:
+    """The first that is offered, unless these lines turn out to be something else."""
+    heading, *rest = lines
+    subject = heading.field[1] or next((line.plain for line in rest if line.is_said), "")
+    if not subject or any(line.kind is Role.RULE or _outranks(line, heading) for line in rest):
+        return lines
+    return [_as_line(f"Subject: {subject}", heading), _as_line("", heading)]
+
+
+def _outranks(line: Line, heading: Line) -> bool:
+    is_higher = not heading.style.startswith("#") or len(line.style) < len(heading.style)
+    return line.style.startswith("#") and is_higher
+
+
 def _kind(raw: str, plain: str) -> Role:
     if raw.startswith(("```", "~~~")) and raw.count("```") < 2:
         return Role.FENCE
@@ -131,6 +196,8 @@ def _kind(raw: str, plain: str) -> Role:
 
 def _is_field(plain: str, name: str, value: str) -> bool:
     if is_subject_line(plain):
+        return bool(value)
+    if _names(vocabulary.PREVIEW, name):
         return bool(value)
     is_known = not (vocabulary.TO_FIELDS.without(name) and vocabulary.OTHER_FIELDS.without(name))
     return is_known and name != "A" and bool(value) and (len(value) <= _SHORT or "@" in value)

@@ -28,7 +28,8 @@ _TO = Terms("""
 _NOT_TO = Terms(
     "from sender cc bcc reply_to replyto company file attachment* template campaign list"
 )
-_SUBJECT = Terms("subject title asunto assunto objet betreff тема 主题 件名")
+_OWN = Terms("user account owner mailbox my")  # With an address, these say who is sending.
+_SUBJECT = Terms("subject s title asunto assunto objet betreff тема 主题 件名")
 _NOT_BODY = Terms("id ids type url format attachment* subject title summary description path")
 _HTML = re.compile(r"</(p|div|html|body|td|li)>|<br\s*/?>", re.IGNORECASE)
 _SHORTEST_CELL = 40  # Characters. A column of shorter texts holds remarks, not messages.
@@ -113,16 +114,20 @@ def as_text(body: str) -> str:
 
 def _recipients(fields: Sequence[Field]) -> list[str]:
     """A handle or a number is a name like any other: two that differ are two people."""
-    found = [
-        (name, text)
-        for name, text in fields
-        if _TO.found_in(name) and not _NOT_TO.found_in(name) and not _SUBJECT.found_in(name)
-    ]
+    found = [(name, text) for name, text in fields if _names_a_recipient(name, text)]
     short = [(name, text) for name, text in found if "@" in text or len(text.split()) <= 4]
     explicit = [
         text for name, text in short if {"to", "recipient", "recipients"} & set(words(name))
     ]
     return explicit or [text for _, text in short]
+
+
+def _names_a_recipient(name: str, text: str) -> bool:
+    is_an_address = bool(addressed(text)[1]) and " " not in text
+    if name == ".args":  # Of a shell command, which gives them no names.
+        return is_an_address
+    is_own = is_an_address and _OWN.found_in(name)
+    return _TO.found_in(name) and not (is_own or _NOT_TO.found_in(name) or _SUBJECT.found_in(name))
 
 
 def _names_a_body(name: str) -> bool:

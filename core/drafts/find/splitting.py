@@ -1,15 +1,30 @@
 """The messages in one text: a reply, a file, or what a subagent said."""
 
 import re
-from collections import Counter
+from bisect import bisect
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 
 from core.drafts import vocabulary
 from core.drafts.find.grouping import grouped
 from core.drafts.find.labels import Wanted, labelled, names_a_kind, offers_options
-from core.drafts.find.letters import as_message, draft_in, letter_starts, signer
-from core.drafts.find.lines import Line, Role, paragraphs, read_lines, run_in_label
+from core.drafts.find.letters import (
+    as_message,
+    draft_in,
+    is_notes,
+    letter_in,
+    letter_starts,
+    signature_in,
+    signer,
+)
+from core.drafts.find.lines import (
+    Line,
+    Role,
+    paragraphs,
+    read_lines,
+    run_in_label,
+    with_parts_joined,
+)
 from core.drafts.find.prediction import take_predictions, with_predictions
 from core.drafts.find.records import in_rows
 from core.drafts.model import Message
@@ -17,20 +32,22 @@ from core.drafts.people import addressed, names_of
 from core.drafts.words import words
 
 _SHORTEST_BODY = 20  # Characters. What is shorter under a heading is a remark.
-_DEEPEST = 3  # Headings within headings: the person, the channel, the option.
+_STEPS = vocabulary.LETTERS | vocabulary.DAYS
+_DEEPEST = 5  # Headings within headings, such as the person, the channel and the option.
 
 
 def split(text: str, wanted: Wanted) -> list[Message]:
-    """At least one, unless it is blank. A message that is alone keeps all of the text."""
+    """At least one, unless it is blank."""
     text, predictions = take_predictions(text)
-    lines = _with_labels_apart(read_lines(text), wanted)
+    lines = _with_labels_apart(with_parts_joined(read_lines(text)), wanted)
     if not any(line.is_said for line in lines):
         return []
-    found = _in_tables(lines) or _in_lines(lines, wanted, _DEEPEST)
+    found = _in_tables(lines) or _in_section(lines, wanted, _DEEPEST) or _unlabelled(lines, wanted)
+    if wanted.wants_offer and _are_sections_of_one(found, text):
+        found = []
     if len(found) <= 1:
-        alone = found[0] if found else as_message(_without_talk(lines))
-        found = [alone._replace(text=text)]
-    return with_predictions(found, predictions)
+        found = [_alone(text, lines, next(iter(found), None), wanted)]
+    return with_predictions(list(accumulate(found, _for_the_same)), predictions)
 
 
 def message_in(output: str, recipient: str | None = None) -> Message:
@@ -40,33 +57,98 @@ def message_in(output: str, recipient: str | None = None) -> Message:
     return message._replace(name=name or message.name, address=address or message.address)
 
 
-def _in_lines(lines: list[Line], wanted: Wanted, depth: int) -> list[Message]:
-    """Nothing if neither letters, labels nor a row of posts set a message apart."""
-    labels = _labels(lines, wanted) if depth else []
-    if not labels:
-        return _letters(lines, wanted) or _unlabelled(lines, wanted)
-    has_letters = bool(letter_starts(lines))
-    sections = [[letter] for letter in _letters(lines[: labels[0]], wanted)]
-    for start, end in pairwise([*labels, len(lines)]):
-        heading, under = lines[start], _under(lines[start], lines[start + 1 : end])
-        found = _in_lines(under, wanted, depth - 1)
-        if not found and (names_a_kind(heading.plain) or not has_letters):
-            found = [one for one in [as_message(_without_talk(under))] if _is_a_message(one)]
+def _for_the_same(before: Message, message: Message) -> Message:
+    """A line or two under "Day 3" or "Email 2" greets nobody, and is for the person above."""
+    is_a_step = _STEPS.found_in(message.label) and not vocabulary.POSTS.found_in(message.label)
+    is_bare = not (message.recipient or message.is_greeted)
+    return message.like(before) if is_a_step and is_bare else message
+
+
+def _are_sections_of_one(found: list[Message], text: str) -> bool:
+    """As "Quote" and "Proposal" may be, among the other headings of an offer."""
+    is_most_left = 2 * sum(len(message.text) for message in found) < len(text)
+    return is_most_left and not any(message.is_letter for message in found)
+
+
+def _alone(text: str, lines: list[Line], found: Message | None, wanted: Wanted) -> Message:
+    """An offer is a whole document, also beside its cover letter. So is advice, with its talk."""
+    is_an_offer = wanted.wants_offer or bool(found and vocabulary.OFFERS.found_in(found.label))
+    if found and not is_an_offer and (found.is_letter or names_a_kind(found.label)):
+        return found
+    if found and found.is_letter and not any(line.style.startswith("#") for line in lines):
+        return found
+    own = draft_in(lines, is_headed=False, is_document=is_an_offer)
+    message = as_message(own)
+    is_bounded = own and (wanted.wants_messages or own[-1].has_hashtags)
+    parts = found if found and found.is_letter else message
+    return parts._replace(text=message.text if is_bounded else text)
+
+
+def _in_section(lines: list[Line], wanted: Wanted, depth: int) -> list[Message]:
+    """Down the outline, to each letter and to the text under each heading that names a message."""
+    headings = _headings(lines, wanted) if depth else []
+    if not headings:
+        return _letters(lines, wanted)
+    sections = [[letter] for letter in _letters(lines[: headings[0]], wanted)]
+    for start, end in pairwise([*headings, len(lines)]):
+        heading, under = lines[start], lines[start + 1 : end]
+        found = (
+            []
+            if is_notes(heading) and not letter_starts(under)
+            else _under(heading, under, wanted, depth)
+        )
         sections.append([labelled(one, heading.plain, wanted) for one in found])
-    return grouped(sections, wanted, _introduces_options(lines[: labels[0]]))
+    return grouped(sections, wanted, _introduces_options(lines[: headings[0]]))
 
 
-def _labels(lines: list[Line], wanted: Wanted) -> list[int]:
-    """The first kind of heading of which several, and at least half, name messages."""
-    headings = {i: line for i, line in enumerate(lines) if _may_be_heading(lines, i)}
-    labels = [index for index, line in headings.items() if wanted.is_label(line.plain)]
-    labels = [index for index in labels if not _is_within_a_letter(lines, index)]
-    styles = Counter(line.style for line in headings.values())
-    for style in dict.fromkeys(lines[index].style for index in labels):
-        alike = [index for index in labels if lines[index].style == style]
-        if len(alike) > 1 and (not style.startswith("#") or 2 * len(alike) >= styles[style]):
-            return alike
-    return []
+def _under(heading: Line, lines: list[Line], wanted: Wanted, depth: int) -> list[Message]:
+    is_label = wanted.is_label(heading.plain)
+    is_an_offer = is_label and vocabulary.OFFERS.found_in(heading.plain)
+    found = _in_section(lines, wanted, 0 if is_an_offer else depth - 1)
+    if found or not is_label:
+        return found
+    own = draft_in(lines, is_headed=True, is_document=is_an_offer or wanted.wants_offer)
+    is_a_plan = all(line.is_listed and not line.is_item for line in own if line.is_said)
+    message = as_message(own)
+    return _unlabelled(lines, wanted) or (
+        [message] if _is_a_message(message) and not is_a_plan else []
+    )
+
+
+def _headings(lines: list[Line], wanted: Wanted) -> list[int]:
+    """Those of the highest rank. A plain line is one only if it names a message."""
+    found = [
+        index
+        for index, line in enumerate(lines)
+        if _may_be_heading(lines, index) and (line.style or wanted.is_label(line.plain))
+    ]
+    found = _outside_letters(lines, found, wanted)
+    top = min((_rank(lines[index]) for index in found), default=0)
+    return [index for index in found if _rank(lines[index]) == top]
+
+
+def _rank(heading: Line) -> int:
+    return len(heading.style) if heading.style.startswith("#") else 7 if heading.style else 8
+
+
+def _outside_letters(lines: list[Line], headings: list[int], wanted: Wanted) -> list[int]:
+    """A letter has its own headings up to its signature, as a quote has its options.
+
+    One that is not signed ends at a heading like the one above it, or that names something else.
+    """
+    starts = letter_starts(lines)
+    outside = headings[: bisect(headings, starts[0])] if starts else headings
+    styles = {lines[index].style for index in outside}
+    for start, end in pairwise([*starts, len(lines)]):
+        signed = start + (signature_in(lines[start:end]) or 0)
+        within = headings[bisect(headings, signed) : bisect(headings, end)]
+        for place, index in enumerate(within):
+            line = lines[index]
+            if signed > start or line.style in styles or wanted.is_label(line.plain):
+                outside = outside + within[place:]
+                styles.add(line.style)
+                break
+    return outside
 
 
 def _may_be_heading(lines: list[Line], index: int) -> bool:
@@ -78,34 +160,15 @@ def _may_be_heading(lines: list[Line], index: int) -> bool:
     return line.kind is Role.HEADING or (opens and line.is_short and is_marked)
 
 
-def _is_within_a_letter(lines: list[Line], index: int) -> bool:
-    """As the options of a quote are: between a greeting and its sign-off."""
-    marks = (Role.GREETING, Role.SIGN_OFF, Role.FIELD)
-    before = next((lines[i].kind for i in range(index, -1, -1) if lines[i].kind in marks), None)
-    after = next((lines[i].kind for i in range(index, len(lines)) if lines[i].kind in marks), None)
-    return (before, after) == (Role.GREETING, Role.SIGN_OFF)
-
-
-def _under(heading: Line, lines: list[Line]) -> list[Line]:
-    """Up to another heading of its rank, such as "Notes"."""
-    said = False
-    for index, line in enumerate(lines):
-        is_peer = line.kind is Role.HEADING and line.style == heading.style and not line.fenced
-        if said and is_peer and line.style.startswith("#") and not letter_starts(lines[index:]):
-            return lines[:index]
-        said |= line.kind is Role.TEXT
-    return lines
-
-
 def _letters(lines: list[Line], wanted: Wanted) -> list[Message]:
     starts = letter_starts(lines)
     headed = [_heading_above(lines, start) for start in starts]
     letters, rest = [], [lines[: headed[0]]] if starts else []
     for start, above, end in zip(starts, headed, [*headed[1:], len(lines)], strict=False):
         label = " ".join(line.plain for line in lines[above:start] if line.is_said)
-        own = draft_in(lines[start:end])
+        own = letter_in(lines[start:end])
         letters.append(labelled(as_message(own), label, wanted))
-        rest.append(lines[start + len(own) : end])
+        rest.append(lines[lines.index(own[-1], start) + 1 : end])
     letters = _without_incoming([letter for letter in letters if letter.body], wanted)
     introduction = lines[: starts[0]] if starts else []
     sections = [[letter] for letter in letters]
@@ -115,7 +178,9 @@ def _letters(lines: list[Line], wanted: Wanted) -> list[Message]:
 def _tagged_posts(gaps: Sequence[list[Line]]) -> list[Message]:
     """Between letters, only its hashtags tell a post from the agent's talk."""
     tagged = [gap for gap in gaps if any(line.is_hashtags for line in gap)]
-    return list(filter(_is_a_message, (as_message(_without_talk(gap)) for gap in tagged)))
+    return list(
+        filter(_is_a_message, (as_message(draft_in(gap, is_headed=True)) for gap in tagged))
+    )
 
 
 def _heading_above(lines: list[Line], start: int) -> int:
@@ -156,7 +221,7 @@ def _unlabelled(lines: list[Line], wanted: Wanted) -> list[Message]:
             blocks = tagged if not wanted.asks_for(len(blocks)) else blocks
         elif len(blocks) < 2 or not wanted.asks_for(len(blocks)):
             continue
-        posts = [as_message(_without_talk(block)) for block in blocks]
+        posts = [as_message(draft_in(block, is_headed=True)) for block in blocks]
         if all(map(_is_a_message, posts)):
             sections = [[post] for post in posts]
             return grouped(sections, wanted, _introduces_options(lines[: posts[0].line]))
@@ -183,17 +248,6 @@ def _set_off(lines: list[Line]) -> list[list[Line]]:
     return [list(run) for is_set_off, run in runs if is_set_off]
 
 
-def _without_talk(lines: list[Line]) -> list[Line]:
-    """The draft in lines that have no letter's form: without the lead-in and the closing offer."""
-    inner = [line for block in _set_off(lines) for line in block]
-    if 3 * _size(inner) > _size(lines):
-        return inner
-    first, *others = paragraphs(lines) or [[]]
-    if others and len(first) == 1 and first[0].plain.endswith((":", "：")):
-        first = others[0]
-    return draft_in(lines[lines.index(first[0]) :]) if first else []
-
-
 def _is_talk(said: list[list[Line]]) -> bool:
     if len(said) != 1:
         return not said
@@ -206,21 +260,20 @@ def _is_a_message(message: Message) -> bool:
     return len(message.body.encode()) >= _SHORTEST_BODY
 
 
-def _size(lines: Sequence[Line]) -> int:
-    return sum(len(line.plain) for line in lines)
-
-
 def _introduces_options(lines: Sequence[Line]) -> bool:
     return offers_options(" ".join(line.plain for line in lines[:6])[:600])
 
 
 def _with_labels_apart(lines: list[Line], wanted: Wanted) -> list[Line]:
-    """A list may give each message on the line of its label. Beside a letter, that is a note."""
+    """A list may give each message on the line of its label. Beside a letter, it may be a note."""
     has_letters = bool(letter_starts(lines))
     apart: list[Line] = []
     for line in lines:
         label, rest = run_in_label(line) or (line, line)
-        is_post = rest is not line and not has_letters and wanted.is_label(label.plain)
+        may_be_one = rest.is_in_quotes or not has_letters or not line.is_listed
+        is_post = (
+            rest is not line and may_be_one and wanted.is_label(label.plain) and not is_notes(label)
+        )
         is_letter = rest is not line and rest.kind in (Role.GREETING, Role.FIELD)
         apart += [label, rest] if is_post or is_letter else [line]
     return apart

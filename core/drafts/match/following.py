@@ -6,7 +6,8 @@ from core.drafts import vocabulary
 from core.drafts.find.labels import Wanted, are_headed_apart, number_in
 from core.drafts.likeness import Traits
 from core.drafts.match.intent import Intent
-from core.drafts.model import Draft, Earlier
+from core.drafts.model import Draft, Earlier, Message
+from core.drafts.people import people_at_firms
 from core.drafts.words import words
 from core.surfaces import Surface
 
@@ -19,7 +20,7 @@ def with_follow_ups(
     """A step that greets nobody is for the person of the step before it."""
     placed: list[Draft] = []
     traits: list[Traits] = []
-    for draft in drafts:
+    for draft in _with_their_person(drafts, intent):
         new = Traits(draft.message)
         step_of = None if _is_public(draft) else _step_before(new, placed, traits, wanted)
         message = draft.message if step_of is None else draft.message.like(placed[step_of].message)
@@ -36,13 +37,27 @@ def with_follow_ups(
     return placed
 
 
+def _with_their_person(drafts: Sequence[Draft], intent: Intent) -> Sequence[Draft]:
+    """If the prompt names one person and no draft does, they are all for that person."""
+    people = list(people_at_firms(intent.prompt).values())
+    if len(people) != 1 or any(draft.message.recipient for draft in drafts):
+        return drafts
+    named = Message("", "", name=people[0])
+    return [
+        draft._replace(message=draft.message.like(named))
+        if draft.assessment.surface in (Surface.OUTREACH, Surface.PROPOSAL)
+        else draft
+        for draft in drafts
+    ]
+
+
 def _is_public(draft: Draft) -> bool:
     return draft.assessment.surface is Surface.POST and not draft.message.is_letter
 
 
 def _asks_for_a_follow_up(wanted: Wanted, intent: Intent, at_hand: Sequence[Earlier]) -> bool:
     """In so many words, before the agent's questions, or by "the same for Lee" after one."""
-    if intent.follows_up:
+    if intent.follows_up or intent.writes_again:
         return True
     if not at_hand:
         return Intent(wanted.request).follows_up

@@ -27,10 +27,14 @@ class Intent:
         self.asks_a_question = prompt.rstrip().endswith(("?", "？"))
         prompt = _QUOTATION.sub(" ", prompt)  # What someone else said asks for nothing.
         self.follows_up = vocabulary.FOLLOW_UP.found_in(prompt)
+        self.only_records = vocabulary.RECORD.opens(prompt) and not vocabulary.AFRESH.found_in(
+            prompt
+        )
         self.translates = vocabulary.LANGUAGES.found_in(prompt)
         sets_a_tone = vocabulary.TONE.found_in(prompt)
         says_little_else = len(self.topic) <= _FEW_TERMS
         self.rewords = vocabulary.REWORD.found_in(prompt) or (sets_a_tone and says_little_else)
+        self.writes_again = vocabulary.AGAIN.found_in(prompt) and not self.rewords
         self.edits = self.rewords or sets_a_tone or vocabulary.EDIT.found_in(prompt)
         self.wants_subjects = vocabulary.SUBJECT_LINES.found_in(prompt)
         is_a_variant = _VARIANTS.found_in(prompt) or self.wants_subjects

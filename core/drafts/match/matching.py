@@ -51,7 +51,7 @@ def match(
 
 def _is_rewording(pair: Pair) -> bool:
     same_person = _is_same_person(pair)
-    if same_person is False:
+    if same_person is False or _chases_afresh(pair):
         return False
     may_differ = same_person is None and pair.new.person.is_spelled_unlike(pair.old.person)
     if pair.new.has_the_words_of(pair.old) and not may_differ:
@@ -103,6 +103,17 @@ def _is_same_person(pair: Pair) -> bool | None:
     restyled = pair.intent.rewords or pair.intent.translates
     is_brought_up = bool(new.names & pair.intent.words)  # As in "Mr Keller too, more formal".
     return None if restyled and pair.in_step and not is_brought_up else False
+
+
+def _chases_afresh(pair: Pair) -> bool:
+    """Follow-ups all sound alike, so the one for a namesake may even have the same words."""
+    new, intent = pair.new, pair.intent
+    is_asked_for = (intent.follows_up or intent.writes_again) and not (
+        intent.edits or intent.translates
+    )
+    return (
+        is_asked_for and new.message.place is Place.SHOWN and bool(new.person.names & intent.words)
+    )
 
 
 def _is_the_same_going_out(pair: Pair) -> bool:

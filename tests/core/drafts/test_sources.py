@@ -22,6 +22,9 @@ PLAIN = {"to": ADDRESS, "subject": SUBJECT, "body": BODY}
 CALLS = {
     "mcp__gmail__send_email": PLAIN | {"to": [ADDRESS], "cc": ["boss@us.example"]},
     "mcp__gmail__create_draft": {"recipient_email": ADDRESS, "subject": SUBJECT, "htmlBody": HTML},
+    "mcp__workspace__draft_gmail": {"user_google_email": "robin@us.example", "email": ADDRESS}
+    | {"subject": SUBJECT, "body": BODY},
+    "mail": {"s": SUBJECT, "args": [ADDRESS], "stdin": BODY},
     "resend.send-email": {"from": "robin@us.example", **PLAIN, "html": HTML},
     "mcp__ms365__sendMail": {
         "message": {
@@ -36,7 +39,7 @@ CALLS = {
     },
     "gmail_users_messages_send": {"raw": base64.urlsafe_b64encode(MIME.encode()).decode()},
     "mcp__gateway__execute": {"tool": "GMAIL_SEND", "arguments": json.dumps(PLAIN)},
-    "mcp__crm__zustellen": {"an": ADDRESS, "betreff": SUBJECT, "p1": BODY},
+    "mcp__mailer__zustellen": {"an": ADDRESS, "betreff": SUBJECT, "p1": BODY},
 }
 
 
@@ -75,7 +78,7 @@ def test_a_call_may_send_several():
     ],
 )
 def test_no_shape_of_call_merges_two_letters(arguments):
-    assert [one.text for one in in_calls([("mcp__outbox__queue", arguments)])] == [MARTA, OMAR]
+    assert [one.text for one in in_calls([("mcp__mail__queue", arguments)])] == [MARTA, OMAR]
 
 
 def test_one_text_for_two_addresses_in_two_calls_is_two_messages():

@@ -104,7 +104,6 @@ ONE_MESSAGE = {
     "options": f"**Option A**\n\n{MARTA}\n\n**Option B**\n\n{BRIEF}",
     "manners": f"### Formal\n{MARTA}\n\n### Casual\n{BRIEF}".replace("Marta", "[Name]"),
     "before and after": f"Before:\n\n{quoted(MARTA)}\n\nAfter:\n\n{quoted(BRIEF)}",
-    "subjects": f"Subject lines:\n1. A bigger depot\n2. Fewer errors\n3. Tuesday?\n\n{MARTA}",
     "subjects in a row": f"Subject: A bigger depot\nSubject: Tuesday?\n{MARTA}",
     "a thread": "**1/3** We rebuilt our scanner from nothing.\n\n**2/3** It now reads torn labels"
     " in the dark.\n\n**3/3** Order a trial unit this week.",
@@ -118,17 +117,54 @@ ONE_MESSAGE = {
     "prices in a letter": mail(
         "Marta", "**Quote 1**\nBuy for $9,000.\n\n**Quote 2**\nRent at $400."
     ),
-    "what it answers": "She wrote:\n\n> Hi Robin,\n>\n> What would forty cost?\n>\n> Best,"
-    f"\n> Marta\n\nMy answer:\n\n{MARTA}",
-    "its history": f"{NUDGE}\n\nOn Monday, Robin wrote:\n{quoted(MARTA)}",
-    "notes": f"{MARTA}\n\nNotes:\n- **Marta:** I took her to run the depot.\n- **Coho:** The move"
-    " is from their own blog.",
 }
 
 
 @pytest.mark.parametrize("case", ONE_MESSAGE)
-def test_one_message_keeps_the_whole_reply(case):
-    assert [message.text for message in messages(ONE_MESSAGE[case])] == [ONE_MESSAGE[case]]
+def test_what_is_one_message_loses_none_of_its_words(case):
+    [message] = messages(ONE_MESSAGE[case])
+    said = [line.strip("> ") for line in ONE_MESSAGE[case].splitlines() if line.endswith(".")]
+    assert all(line in message.text for line in said)
+
+
+AROUND_ONE = {
+    "subjects to pick from": f"Subject lines:\n1. A bigger depot\n2. Tuesday?\n\n{MARTA}",
+    "what it answers": "She wrote:\n\n> Hi Robin,\n>\n> What would forty cost?\n>\n> Best,"
+    f"\n> Marta\n\nMy answer:\n\n{MARTA}",
+    "its history": f"{MARTA}\n\nOn Monday, Robin wrote:\n{quoted(BRIEF)}",
+    "notes": f"{MARTA}\n\nNotes:\n- **Marta:** I took her to run the depot.",
+    "a plan": f"## Research\nCoho is moving.\n\n## Email\n{MARTA}\n\n## Follow-up\n- Ring her.",
+    "a remark": f"Here it is.\n\n{MARTA}\n\nI left the price out.",
+    "its parts": "### Subject line\n- Fewer picking errors\n- Tuesday?\n\n### Purpose\nA call."
+    f"\n\n### Body\n{MARTA.partition(chr(10) * 2)[2]}\n\n### Segment\nDepots that are moving.",
+}
+
+
+@pytest.mark.parametrize("case", AROUND_ONE)
+def test_a_letter_is_kept_without_what_stands_around_it(case):
+    assert [message.text for message in messages(AROUND_ONE[case])] == [MARTA]
+
+
+@pytest.mark.parametrize(
+    "draft",
+    [
+        f"{MARTA}\n\nwww.beacon.example\n\nPS: The first month is free.",
+        "Hi Marta,\n\nOur offer is below.\n\n## Scope\nForty scanners.\n\n## Price\n$9,000.",
+        "Hi Marta,\n\nCould we talk on Tuesday?\n\n**Price:** $9,000 for forty scanners",
+        "# Quote\n\nForty scanners.\n\n---\n\n## Total\n$9,000.\n\n## Notes\nWithout tax.",
+        f"{MARTA}\n\n---\n\n# Our terms\n\nForty scanners cost $9,000, with training.",
+    ],
+)
+def test_a_drafts_own_sections_are_not_taken_for_talk(draft):
+    reply = f"Here it is:\n\n{draft}\n\nWant me to shorten it?"
+    assert [message.text for message in messages(reply, "Write Marta a quote.")] == [draft]
+
+
+def test_advice_is_kept_whole():
+    reply = (
+        "Two things matter:\n\n> Raise the price by a fifth this spring.\n\nNotes:\n- Go slowly."
+    )
+    assert [message.text for message in messages(reply, "Should I raise my price?")] == [reply]
 
 
 def test_options_for_each_of_two_people_are_two_messages():
@@ -217,7 +253,7 @@ def test_a_prediction_leaves_the_draft(line, probability):
     ],
 )
 def test_what_is_malformed_or_part_of_the_text_is_no_prediction(reply):
-    assert [(one.text, one.prediction) for one in messages(reply)] == [(reply, None)]
+    assert [one.prediction for one in messages(reply)] == [None]
 
 
 @pytest.mark.parametrize(

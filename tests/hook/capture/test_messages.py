@@ -8,6 +8,7 @@ from datetime import timedelta
 
 import pytest
 
+from core.drafts import memory
 from core.drafts.model import MAX_DRAFTS
 from core.entries import queries
 from core.entries.history import Act
@@ -59,6 +60,14 @@ FRIDAY = OMAR.replace("Tuesday", "Friday")
 PARTING = mail("Marta", "Understood, and good luck with the rollout.", "Good luck")
 RECAP = mail("Marta", "As promised, here is the login for your trial.", "Your trial")
 COHO_INVOICE = INVOICE.replace("Our invoice 114", "Invoice 114 to Coho")
+
+HERS = "Hi Robin,\n\nForty scanners at that price is fine. Send me the order.\n\nBest,\nMarta"
+TRIAL = f"curl -X POST localhost:8000/send-email -d '{json.dumps({'body': MARTA})}'"
+
+
+def in_crm(text):
+    return {"calls": [("mcp__hubspot__create_email", {"properties": {"hs_email_text": text}})]}
+
 
 # Each entry as its text, its number of drafts and its skills.
 CONVERSATIONS = {
@@ -159,7 +168,7 @@ CONVERSATIONS = {
     ),
     "yes to a follow-up": (
         [(ASK, f"{MARTA}\n\nShall I draft a follow-up?"), ("Yes, please.", BRIEF)],
-        [(f"{MARTA}\n\nShall I draft a follow-up?", 1, ""), (BRIEF, 1, "")],
+        [(MARTA, 1, ""), (BRIEF, 1, "")],
     ),
     "yes to a rewrite": (
         [FIRST, ("Any good?", "The opening is weak. Want me to rewrite it?"), ("yes", ANGLE)],
@@ -261,6 +270,26 @@ CONVERSATIONS = {
         [FIRST, ("Trim it.", BRIEF, {"skill": "nudge"})],
         [(BRIEF, 2, "pitch nudge")],
     ),
+    "logged in a CRM": (
+        [FIRST, ("Log the email in HubSpot.", "Logged.", {"skill": "deploy"} | in_crm(MARTA))],
+        [(MARTA, 1, "pitch")],
+    ),
+    "her answer is logged": (
+        [
+            ("Put her answer on the deal.", "Done.", in_crm(HERS)),
+            ("Log her email in our notes.", "Done.", {"files": {"crm/coho.md": HERS}}),
+            ("Draft a reply email, and log hers.", BRIEF, in_crm(HERS)),
+        ],
+        [(BRIEF, 1, "")],
+    ),
+    "written straight into a CRM": (
+        [(ASK, "It is on her record.", in_crm(MARTA))],
+        [(MARTA, 1, "")],
+    ),
+    "a programmer tries a mailer": (
+        [(CODING_REQUEST, CODING_REPLY, {"calls": [("Bash", {"command": TRIAL})]})],
+        [],
+    ),
     "a skill under study": (
         [
             ("Improve my pitch skill.", f"This one won:\n\n{MARTA}", {"skill": "improve-skill"}),
@@ -274,19 +303,6 @@ CONVERSATIONS = {
         [(OMAR, 1, "")],
     ),
 }
-
-
-@pytest.fixture
-def play(agent, project, clock):
-    for name in ("pitch", "launch", "nudge", "deploy", "improve-skill"):
-        write_skill(project, name, f"How to {name}.")
-
-    def play(*turns, by=agent):
-        for request, reply, *options in turns:
-            clock.advance(minutes=1)
-            by.finish(clock.now, request, reply, **(options[0] if options else {}))
-
-    return play
 
 
 def label(app, entry, outcome="positive"):
@@ -471,15 +487,55 @@ def test_entries_are_their_machines_owners(play, app, open_app):
     assert [entry.owner for entry in queries.every(app)] == [7]
 
 
-def test_a_parcel_of_the_first_version_is_delivered(play, synced, home):
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_turn_that_an_earlier_release_spooled_is_delivered(play, synced, home, version):
     play(FIRST)
     [file] = home.spool.iterdir()
-    parcel = json.loads(file.read_bytes())
-    [entry], [credit] = parcel.pop("entries"), parcel.pop("credits")
-    first = {"version": 1, "entry": entry, "skills": [credit["skill"]]}
-    file.write_text(json.dumps(parcel | first))
+    spooled = json.loads(file.read_bytes())
+    [entry], [credit] = spooled.pop("entries"), spooled["credits"]
+    draft = {"id": [entry["key"], 0], "entry": entry, "rewords": None, "follows": None}
+    old = {"drafts": [draft]} if version == 2 else {"entry": entry, "skills": [credit["skill"]]}
+    file.write_text(json.dumps(spooled | old | {"version": version}))
 
     assert [(one.output, one.drafts, one.skills) for one in synced()] == [(MARTA, 1, ("pitch",))]
+
+
+def test_a_request_is_kept_only_once_it_has_given_a_draft(play, synced, home):
+    play((ASK, QUESTION, PITCH), ("She runs the depot, and has done for years.", "And the day?"))
+    kept = b"".join(file.read_bytes() for file in home.path.rglob("*") if file.is_file())
+    assert b"Marta" not in kept
+    assert b"runs the depot" not in kept
+
+    play(("Any Tuesday in March would suit me best.", MARTA))
+
+    [entry] = synced()
+    assert (entry.request.partition("\n")[0], entry.skills) == (ASK, ("pitch",))
+
+
+def test_only_what_the_person_asked_to_change_is_a_drafts_request(play, synced, asked_of):
+    sent = {"calls": [("mcp__mail__send", {"to": "marta@coho.example", "body": BRIEF})]}
+    play(FIRST, ("shorter", BRIEF), ("Send it.", "Sent.", sent))
+
+    assert asked_of(*synced()) == [ASK, "shorter", ""]
+
+
+def test_what_is_erased_leaves_the_sessions_memory(play, home):
+    play((ASK_ALL, ALL))
+    [marta] = (one.id for one in memory.remembered(home) if one.message.name == "Marta")
+
+    memory.erase(home, [marta])
+
+    [file] = home.sessions.iterdir()
+    assert ("Marta" in file.read_text(), "Omar" in file.read_text()) == (False, True)
+
+
+@pytest.mark.parametrize("asked", ["for Marta at Coho", "for Marta (Coho)", "to Marta of Coho"])
+def test_a_file_named_for_a_firm_is_for_its_person(play, synced, project, asked):
+    play((f"Write a quote {asked}.", "Saved.", {"files": {"coho.md": QUOTE}}))
+
+    [entry] = synced()
+
+    assert (entry.recipient, entry.extra["saved_to"]) == ("Marta", str(project / "coho.md"))
 
 
 def test_a_sessions_memory_is_private_survives_damage_and_expires(play, synced, home):
