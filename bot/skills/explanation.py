@@ -24,7 +24,7 @@ from bot.screens.screen import (
     screen,
     section,
 )
-from bot.skills import naming, standing, trail
+from bot.skills import details, naming, standing
 from bot.skills.buttons import BackToAnswer, Changes, Explain, Versions, Written
 from core.app import App
 from core.decisions.cases import SkillStatus
@@ -72,7 +72,7 @@ def explain(request: Request) -> Reply:
 
 def open_explanation(request: Request, button: Explain) -> Reply:
     if button.page is not None:
-        return Reply(edit=trail.page_of(request, button.artifact, button.page))
+        return Reply(edit=details.page_of(request, button.artifact, button.page))
     found = _explained(request, button.artifact)
     has_chart = is_worth_drawing(found.status.lineage)
     chart = partial(chart_of_versions, found.status) if has_chart else None

@@ -29,8 +29,7 @@ from core.errors import OutcomeError
 from core.reports import ranking
 from core.reports.ranking import Ranking
 from core.scoring.context import capability_words
-from core.scoring.formulas import DEFAULT_HALF_LIFE_DAYS
-from core.scoring.score import THIN_EVIDENCE, Ordering, Score, figure
+from core.scoring.score import DEFAULT_HALF_LIFE_DAYS, THIN_EVIDENCE, Ordering, Score, figure
 
 _PAGE_LENGTH = 8
 _MOST_UNRANKED = 3

@@ -11,7 +11,7 @@ from core.decisions.model import Action
 from core.decisions.rules import Case
 from core.scoring.comparison import Advice, Verdict
 from core.scoring.score import figure
-from core.skills.model import MAX_NAME, Artifact, Checkout, Kind
+from core.skills.model import MAX_NAME, Artifact, Checkout
 from core.text import ELLIPSIS, counted
 from core.versions import wording
 from core.versions.caveats import Caveats
@@ -152,14 +152,6 @@ def ready(status: SkillStatus) -> tuple[str, Key] | None:
         return None
     key = Key(f"⚖️ Reconcile: {proposal(status)}", Preview(artifact=status.artifact.id), "primary")
     return f"Ready to {proposal(status)}", key
-
-
-def advice(artifact: Artifact, lineage: Lineage) -> str | None:
-    """The request is code, which a tap copies."""
-    if not lineage.needs_an_edit or artifact.kind not in {Kind.SKILL, Kind.INSTRUCTIONS}:
-        return None
-    request = f"Use improve-skill on {escape(artifact.name)}"
-    return f"💡 For a better edit, ask your agent:\n<code>{request}</code>"
 
 
 def ways_on(status: SkillStatus) -> list[Row]:

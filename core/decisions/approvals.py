@@ -23,7 +23,7 @@ class ShownPlan(NamedTuple):
     seal: str
 
 
-class Followup(NamedTuple):
+class Awaited(NamedTuple):
     preview: ShownPlan
     batch: str
     owed: int = 1  # How many clones had yet to do their part when the message was last written.
@@ -34,18 +34,18 @@ def watch(app: App, message: ShownPlan, shown: Sequence[Receipt]) -> None:
     batch = next((receipt.record.batch for receipt in shown if _owed(app, [receipt])), "")
     owed = _owed(app, [receipt for receipt in shown if receipt.record.batch == batch])
     with app.ledger.write() as db:
-        _store(db, _watched(db), Followup(message, batch, owed))
+        _store(db, _watched(db), Awaited(message, batch, owed))
 
 
-def finished(app: App) -> list[tuple[Followup, list[Receipt]]]:
+def finished(app: App) -> list[tuple[Awaited, list[Receipt]]]:
     """The messages that are out of date, because some clone has done its part."""
     with app.ledger.read() as db:
         watched = _watched(db)
-    batches = ((followup, reconcile.receipts(app, followup.batch)) for followup in watched)
+    batches = ((awaited, reconcile.receipts(app, awaited.batch)) for awaited in watched)
     return [
-        (followup._replace(owed=owed), found)
-        for followup, found in batches
-        if (owed := _owed(app, found)) != followup.owed
+        (awaited._replace(owed=owed), found)
+        for awaited, found in batches
+        if (owed := _owed(app, found)) != awaited.owed
     ]
 
 
@@ -54,12 +54,12 @@ def any_awaited(app: App) -> bool:
         return bool(_watched(db))
 
 
-def forget(app: App, followup: Followup) -> None:
+def forget(app: App, awaited: Awaited) -> None:
     """Call this once the message is corrected. It stays watched while any clone still owes."""
     with app.ledger.write() as db:
         watched = _watched(db)
-        if any(other[:2] == followup[:2] for other in watched):
-            _store(db, watched, followup)
+        if any(other[:2] == awaited[:2] for other in watched):
+            _store(db, watched, awaited)
 
 
 def _owed(app: App, found: Sequence[Receipt]) -> int:
@@ -68,13 +68,13 @@ def _owed(app: App, found: Sequence[Receipt]) -> int:
     return waiting + sum(c.execution is Execution.PENDING for r in recent for c in r.clones)
 
 
-def _watched(db: sa.Connection) -> list[Followup]:
+def _watched(db: sa.Connection) -> list[Awaited]:
     stored = state.get(db, state.Name.AWAITED_BATCHES, [])
-    return [Followup(ShownPlan(*preview), *rest) for preview, *rest in stored]
+    return [Awaited(ShownPlan(*preview), *rest) for preview, *rest in stored]
 
 
-def _store(db: sa.Connection, watched: list[Followup], followup: Followup) -> None:
-    others = [other for other in watched if other.preview != followup.preview]
+def _store(db: sa.Connection, watched: list[Awaited], awaited: Awaited) -> None:
+    others = [other for other in watched if other.preview != awaited.preview]
     state.put(
-        db, state.Name.AWAITED_BATCHES, [*others, followup] if followup.owed else others or None
+        db, state.Name.AWAITED_BATCHES, [*others, awaited] if awaited.owed else others or None
     )

@@ -61,7 +61,7 @@ def load(
     lineages = queries.lineages(db, artifacts, sums, limits.confidence)
     holders = catalog.all_checkouts(db)
     return [
-        _Reader(db, now, one, sums[one.id], histories[one.id], lineages[one.id]).case(
+        _CaseReader(db, now, one, sums[one.id], histories[one.id], lineages[one.id]).case(
             holders.get(one.checkout_id or 0), limits
         )
         for one in artifacts
@@ -91,7 +91,7 @@ def judge(
 
 
 @dataclass(frozen=True)
-class _Reader:
+class _CaseReader:
     """Counts one artifact's results. The tallies answer what they can, so most need no query."""
 
     db: sa.Connection

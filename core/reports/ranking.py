@@ -11,9 +11,8 @@ from core.entries.context import latest_context
 from core.errors import OutcomeError
 from core.scoring import tallies
 from core.scoring.context import Context, capability_fingerprint
-from core.scoring.formulas import DEFAULT_HALF_LIFE_DAYS
 from core.scoring.model import SignalKind
-from core.scoring.score import Ordering, Score, in_order
+from core.scoring.score import DEFAULT_HALF_LIFE_DAYS, Ordering, Score, in_order
 from core.skills import catalog
 from core.skills.model import Artifact
 from core.store.tables import artifacts, entries, entry_skills

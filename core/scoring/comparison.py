@@ -1,4 +1,4 @@
-"""Whether one win rate is better than another. Pure, and light enough for every ranking.
+"""Win rates, and whether one is better than another. Pure, and light enough for every ranking.
 
 Two periods differ by the edit, and also by season and audience. So the log odds ratio between them
 is taken as the edit's effect plus a drift, which no number of results can tell apart from it.
@@ -11,10 +11,8 @@ from enum import StrEnum
 from functools import lru_cache
 from itertools import count
 
-from core.scoring.formulas import wilson_lower, wilson_upper
-
-ADVICE_FROM = 0.75
-
+_Z = 1.96
+_ADVICE_FROM = 0.75
 # Variances of the log odds ratio. Few edits move the odds more than fivefold.
 _EFFECT, _DRIFT = 0.8**2, 0.5**2
 _GAP = _EFFECT + _DRIFT
@@ -89,7 +87,7 @@ class Comparison:
 
     @property
     def advice(self) -> Advice | None:
-        lean = _verdict(self.chance, min(ADVICE_FROM, self.confidence))
+        lean = _verdict(self.chance, min(_ADVICE_FROM, self.confidence))
         return {Verdict.BETTER: Advice.KEEP, Verdict.WORSE: Advice.GO_BACK}.get(lean)
 
     @property
@@ -118,6 +116,15 @@ class Comparison:
         return _verdict(chance_better(then, self.baseline), self.confidence) is not Verdict.UNCLEAR
 
 
+def wilson_lower(wins: float, results: float) -> float:
+    """A win rate that the results support with 95% confidence."""
+    return _wilson(wins, results, side=-1) if results > 0 else 0.0
+
+
+def wilson_upper(wins: float, results: float) -> float:
+    return _wilson(wins, results, side=1) if results > 0 else 1.0
+
+
 def percent(share: float) -> str:
     """Only none is 0%, and only all is 100%."""
     if 0 < share <= 0.005:
@@ -132,7 +139,7 @@ def chance_better(new: WinRate, baseline: WinRate) -> float:
     The likelihood is that of the new wins given the table's margins, so it needs no base rate.
     The gap's posterior is summed on a grid that is as fine as it is narrow, outwards from its peak.
     """
-    table = _Table(new, baseline)
+    table = _Margins(new, baseline)
     if table.fewest == table.most:  # No results, no wins or nothing but wins.
         return 0.5
     peak, information = table.posterior_peak()
@@ -147,7 +154,7 @@ def chance_better(new: WinRate, baseline: WinRate) -> float:
     return better / total
 
 
-class _Table:
+class _Margins:
     """All the two-by-two tables with these margins, each named by its number of new wins."""
 
     def __init__(self, new: WinRate, baseline: WinRate) -> None:
@@ -189,6 +196,13 @@ class _Table:
     def _cells(self, k: float) -> tuple[float, float, float, float]:
         rest, others = self._new_results - k, self._all_wins - k
         return k + 0.5, rest + 0.5, others + 0.5, self._spare + k + 0.5
+
+
+def _wilson(wins: float, n: float, side: int) -> float:
+    """The order of operations is Brigade's, so the two agree to the bit."""
+    p = wins / n
+    margin = _Z * math.sqrt((p * (1 - p) + _Z * _Z / (4 * n)) / n)
+    return ((p + _Z * _Z / (2 * n)) + side * margin) / (1 + _Z * _Z / n)
 
 
 def _chance_given(gap: float) -> float:

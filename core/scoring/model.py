@@ -9,7 +9,6 @@ from typing import Any, NamedTuple, TypeVar
 
 from core.scoring.comparison import WinRate
 from core.scoring.context import Context
-from core.scoring.formulas import wilson_lower
 
 _Number = TypeVar("_Number", int, float)
 
@@ -88,10 +87,6 @@ class Counts:
     @property
     def total(self) -> int:
         return self.trials + self.neutral
-
-    @property
-    def score(self) -> float:
-        return wilson_lower(self.helped, self.trials)
 
 
 class Faded(NamedTuple):

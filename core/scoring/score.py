@@ -7,12 +7,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from core.scoring.comparison import WinRate
-from core.scoring.formulas import shrunk_rate, wilson_lower
+from core.scoring.comparison import WinRate, wilson_lower
 from core.scoring.model import Counts, Signal, SignalKind, Tally
 from core.skills.model import Artifact
 
 THIN_EVIDENCE = 5  # Below this many results, 2 of 2 can outrank 10 of 20.
+DEFAULT_HALF_LIFE_DAYS = 45.0
+_POOLED_RESULTS = 4.0  # How many results the pooled rate counts as, beside a capability's own.
 _RANK_WEIGHT = 0.4  # Brigade's `rank_score` is this share of the Wilson score.
 
 
@@ -131,9 +132,10 @@ class Score:
 
     @property
     def capability_score(self) -> float:
-        """Faded too, if the tallies are."""
-        wins, results = _weight(self._current)
-        return shrunk_rate(*_weight(self._here), prior=wins / results if results else 0.0)
+        """The rate under this capability, pulled toward the pooled rate. Faded like the score."""
+        (wins, results), (wins_here, results_here) = _weight(self._current), _weight(self._here)
+        pooled = wins / results if results else 0.0
+        return (wins_here + _POOLED_RESULTS * pooled) / (results_here + _POOLED_RESULTS)
 
     @property
     def rank_score(self) -> float:

@@ -157,15 +157,6 @@ class Lineage:
             if later.baseline and later.baseline.number == version.number
         )
 
-    def without(self, results: Iterable[tuple[str | None, bool]]) -> "Lineage":
-        """As it stood before some results, each a fingerprint and whether it won."""
-        rates = {version.number: version.rate for version in self.versions}
-        for fingerprint, won in results:
-            if version := self.of(fingerprint):
-                rates[version.number] -= WinRate(won, 1)
-        earlier = (replace(version, rate=rates[version.number]) for version in self.versions)
-        return replace(self, versions=tuple(_compared(earlier, self.confidence)))
-
     def _ancestry(self) -> Iterator[Version]:
         version = self.current
         while version:

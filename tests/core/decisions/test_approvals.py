@@ -127,7 +127,7 @@ def test_a_message_is_corrected_as_each_clone_does_its_part(me, open_app, tmp_pa
     approvals.watch(me.app, message, reconcile.apply(me.app, ALL, "test", message.seal)[1])
     assert (approvals.any_awaited(me.app), approvals.finished(me.app)) == (True, [])
     carry_out(away)
-    [(followup, [receipt])] = approvals.finished(me.app)
+    [(awaited, [receipt])] = approvals.finished(me.app)
     assert [clone.execution for clone in receipt.clones] == ["applied", "applied"]
-    approvals.forget(me.app, followup)
+    approvals.forget(me.app, awaited)
     assert not approvals.any_awaited(me.app)

@@ -4,8 +4,8 @@ import pytest
 
 from core.errors import OutcomeError
 from core.reports import ranking
+from core.scoring.comparison import wilson_lower, wilson_upper
 from core.scoring.context import capability_label, shell_context
-from core.scoring.formulas import wilson_lower, wilson_upper
 from core.scoring.model import Counts
 from core.scoring.score import Ordering
 from tests.support.marks import on_both

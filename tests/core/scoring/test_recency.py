@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from core.reports import ranking
 from core.scoring import signals, tallies
-from core.scoring.formulas import wilson_lower
+from core.scoring.comparison import wilson_lower
 from core.scoring.model import Signal, SignalKind
 from core.scoring.score import Ordering
 from core.store import tables

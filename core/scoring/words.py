@@ -1,3 +1,0 @@
-"""Scores and capabilities as people read them. JSON has the exact values."""
-
-from core.scoring.score import figure as figure
