@@ -16,7 +16,9 @@ from core.app import App
 from core.errors import OutcomeError
 from core.harnesses import harnesses_in_use
 from core.home import Home
+from core.lessons import wording
 from core.mail.source import MailboxError
+from core.reports.todos import commonest_lesson
 from core.settings import create_env_file, load_settings, save_setting, variable
 from core.text import counted, one_line
 from core.threads import quiet
@@ -146,6 +148,12 @@ def _first_findings(app: App) -> list[str]:
         ]
         whom = f": {', '.join(names[:_NAMED])}{', …' * bool(names[_NAMED:])}" if names else ""
         lines.append(f"{counted(len(gone_quiet), 'thread')} went quiet{whom}. /quiet lists them.")
+    if found := commonest_lesson(app):
+        name = found.artifact.name
+        lines.append(f"A first lesson, for {name}: {wording.lesson(found.lesson, found.entries)}")
+        lines.append(
+            f"To act on it, run `outcome skill install` and tell your agent: {wording.prompt(name)}"
+        )
     return ["", *lines] if lines else []
 
 

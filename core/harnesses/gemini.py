@@ -180,7 +180,9 @@ def _call_steps(call: Row) -> Iterator[Step]:
         # The tool creates a file if there is nothing to replace, and never replaces only some.
         yield Replaced(path, old, new, everywhere=True) if old else WrittenFile(path, new)
     elif tool == "run_shell_command":
-        failed = re.search(r"(?m)^Exit Code: [1-9]", "".join(_outputs(objects_in(call, "result"))))
+        failed = re.search(
+            r"\nExit Code: [1-9]", "\n".join(["", *_outputs(objects_in(call, "result"))])
+        )
         script, folder = text_in(arguments, "command"), text_in(arguments, "dir_path")
         yield from deeds_of(script, folder, succeeded=not failed)
     elif tool == _SKILL_TOOL:
@@ -207,7 +209,7 @@ def _skills_in(parts: list[Row]) -> Iterator[LoadedSkill]:
 
 def _outputs(parts: list[Row], tool: str | None = None) -> Iterator[str]:
     for answer in (object_in(part, "functionResponse") for part in parts):
-        if tool in (None, answer.get("name")):
+        if answer and tool in (None, answer.get("name")):
             yield text_in(object_in(answer, "response"), "output")
 
 

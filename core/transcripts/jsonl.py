@@ -6,8 +6,9 @@ import math
 import os
 import re
 import stat
+import sys
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -28,11 +29,26 @@ def rows_backwards(path: Path, *, abridge: bool = False, holding: bytes = b"") -
     pasted image: then it comes without the middle of that string. Iterating raises OSError if the
     path is not a readable, regular file.
     """
+    parse = _quick_parser() if "pydantic_core" in sys.modules else parse_object
     with open_regular(path) as file:
         for lines in _lines_backwards(file, abridge):
             for line in reversed(lines):
-                if holding in line and (row := parse_object(line)) is not None:
+                if holding in line and (row := parse(line)) is not None:
                     yield row
+
+
+def _quick_parser() -> Callable[[bytes], Row | None]:
+    """It takes a third of the time, but a hook's worker would not win back its import."""
+    from pydantic_core import from_json
+
+    def parse(line: bytes) -> Row | None:
+        try:
+            value = from_json(line)
+        except ValueError:  # It is stricter, as about half an emoji.
+            return parse_object(line)
+        return value if isinstance(value, dict) else None
+
+    return parse
 
 
 def first_rows(path: Path) -> Iterator[Row]:

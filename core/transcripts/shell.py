@@ -101,7 +101,7 @@ def _as_call(command: _Command) -> ToolCall | None:
 
 def skills_read_by(script: str, folder: str, output: str) -> Iterator[Opened | Studied]:
     """For a harness whose model loads a skill by printing its file."""
-    if re.search(r"\boutcome\S? (?:brief|diff|explain)\b", script):
+    if "outcome" in script and re.search(r"\boutcome\S? (?:brief|diff|explain)\b", script):
         yield Studied()
     commands = _commands(script, folder) if _SKILL_FILE in script else []
     for command in commands:

@@ -7,7 +7,7 @@ from core.transcripts.steps import LoadedSkill
 from core.transcripts.turn import STUDYING_SKILL
 from hook.reading.work import Stretch
 
-_MOST_FOLLOWED = 3  # Whoever reads more at once is looking through the shelf.
+_MOST_FOLLOWED = 3  # Whoever reads more at once is only looking through them.
 
 # Stems in English, Spanish, Portuguese, French, German, Russian, Chinese and Japanese.
 _A_SKILL = r"skill\b|habilidad|compétence|навык|скилл|技能|スキル"

@@ -5,7 +5,17 @@ from datetime import timedelta
 
 from cli.demo.fake_telegram import FakeTelegram
 from core.app import App, utc_now
-from tests.agents.drafts import ASK, DRAFT, SHORTER, WARMER, as_fields, email
+from tests.agents.drafts import (
+    ASK,
+    ASK_LEE,
+    DRAFT,
+    NUDGE,
+    SHORTER,
+    TO_LEE,
+    WARMER,
+    as_fields,
+    email,
+)
 from tests.agents.rig import SKILL, only, rows
 from tests.support.command import OUTCOME
 from tests.support.phone import Phone, keys
@@ -49,12 +59,41 @@ def test_a_draft_revised_twice_and_sent_is_one_card_whose_tap_scores_its_skill(a
 
 def test_the_agent_can_ask_our_mcp_server(agent):
     agent.add_skill()
-    agent.add_server("outcome", "outcome", "mcp")  # As docs/improving.md says.
+    agent.env["OUTCOME_HOME"] = str(agent.home / "elsewhere")  # Codex hands a server none such.
+    agent.outcome("mcp", "install", "--harness", agent.name)
     agent.outcome("add", "A quote for the harbour pilots", "--skill", SKILL)
 
     agent.turn("What did we offer?", *agent.use("outcome", "find", query="harbour"), "A quote.")
 
     assert agent.was_sent("A quote for the harbour pilots")
+    assert "has the server in" in agent.doctor()
+
+
+def test_a_follow_up_from_a_later_session_joins_its_thread(agent):
+    agent.add_skill()
+    agent.turn(ASK, agent.load(), DRAFT)
+    agent.turn("Dana at Acme has not answered. Write a follow-up email.", NUDGE)
+
+    assert [entry["thread"] for entry in agent.entries()] == [1, 1]
+    agent.outcome("label", "2", "positive")
+    [row] = agent.outcome("rank")["ranking"]
+    assert (row["artifact_id"], row["helped"]) == (SKILL, 1)
+
+
+def test_a_backfill_finds_what_came_before_the_hook_and_no_more(agent):
+    agent.add_skill()
+    agent.outcome("hook", "uninstall", "--harness", agent.name)
+    agent.turn(ASK, agent.load(), DRAFT)
+    agent.turn("make it shorter", SHORTER, resume=True)
+    agent.install_hook()
+    agent.turn(ASK_LEE, agent.load(), TO_LEE)
+    assert len(agent.entries()) == 1
+
+    added = agent.outcome("backfill", "--apply")
+
+    found = sorted((one["output"], one["drafts"], one["skills"]) for one in agent.entries())
+    assert found == [(SHORTER, 2, [SKILL]), (TO_LEE, 1, [SKILL])]
+    assert (added["entries"], any(added["skipped"].values())) == (1, False)
 
 
 def mail_merge(agent, names, news, wins):

@@ -17,7 +17,7 @@ def test_a_moved_configuration_holds_the_hook_and_the_users_skills(agent):
 
 
 @only("codex", "gemini")
-def test_the_shared_shelf_is_read(agent):
+def test_the_shared_skill_folder_is_read(agent):
     agent.add_skill(agent.project / ".agents/skills")
     agent.turn(ASK, agent.load(), DRAFT)
     assert agent.credits() == [[SKILL]]
@@ -83,3 +83,41 @@ def test_checks_in_the_sandbox_count_and_a_scripts_receipt_does_not(agent):
     [row] = agent.outcome("rank")["ranking"]
     assert agent.was_sent("when the turn ends")
     assert (row["helped"], row["hurt"]) == (1, 1)
+
+
+@only("codex")
+def test_the_brief_can_be_read_in_the_sandbox_and_the_ledger_cannot_be_written(agent):
+    agent.add_skill()
+    agent.add_config("[sandbox_workspace_write]", "exclude_slash_tmp = true")
+    agent.outcome("add", "A quote for the harbour pilots", "--skill", SKILL, "--at", "2020-01-01")
+    agent.outcome("label", "1", "positive")
+    outcome = agent.root / "bin/outcome"
+    brief, add = agent.shell(f"{outcome} brief {SKILL}"), agent.shell(f"{outcome} add Another")
+
+    agent.turn("How is the skill doing?", brief, add, "It has won once.")
+
+    assert agent.was_sent("harbour pilots")
+    assert agent.was_sent("read-only")
+    assert len(agent.entries()) == 1
+
+
+def test_a_projects_hook_fires_in_the_subfolder_where_it_was_installed(agent):
+    agent.outcome("hook", "uninstall", "--harness", agent.name)
+    agent.project /= "sales"
+    agent.project.mkdir()
+    agent.install_hook("--project")
+
+    agent.turn(ASK, DRAFT)
+
+    assert len(agent.entries()) == 1
+
+
+@only("gemini")
+def test_settings_with_a_comment(agent):
+    agent.outcome("hook", "uninstall", "--harness", agent.name)
+    agent.settings.write_text(agent.settings.read_text().replace("{\n", "{\n  // Mine\n", 1))
+    agent.install_hook()
+
+    agent.turn(ASK, DRAFT)
+
+    assert (len(agent.entries()), "// Mine" in agent.settings.read_text()) == (1, True)

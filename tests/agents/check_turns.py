@@ -1,11 +1,12 @@
 """What each agent's turns leave in the ledger."""
 
+import shlex
 import shutil
 
 import pytest
 
-from tests.agents.drafts import ASK, ASK_LEE, DRAFT, TO_LEE, TO_PRIYA, as_fields
-from tests.agents.rig import SKILL, only, rows
+from tests.agents.drafts import ASK, ASK_LEE, DRAFT, SHORTER, TO_LEE, TO_PRIYA, as_fields
+from tests.agents.rig import SKILL, only, put, rows
 
 
 @pytest.fixture(autouse=True)
@@ -102,3 +103,54 @@ def test_the_agent_is_asked_for_a_prediction_and_gives_one(agent):
     assert agent.was_sent("keep it out of anything that you send")
     assert (entry["request"], entry["output"]) == (ASK, DRAFT)
     assert (entry["prediction"], entry["probability"]) == ("Dana books a call", 0.35)
+
+
+def test_work_with_no_skill_is_credited_to_the_instructions_that_the_model_had(agent):
+    name = agent.harness.instruction_file
+    put(agent.config / name, "Answer in English.\n")
+    put(agent.project / name, "Emails open with our news.\n")
+    edit = agent.shell(f"echo 'Emails open with a question about their week.' > {name}")
+
+    agent.turn(ASK, edit, DRAFT)
+    agent.turn(ASK_LEE, TO_LEE)
+
+    assert [entry["instructions"] for entry in agent.entries()] == [f"{name}:outreach"] * 2
+    diff = agent.must("outcome", "diff", f"{name}:outreach")
+    assert "-Emails open with our news." in diff
+    assert "English" not in diff
+
+
+@only("claude")
+def test_a_command_file_is_a_skill(agent):
+    put(agent.project / ".claude/commands/pitch.md", "Write a brief email. $ARGUMENTS\n")
+
+    agent.turn(f"/pitch {ASK}", DRAFT)
+    agent.turn(ASK_LEE, agent.load("pitch"), TO_LEE)
+
+    assert agent.credits() == [["pitch"]] * 2
+    agent.outcome("label", "1", "positive")
+    assert agent.outcome("explain", "pitch")["trail"]
+
+
+def test_an_email_that_is_sent_from_the_shell(agent):
+    put(agent.root / "bin/gws", "#!/bin/sh\n").chmod(0o755)
+    fields = as_fields(DRAFT)
+    options = " ".join(f"--{name} {shlex.quote(value)}" for name, value in fields.items())
+
+    agent.turn(f"{ASK} Send it.", agent.load(), agent.shell(f"gws gmail +send {options}"), "Sent.")
+
+    [entry] = agent.entries()
+    assert (fields["body"] in entry["output"], entry["skills"]) == (True, [SKILL])
+
+
+@only("claude", "codex")  # Gemini CLI has no forks.
+def test_a_rewording_in_a_fork_is_the_same_entry(agent):
+    agent.turn(ASK, agent.load(), DRAFT)
+    agent.entries()
+    agent.model.main[:] = [SHORTER]
+
+    agent.must(*agent.fork("make it shorter"))
+
+    agent.entries()
+    agent.outcome("backfill", "--apply")
+    assert drafts(agent) == [(SHORTER, [SKILL])]

@@ -41,6 +41,9 @@ class Claude(Agent):
     def command(self, prompt, resume):
         return [self.program, *(["-p", prompt] if prompt else []), *["--continue"] * resume]
 
+    def fork(self, prompt):
+        return [*self.command(prompt, resume=True), "--fork-session"]
+
     def named(self, name=SKILL):
         return f"/{name}"
 

@@ -90,6 +90,9 @@ class Codex(Agent):
             self.trust_hooks()
         return [self.program, "exec", *["resume", "--last"] * resume, prompt]
 
+    def fork(self, prompt):
+        return [self.program, "exec", "fork", self.stops()[-1]["payload"]["session_id"], prompt]
+
     def named(self, name=SKILL):
         return f"${name}"
 

@@ -22,3 +22,7 @@ SHORTER = email(news="We cut picking errors.")
 WARMER = email(news="Congratulations on the new warehouse! We would love to help.")
 TO_LEE = email("Lee", "Globex ships 900 orders a day.")
 TO_PRIYA = email("Priya", "We met at the trade fair.")
+NUDGE = (
+    "Subject: Re: Pilot call\n\nHi Dana,\n\nA quick nudge on my note of last week. Shall I send you"
+    " our checklist?\n\nBest regards,\nSam"
+)

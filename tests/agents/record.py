@@ -12,7 +12,7 @@ from pathlib import Path
 
 from tests.agents.rig import rows
 
-RECORDED = Path(__file__).parents[1] / "hook" / "readers" / "recorded"
+RECORDED = Path(__file__).parents[1] / "hook" / "reading" / "recorded"
 CHECKS = (
     "a_working_day-*",
     "a_skill_is_credited_each_time-gemini",

@@ -113,8 +113,8 @@ class Agent:
         hooks[self.harness.setup.event].append({"hooks": [{"type": "command", "command": command}]})
         self.edit_settings(hooks=hooks)
 
-    def add_skill(self, shelf=None, text="Be brief. TEXT-A"):
-        file = (shelf or self.project / self.harness.skill_folders[0]) / SKILL / "SKILL.md"
+    def add_skill(self, folder=None, text="Be brief. TEXT-A"):
+        file = (folder or self.project / self.harness.skill_folders[0]) / SKILL / "SKILL.md"
         self.skill = put(file, f"---\nname: {SKILL}\ndescription: Write emails.\n---\n{text}\n")
 
     def add_mail(self):

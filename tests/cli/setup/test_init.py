@@ -1,12 +1,15 @@
 import io
 import logging
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from cli.demo.fake_telegram import FakeTelegram, Fault
 from cli.demo.fake_telegram.loopback import HttpResponse, LoopbackServer
 from core.harnesses import harness_keys
-from tests.support.agent import installed_command
+from tests.agents.drafts import email
+from tests.support.agent import Agent, installed_command
+from tests.support.files import write_skill
 
 
 @pytest.fixture(autouse=True)
@@ -103,11 +106,50 @@ def test_a_terminal_is_asked_about_each_agent_in_use(init, telegram, home):
     for folder in (".claude", ".gemini"):
         (home.user / folder).mkdir()
 
-    done = init(f"{telegram.token}\nn\n\n", stream=Terminal)
+    done = init(f"{telegram.token}\nn\n\nn\nn\n", stream=Terminal)
 
     assert "BotFather" in done.out
     installed = [name for name in harness_keys() if installed_command(name, home.user)]
     assert installed == ["gemini"]
+
+
+@pytest.fixture
+def last_month(home, project):
+    """Three emails that had to be shortened, and no reply to any."""
+    write_skill(project, "pitch")
+    for days, name in enumerate(["Dana", "Lee", "Omar"], 10):
+        agent, then = Agent(home, project), datetime.now(UTC) - timedelta(days=days)
+        ask = f"Draft an email to {name} asking for a call about our pilot."
+        agent.turn(ask, email(name), skill="pitch", asked_at=then)
+        agent.turn("make it shorter", email(name, "We cut picking errors."), asked_at=then)
+
+
+def test_a_terminal_is_led_to_last_months_drafts_and_the_mailbox(
+    init, outcome, telegram, last_month, tmp_path
+):
+    (mbox := tmp_path / "mbox").write_text("From a Mon Jan  1 00:00:00 2024\nSubject: Hi\n\nHi\n")
+    answers = [telegram.token, "n", "y", "y", "y", tmp_path / "no-such-mbox", "y", mbox]
+
+    done = init("".join(f"{answer}\n" for answer in answers), stream=Terminal)
+
+    assert (done.code, "Nothing was saved" in done.err) == (0, True)
+    assert "3 threads went quiet: Dana, Lee, Omar" in done.out
+    assert "shorter" in done.out
+    assert outcome("status", "--json").json["mailbox"]["read_at"]
+
+
+@pytest.mark.parametrize("answers", ["n\nn\nn\n", "n\ny\nn\nn\n"])
+def test_each_offer_can_be_declined(init, outcome, telegram, last_month, answers):
+    done = init(f"{telegram.token}\n{answers}", stream=Terminal)
+
+    assert (done.code, outcome("list", "--json").json) == (0, [])
+    assert all(f"outcome {later}" in done.out for later in ("hook", "backfill", "mail connect"))
+
+
+@pytest.mark.parametrize(("flags", "entries"), [((), 0), (("--backfill",), 3)])
+def test_a_script_is_asked_nothing(init, outcome, telegram, last_month, flags, entries):
+    assert init(telegram.token, *flags).code == 0
+    assert len(outcome("list", "--json").json) == entries
 
 
 def test_a_chosen_settings_file_is_created_and_reaches_the_hook(init, telegram, home, monkeypatch):
