@@ -8,7 +8,7 @@ from bot.buttons import Button
 from bot.finding.buttons import Batch, Find, Pending, Place, Track, Voided
 from bot.refusals import CANCEL
 from bot.review.buttons import Note, Open, StartReview
-from bot.review.summary import mark_old_key
+from bot.review.rounds import mark_old_key
 from bot.screens import words
 from bot.screens.screen import (
     Key,

@@ -30,8 +30,9 @@ def test_a_ledger_in_use_has_no_dead_end(app, phone, project):
     answers.answer(app, answers.Answer(add(app).id, Act.VOID, "never_sent"), "someone")
     crawl = Crawl(phone.start_bot())
     crawl.say("Ask Dana or Lee.")  # Taps that come first would answer or erase what these need.
-    crawl.say("/find #11")
-    crawl.tap(phone.last, "positive")
+    for words, button in (("#11", "positive"), ("priya", "more")):
+        crawl.say(f"/find {words}")
+        crawl.tap(phone.last, button)
 
     for kind in TAPS:  # Buttons for things that are long gone.
         numbers = ["999"] * sum(field.is_required() for field in kind.model_fields.values())
