@@ -85,7 +85,7 @@ def team(app, outcome, open_app, monkeypatch, tmp_path, clock):
     for number, days_ago in enumerate((20, 10, 20, 20), 1):
         his = {"project": team.project, "skills": SKILLS, "recipient": "Zoltan"}
         entry = add(bob, f"Quote {number} for Quillfeather", days_ago=days_ago, **his)
-        again = draft(bob, entry.output, summary=entry.summary, days_ago=days_ago)
+        again = draft(bob, f"Hello! {entry.output}", summary=entry.summary, days_ago=days_ago)
         with bob.ledger.write() as db:
             drafts.reword(db, entry.id, replace(again, request="breezier", correction="breezier"))
     answers.note(bob, 1, "He is on a sabbatical", "Bob", "message 1")

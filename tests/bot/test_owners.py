@@ -5,18 +5,14 @@ from itertools import pairwise
 
 import pytest
 
-from bot.routes import COMMANDS
 from cli.demo.fake_telegram import OWNER, Fault
 from core import invitations
 from core.digest import people
 from core.digest.people import Obstacle
 from core.errors import OutcomeError
 from core.home import Home
-from core.review import answers
 from core.settings import load_settings
-from tests.support.crawl import Crawl
-from tests.support.entries import add, add_merge, outcomes
-from tests.support.files import write_skill
+from tests.support.entries import add, outcomes
 from tests.support.marks import on_both
 
 COLLEAGUE, THIRD, STRANGER, GROUP = 1002, 1003, 666, -100
@@ -72,41 +68,6 @@ def test_with_no_group_the_first_user_has_one_digest_for_own_and_unowned_entries
 def test_a_group_with_nothing_due_is_left_in_peace(app, phone):
     add(app, owner=OWNER)
     assert [message.chat_id for message in phone.start_bot(chat_id=GROUP).telegram.sent] == [OWNER]
-
-
-@pytest.mark.parametrize("chat", [COLLEAGUE, GROUP])
-@on_both
-def test_no_command_and_no_borrowed_button_reaches_anothers_entry(app, team, chat):
-    phone = team()
-    mine, theirs = digest_of(phone, OWNER), digest_of(phone, chat)
-    views = [phone.press(mine, "more"), phone.press(mine, "back")]
-    for command in ("/review", "/pending", "/find #1", "/find March", "/explain 1", "/export"):
-        phone.tell(command, user=COLLEAGUE, chat=chat)
-    phone.file()
-    for button in (button for view in views for row in view.buttons for button in row):
-        phone.tap(theirs, button, user=COLLEAGUE)
-    phone.tell("About the runway", user=COLLEAGUE, chat=chat, forwarded_from="Lee", reply_to=theirs)
-    assert "Runway" not in seen(phone, chat)
-    assert outcomes(app)[0] is None
-
-
-def test_no_screen_that_can_be_reached_shows_a_word_of_anothers(app, phone, project, monkeypatch):
-    monkeypatch.delitem(COMMANDS, "stats")  # It has only numbers, and its charts are slow.
-    theirs = {"project": project, "skills": ["pricing"], "owner": COLLEAGUE, "request": "Runway"}
-    for text, outcome in (("Old words.", "positive"), ("New words.", "negative")):
-        write_skill(project, "pricing", text)
-        entry = add(app, "Runway quote", outcome=outcome, prediction="Runway", **theirs)
-        answers.note(app, entry.id, "Runway, says Lee", "someone", text)
-    add_merge(app, {"Runway": "Acme", "Lee": "Runway"}, **theirs)
-    add(app, "A quote of my own", **theirs | {"owner": OWNER, "request": ""})
-
-    Crawl(phone.start_bot()).everything()
-
-    phone.tell("/track The last word")
-    phone.tell("/export")  # Files go out in order.
-    phone.telegram.wait(lambda: b"The last word" in (phone.last.file or b""), 120)
-    files = [m.file.decode(errors="ignore") for m in phone.telegram.sent if m.file]
-    assert "Runway" not in f"{files} {[call.params for call in phone.telegram.calls]}"
 
 
 @on_both

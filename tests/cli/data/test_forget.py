@@ -119,14 +119,14 @@ def test_the_backups_that_hold_them_are_named_and_restoring_one_brings_nothing_b
 
 
 def test_a_name_that_fits_several_people_lists_them_and_erases_nothing(app, write_to, outcome):
-    for firm in ("Acme", "Initech", "Acme"):
+    for firm in ("Contoso", "Initech", "Contoso"):
         write_to("Dana", firm)
     refused = outcome("forget", "--person", "Dana", "--yes")
-    assert (refused.code, "Acme" in refused.err, "Initech" in refused.err) == (1, True, True)
-    assert left(app, ["acme", "initech"]) == ["acme", "initech"]
+    assert (refused.code, "Contoso" in refused.err, "Initech" in refused.err) == (1, True, True)
+    assert left(app, ["contoso", "initech"]) == ["contoso", "initech"]
 
-    outcome("forget", "--person", "Dana at Acme", "--yes")
-    assert left(app, ["acme", "initech"]) == ["initech"]
+    outcome("forget", "--person", "Dana at Contoso", "--yes")
+    assert left(app, ["contoso", "initech"]) == ["initech"]
 
 
 @pytest.mark.parametrize(
