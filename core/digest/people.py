@@ -68,6 +68,15 @@ def remove(app: App, who: str) -> Person:
     return person
 
 
+def count_awaiting_join(app: App) -> int:
+    """This machine's entries that, in a team, are nobody's until someone joins from here."""
+    if app.viewer is None:
+        return 0
+    with app.ledger.read() as db:
+        from_here = entries.c.machine_id == app.home.machine_id
+        return queries.count(db, entries.c.owner.is_(None) & from_here)
+
+
 def count_unclaimed(app: App) -> int:
     with app.ledger.read() as db:
         return queries.count(db, _IS_UNCLAIMED)

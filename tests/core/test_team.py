@@ -6,7 +6,7 @@ import pytest
 from pydantic import SecretStr
 
 from core import backups, invitations
-from core.digest import audience
+from core.digest import audience, people
 from core.entries import queries
 from core.errors import OutcomeError
 from core.home import Home
@@ -38,6 +38,7 @@ def test_it_is_everyones_until_the_ledger_has_an_owner_and_then_its_machines(app
 
     assert seen(at("desk", owner=BOB)) == seen(app, BOB) == seen(app, None) == ["server"]
     assert seen(at("laptop")) == ["server", "laptop"]
+    assert [people.count_awaiting_join(at(name)) for name in ("laptop", "desk")] == [1, 0]
 
 
 @on_both
