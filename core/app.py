@@ -12,8 +12,6 @@ from core.settings import Settings, load_settings
 from core.store.ledger import Ledger, database_url
 from core.team import Viewer
 
-__all__ = ["App", "Author", "Clock", "Viewer", "utc_now"]
-
 Clock = Callable[[], datetime]
 
 

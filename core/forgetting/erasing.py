@@ -58,6 +58,7 @@ def staying_forgotten(db: sa.Connection, now: datetime) -> Iterator[None]:
     )
     if firsts := db.scalars(back.distinct()).all():
         _erase(db, firsts, "restore", now)
+        inbox.erase(db, now)
         traces.owe_wipe(db, TABLES_WITH_WORDS)
 
 

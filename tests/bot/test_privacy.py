@@ -19,10 +19,10 @@ from bot.review.buttons import (
     View,
 )
 from cli.demo.fake_telegram import OWNER, ChatButton
-from core.app import Viewer
 from core.entries import queries
 from core.entries.history import Act
 from core.review import answers, rounds, windows
+from core.team import Viewer
 from tests.support.entries import add, add_merge, outcomes
 from tests.support.marks import on_both
 
