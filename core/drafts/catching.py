@@ -18,6 +18,7 @@ from core.transcripts.turn import Turn
 
 _REWORDS = "rewords an earlier draft"
 _CONTINUES = "follows from an earlier draft"
+_CHASES = "is the follow-up that was asked for"
 _RECALLED_BY_TALK = 20  # Mere talk is compared with this many earlier messages, to stay quick.
 
 
@@ -149,6 +150,11 @@ class _Search:
                 yield Draft(new.message, _like(model, assessment, _CONTINUES), follows=model)
             elif assessment.high and not self._is_a_remark(new.message):
                 yield Draft(new.message, assessment, follows=self._last_of(assessment.surface))
+            elif new.message.is_greeted and self.intent.chases(new):
+                chasing = assessment._replace(
+                    high=True, surface=Surface.OUTREACH, reasons=(_CHASES,)
+                )
+                yield Draft(new.message, chasing, follows=self._last_of(Surface.OUTREACH))
 
     def _with_channel(self, message: Message) -> Message:
         by_form = "email" if message.subject else ""

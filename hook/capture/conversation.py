@@ -69,7 +69,7 @@ def with_offer(memory: Memory, turn: Turn) -> Memory:
 
 def credit_from(prelude: Prelude | None, prompt: str, draft: Draft) -> str:
     """The credit of the turns that led to the draft, packed."""
-    from core.drafts.match.leading import leads_to
+    from core.drafts.match.intent import leads_to
 
     return prelude.credits if prelude and leads_to(prelude.surfaces, prompt, draft) else ""
 
@@ -115,7 +115,7 @@ def as_earlier(draft_id: DraftId, draft: Draft, request: str) -> Earlier:
 
 def _new_prelude(turn: Turn, prelude: Prelude | None, credit: Callable[[str], str]) -> Prelude:
     """An earlier prelude goes on in it, if the two are about the same kind of message."""
-    from core.drafts.match.leading import expected_surfaces
+    from core.drafts.match.intent import expected_surfaces
 
     names = [skill.name for skill in turn.skills]
     asked = turn.reply if _only_loads(turn.prompt) and _asks_back(turn.reply) else turn.prompt

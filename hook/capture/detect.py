@@ -21,6 +21,7 @@ from core.transcripts.turn import Turn
 from hook.capture.conversation import whole_request
 from hook.critic import session_log
 
+_WORTH_A_LOOK = 0.05  # Talk around a short letter may hide it. Coding turns are far below this.
 _GLANCE = 20  # Earlier messages.
 
 
@@ -78,8 +79,10 @@ class Detector:
     def _by_ourselves(self, is_resumed: bool) -> list[Draft]:
         turn, memory = self.turn, self._memory
         is_elsewhere = turn.written or turn.calls or turn.said_before
-        is_high = self._judge(turn.request, turn.reply, Place.SHOWN).high
-        if not (is_high or is_elsewhere or self._may_reword()):
+        whole = self._judge(turn.request, turn.reply, Place.SHOWN)
+        if not (
+            whole.high or whole.probability >= _WORTH_A_LOOK or is_elsewhere or self._may_reword()
+        ):
             return []
         from core.drafts.catching import find_drafts
         from core.drafts.match.intent import Intent

@@ -92,7 +92,7 @@ def read_lines(text: str) -> list[Line]:
         line = read_line(raw)._replace(number=number)
         fenced ^= line.kind is Role.FENCE
         lines.append(line._replace(fenced=fenced and line.kind is not Role.FENCE))
-    return list(_with_formulas(lines))
+    return list(_with_subjects(list(_with_formulas(lines))))
 
 
 def with_parts_joined(lines: list[Line]) -> list[Line]:
@@ -225,6 +225,24 @@ def _with_formulas(lines: list[Line]) -> Iterator[Line]:
             yield line._replace(kind=Role.SIGN_OFF)
         else:
             yield line
+
+
+def _with_subjects(lines: list[Line]) -> Iterator[Line]:
+    """In an unknown language, the subject is the lone `Word: …` right above a greeting."""
+    said = [line for line in lines if line.is_said]
+    subjects = {
+        line.number
+        for before, line, following in zip([None, *said], said, said[1:], strict=False)
+        if following.kind is Role.GREETING
+        and line.kind is Role.TEXT
+        and (before is None or not (before.kind is Role.FIELD or before.is_aside))
+        and line.is_short
+        and line.field[0].isalpha()
+        and line.field[1]
+    }
+    for line in lines:
+        is_one = line.number in subjects
+        yield line._replace(plain=f"Subject: {line.field[1]}", kind=Role.FIELD) if is_one else line
 
 
 def _is_signed(line: Line, following: Line) -> bool:

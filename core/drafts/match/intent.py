@@ -1,16 +1,25 @@
-"""What a prompt says about the messages before it. The texts have the first word."""
+"""What a prompt says about the messages before it, and about those to come."""
 
 import re
+from collections.abc import Collection, Sequence
 
+from core.classifier.cues import asks_for_draft
 from core.drafts import vocabulary
 from core.drafts.find.labels import channel_in
-from core.drafts.likeness import terms_of
+from core.drafts.likeness import Traits, terms_of
+from core.drafts.model import Draft
 from core.drafts.words import words
+from core.surfaces import Surface
 
 _READ_CHARS = 400  # What follows is pasted material, not an instruction.
 _VARIANTS = vocabulary.OPTION | vocabulary.OPTIONS
 _INSTRUCTIONS = vocabulary.REWORD | vocabulary.TONE | vocabulary.EDIT | vocabulary.LANGUAGES
 _QUOTATION = re.compile(r'["“„«「][^"“”„«»「」]{20,}(?:["“”»」]|$)')
+_KINDS = {
+    Surface.OUTREACH: vocabulary.LETTERS,
+    Surface.POST: vocabulary.POSTS,
+    Surface.PROPOSAL: vocabulary.OFFERS,
+}
 _FEW_TERMS = 3  # As many as "could you make this sound casual" has beside its instruction.
 
 
@@ -44,9 +53,29 @@ class Intent:
         moves = self.starts_afresh or self.wants_another or not vocabulary.EDIT.opens(prompt)
         self.channel = channel_in(prompt) if moves else ""
 
+    def chases(self, letter: Traits) -> bool:
+        """It asks for a follow-up, and names this letter's recipient."""
+        return (self.follows_up or self.writes_again) and bool(letter.person.names & self.words)
+
     @classmethod
     def to_correct(cls) -> "Intent":
         """That of another hook, which sent the agent back to the drafts that it just wrote."""
         intent = cls("")
         intent.rewords = intent.edits = True
         return intent
+
+
+def expected_surfaces(prompt: str, skills: Sequence[str]) -> list[Surface]:
+    """What the prompt, or the name of a skill, says is to be written."""
+    said = " ".join([prompt[:_READ_CHARS], *skills])
+    return [surface for surface, terms in _KINDS.items() if terms.found_in(said)]
+
+
+def leads_to(expected: Collection[Surface], prompt: str, draft: Draft) -> bool:
+    """Whether `prompt`, which gave the draft, goes on with that work or turns to other work."""
+    asks_anew = asks_for_draft(prompt) or Intent(prompt).starts_afresh
+    if not expected:
+        return not (asks_anew or draft.rewords or expected_surfaces(prompt, ()))
+    surface = draft.assessment.surface
+    is_a_letter = Surface.OUTREACH in expected and draft.message.is_letter
+    return not asks_anew or surface in expected or is_a_letter or surface not in _KINDS

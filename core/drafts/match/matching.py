@@ -107,13 +107,8 @@ def _is_same_person(pair: Pair) -> bool | None:
 
 def _chases_afresh(pair: Pair) -> bool:
     """Follow-ups all sound alike, so the one for a namesake may even have the same words."""
-    new, intent = pair.new, pair.intent
-    is_asked_for = (intent.follows_up or intent.writes_again) and not (
-        intent.edits or intent.translates
-    )
-    return (
-        is_asked_for and new.message.place is Place.SHOWN and bool(new.person.names & intent.words)
-    )
+    is_an_edit = pair.intent.edits or pair.intent.translates
+    return pair.intent.chases(pair.new) and pair.new.message.place is Place.SHOWN and not is_an_edit
 
 
 def _is_the_same_going_out(pair: Pair) -> bool:
