@@ -160,7 +160,7 @@ FOLLOW_UP = Terms("""
 # With a request for a message, these ask for a follow-up. "Try again" asks for none.
 AGAIN = Terms("""
     again otra_vez de_nuevo de_novo novamente a_nouveau nochmal erneut di_nuovo снова еще_раз 再次
-    再给 再度 もう一度 다시
+    riscrivere_a 再给 再度 もう一度 다시
 """)
 # A request that opens so wants a message put on record, which someone has written already.
 RECORD = Terms("""

@@ -39,7 +39,8 @@ def match(
         for age, (known, old) in enumerate(earlier):
             pair = Pair(new, old, known, intent, is_draft, known.id == steps[index])
             if _is_rewording(pair):
-                scored.append(((_closeness(pair), age), index, known))
+                keeps_its_place = pair.in_step and len(candidates) > 1  # In a batch shown again.
+                scored.append(((_closeness(pair) + keeps_its_place, age), index, known))
     matched: dict[int, Earlier] = {}
     taken = set()
     for _, index, known in sorted(scored, key=itemgetter(0), reverse=True):

@@ -91,7 +91,7 @@ def test_a_weeks_posts_are_no_thread(play, synced):
 
 
 def test_the_same_follow_up_for_a_namesake_is_another_message(play, later, synced):
-    play((ASK, MARTA), ("Marta at Litware too", pitch("Marta", "Litware")))
+    play((ASK, MARTA), (ASK.replace("Coho", "Litware"), pitch("Marta", "Litware")))
     play(*[(f"Follow up with Marta at {firm}.", NUDGE) for firm in ("Coho", "Litware")], by=later)
 
     assert threads(synced()) == [1, 2, 1, 2]
