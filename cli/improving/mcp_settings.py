@@ -79,14 +79,18 @@ def install(harness: Harness, home: Home) -> Path:
     settings, place = _settings_of(harness, home), (harness.setup.servers.table, NAME)
     before = registration(harness, home) or {}
     arguments = before.get("args")
+    others = {k: v for k, v in object_in(before, "env").items() if k != "OUTCOME_ENV_FILE"}
     wanted = {
         "command": _program(),
         "args": arguments if isinstance(arguments, list) and arguments[:1] == ["mcp"] else ["mcp"],
         **{key: before.get(key, value) for key, value in harness.setup.servers.options.items()},
-        "env": _without_places(object_in(before, "env")) | _places(home),
+        "env": others | _places(home),
     }
     for key, value in wanted.items():
         settings.put((*place, key), value)
+    for key, value in harness.setup.servers.settings.items():
+        if settings.get(key) is None:
+            settings.put((key,), value)
     settings.save()
     return settings.path
 
@@ -97,6 +101,9 @@ def uninstall(harness: Harness, home: Home) -> Path | None:
     if settings.get(table, NAME) is not None:
         settings.remove((table, NAME))
         settings.remove_if_empty((table,))
+    for key, value in harness.setup.servers.settings.items():
+        if settings.get(key) == value:
+            settings.remove((key,))
     return settings.path if settings.save() else None
 
 
@@ -144,7 +151,3 @@ def _program() -> str:
 def _places(home: Home) -> dict[str, str]:
     paths = {"OUTCOME_HOME": home.path, "OUTCOME_ENV_FILE": home.chosen_env_file}
     return {name: str(path) for name, path in paths.items() if path}
-
-
-def _without_places(variables: Row) -> Row:
-    return {name: value for name, value in variables.items() if name != "OUTCOME_ENV_FILE"}

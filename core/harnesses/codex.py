@@ -70,6 +70,9 @@ _PREAMBLE_ROWS = 20
 _DAY_SECONDS = 86_400
 # Codex hands a server almost none of the shell's variables, and waits only ten seconds for it.
 _SERVER_OPTIONS = {"env_vars": ["OUTCOME_DATABASE_URL", "OUTCOME_OWNER"], "startup_timeout_sec": 60}
+# A first turn does without a server that takes over a second. To make ours `required` would mend
+# that too, but then Codex would not start once we are uninstalled.
+_SERVER_WAIT = {"mcp_optional_startup_grace_ms": 5_001}  # Odd, so that it is known as ours.
 _LEFT_BEHIND = "left_behind"  # Our own kind of row, for a turn that a later rollout does without.
 _DEFAULT_HOOK = {"async": False, "timeout": 600}
 
@@ -383,7 +386,7 @@ HARNESS = Harness(
         settings_file=".codex/hooks.json",
         event="Stop",
         advice="Open /hooks in Codex and trust the new hook: Codex skips it until you do.",
-        servers=Servers(_config_file, "mcp_servers", _SERVER_OPTIONS),
+        servers=Servers(_config_file, "mcp_servers", _SERVER_OPTIONS, _SERVER_WAIT),
         finds_root=True,
         off_switch=_off_switch,
         plugins=_plugins,

@@ -35,6 +35,7 @@ class Servers(NamedTuple):
     file: Callable[[Path], Path]  # From the user's home folder. It is JSON, or TOML by its suffix.
     table: str = "mcpServers"
     options: Mapping[str, object] = {}  # What ours needs besides its command and variables.
+    settings: Mapping[str, object] = {}  # What it needs at the top of that file, if none is set.
 
 
 class Setup(NamedTuple):
@@ -87,13 +88,6 @@ class Harness(NamedTuple):
     sandbox: Sandbox | None = None
     # It can run whole in a sandbox, hook and all, and then keeps its transcripts in this folder.
     sandboxed_folder: str | None = None
-
-    @property
-    def shelves(self) -> tuple[str, ...]:
-        return self.skill_folders
-
-    def home_shelves(self, user: Path, environ: Mapping[str, str] = os.environ) -> list[Path]:
-        return self.home_skill_folders(user, environ)
 
     @property
     def title(self) -> str:

@@ -16,6 +16,7 @@ from hook.reading import EARLIER_PROMPTS, read_subagents, turn_from
 from hook.reading.walk import Walk, is_note
 
 MAX_HELD_CHARS = 40_000_000  # Of a session's requests, replies and prose. Not of its code.
+_STOPPING_SECONDS = 5
 _HALF_DAY = 43_200  # Subagents are looked for this often, as a harness may file them by day.
 
 _Rows = Iterator[list[Event]]
@@ -38,6 +39,8 @@ def past_turns(
             known = subagents(math.ceil(walk.fired_at / _HALF_DAY) * _HALF_DAY)
             at_work = (path for began, path in known if began <= walk.fired_at)
             read_subagents(agent, at_work, stop, walk)
+        # What a session log says after the turn had ended, the hook would not have seen.
+        walk.next_prompt_at = walk.fired_at + _STOPPING_SECONDS
         turn = turn_from(agent, stop, walk, [], is_past=True)
         turns.append((turn, walk.fired_at))
         if (held := held + _size(turn)) > MAX_HELD_CHARS:

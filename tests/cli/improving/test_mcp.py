@@ -153,6 +153,7 @@ def test_what_is_registered_starts_on_this_ledger_with_no_variables(outcome, hom
     started = StdioServerParameters(command=ours["command"], args=ours["args"], env=env)
     assert ask(started, ("find", {"query": "Northwind"}))[0].structured_content["total"] == 1
     assert "OUTCOME_DATABASE_URL" in ours["env_vars"]
+    assert tomllib.loads(file.read_text())["mcp_optional_startup_grace_ms"] > 1_000
 
 
 @pytest.mark.parametrize(

@@ -113,6 +113,18 @@ def test_it_obeys_the_projects_wishes(outcome, agent, entries, wish):
     assert entries() == []
 
 
+def test_an_outside_classifier_speaks_only_of_its_own_turn(outcome, agent, entries):
+    agent.turn(CODING_REQUEST, CODING_REPLY, asked_at=ago(9))
+    agent.turn(
+        "Which hall should we take?", "The larger one, by the river.", asked_at=(then := ago(8))
+    )
+    agent.log("stake_classified", then + timedelta(seconds=1), stake="high")
+
+    outcome("backfill", "--apply")
+
+    assert entries("output") == [("The larger one, by the river.",)]
+
+
 def test_a_file_that_changed_since_does_not_stand_for_an_old_edit(outcome, agent, entries, project):
     (project / "dana.md").write_text(DRAFT)
     edit = ("Edit", {"file_path": "dana.md", "old_string": "Al", "new_string": "Dana"})
