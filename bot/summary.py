@@ -7,10 +7,9 @@ from bot.finding.buttons import Pending
 from bot.overview.buttons import Window
 from bot.review.buttons import Open, StartReview
 from bot.review.card import undo_key
-from bot.review.rounds import _sign as sign
-from bot.review.summary import mark_old_key
+from bot.review.rounds import mark_old_key, sign
 from bot.screens import words
-from bot.screens.screen import Copy, Key, Row, Screen, dotted, escape, in_rows, lines, screen
+from bot.screens.screen import Copy, Key, Screen, dotted, escape, in_rows, lines, screen
 from bot.skills import standing
 from bot.threads.screens import CHASE, quiet_line
 from core.app import App
@@ -34,7 +33,7 @@ from core.text import counted
 _MOST_GAINS = 4
 _MOST_REOPENERS = 12  # A batch may hold hundreds. Any one of them leads to the rest.
 
-_Said = tuple[str | None, Row]
+_Said = tuple[str | None, list[Key | None]]  # Its keys are long, so each gets a row.
 
 
 def round_done(app: App, finished: Round, chat_id: int, *, is_seen: bool = True) -> Screen:
@@ -56,7 +55,7 @@ def round_done(app: App, finished: Round, chat_id: int, *, is_seen: bool = True)
         lines(*map(_gain, others)),
         *(text for text, _ in todos),
         keys=[
-            *(row for _, row in todos),
+            *([key] for _, keys in todos for key in keys),
             *standing.explain_keys([gain.case.artifact for gain in others]),
             [Key(f"▶️ Next {min(due, ROUND_SIZE)}", StartReview()) if due else None],
             *in_rows(_reopeners(members), 4),
@@ -74,7 +73,10 @@ def nothing_due(app: App, summary: Summary) -> Screen:
     return screen(
         lines(opening, _returns(summary)),
         *(text for text, _ in todos),
-        keys=[*(row for _, row in todos), [Key("📋 What is waiting", Pending()), standing.RANKING]],
+        keys=[
+            *([key] for _, keys in todos for key in keys),
+            [Key("📋 What is waiting", Pending()), standing.RANKING],
+        ],
     )
 
 

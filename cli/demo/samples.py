@@ -5,6 +5,8 @@ from typing import NamedTuple
 from core.entries.model import Outcome
 from core.surfaces import Surface
 
+SENDER = "The print studio <studio@print.example>"
+WORDY = "We are thrilled and humbled to share some exciting news with our wonderful community."
 PROJECT = "sample"  # Each card shows its project, so each is marked as a sample.
 EMAIL_SKILL, QUOTE_SKILL, POST_SKILL = "cold-email", "price-quote", "launch-post"
 
@@ -32,21 +34,31 @@ class Sample(NamedTuple):
     draft: SampleDraft
     outcome: Outcome | None = None
     prediction: str | None = None
-    recipient: str | None = None
+    reader: str | None = None  # The kind of business that it goes to.
+    correction: str | None = None  # What the user asked for, after a wordier first draft.
 
     @property
     def key(self) -> str:
-        return f"sample:{self.days_ago}:{self.recipient}"
+        return f"sample:{self.days_ago}:{self.reader}"
 
 
-def _past(days_ago: int, skill: str, text: str, outcome: Outcome) -> Sample:
-    return Sample(days_ago, skill, SampleDraft("", text), outcome)
+def address(reader: str) -> str:
+    return f"The {reader} <hello@{reader.replace(' ', '-')}.example>"
 
 
-def _email(days_ago: int, reader: str, text: str, *, won: bool) -> Sample:
+def _post(days_ago: int, text: str, outcome: Outcome, correction: str | None = None) -> Sample:
+    draft = SampleDraft("Write a post about this.", text)
+    return Sample(days_ago, POST_SKILL, draft, outcome, correction=correction)
+
+
+def _quote(days_ago: int, text: str, outcome: Outcome) -> Sample:
+    return Sample(days_ago, QUOTE_SKILL, SampleDraft("", text), outcome)
+
+
+def _email(days_ago: int, reader: str, text: str, *, won: bool | None = None) -> Sample:
+    outcome = {True: Outcome.POSITIVE, False: Outcome.NEUTRAL, None: None}[won]
     draft = SampleDraft(f"Write to the {reader}.", text)
-    outcome = Outcome.POSITIVE if won else Outcome.NEUTRAL
-    return Sample(days_ago, EMAIL_SKILL, draft, outcome, recipient=f"The {reader}")
+    return Sample(days_ago, EMAIL_SKILL, draft, outcome, reader=reader)
 
 
 def _friendly(reader: str) -> str:
@@ -73,78 +85,65 @@ _FIRST_READERS = (
 )
 _LATER_READERS = (
     "hotel, dental practice, car wash, laundry, law firm, tyre shop, pet shop, travel agency,"
-    " furniture store, golf club, estate agency, bowling alley, print museum, sauna, taxi firm, zoo"
+    " furniture store, golf club, estate agency, bowling alley, sauna, zoo"
 )
-_BATCH_READERS = ("bistro", "aquarium", "gym", "guesthouse", "orchard", "marina")
+BATCH_READERS = ("bistro", "aquarium", "gym", "guesthouse", "orchard", "marina")
 
-BAKERY = Sample(
-    36,
-    EMAIL_SKILL,
-    SampleDraft(
-        "Write to the bakery on Mill Street about new packaging.",
-        "**Subject: Your sourdough deserves a better bag**\n\nHello,\n\nYour queue went round"
-        " the corner on Saturday, and every loaf left in a plain brown bag. We print bags for"
-        " small bakeries, from 500 pieces, in two days.\n\nMay I drop off three samples on"
-        " Thursday? It will take five minutes.\n\nBest wishes,\nThe print studio",
-    ),
-    prediction="They agree to see the samples.",
-    recipient="Mill Street Bakery",
-)
+SILENT = tuple(_email(36, one, _friendly(one)) for one in ("bakery", "butcher", "optician"))
+BOUNCED = _email(35, "garden centre", _friendly("garden centre"))
+QUIET = tuple(_email(9, one, _friendly(one)) for one in ("bookbinder", "ice cream parlour"))
 QUOTE = Sample(
-    17,
+    33,
     QUOTE_SKILL,
     SampleDraft(
         "Quote the climbing hall for wall signs.",
         "**Wall signs: €2,900**\n\n- 24 route boards\n- Design and fitting\n\nValid for 14 days.",
     ),
     prediction="They sign, but ask about the fitting date.",
+    reader="climbing hall",
 )
-FESTIVAL = Sample(
+FESTIVAL = _email(
     4,
-    EMAIL_SKILL,
-    SampleDraft(
-        "Ask the film festival whether they need a printer this year.",
-        "Subject: This year’s festival programme\n\nHello,\n\nLast year’s programme was the"
-        " best-looking thing in town. Have you chosen a printer for this one? A yes or no is all"
-        " I need.",
-    ),
-    recipient="Film Festival",
+    "film festival",
+    "Subject: This year’s festival programme\n\nHello,\n\nLast year’s programme was the"
+    " best-looking thing in town. Have you chosen a printer for this one? A yes or no is all"
+    " I need.",
 )
-FESTIVAL_SENDER = "Film Festival"
 FESTIVAL_REPLY = (
-    "Re: This year’s festival programme\n\nWe have not chosen a printer yet. Could you come by on"
-    " Monday with a price for 2,000 programmes?"
+    "We have not chosen a printer yet. Could you come by on Monday with a price for 2,000"
+    " programmes?"
 )
+IN_THE_MAILBOX = (*SILENT, BOUNCED, *QUIET, FESTIVAL)
 
 HISTORY = (
-    _past(150, POST_SKILL, "We cut delivery from five days to two.", Outcome.POSITIVE),
-    _past(140, QUOTE_SKILL, "Menu design for the harbour café: €1,800.", Outcome.NEGATIVE),
-    _past(122, POST_SKILL, "Three things that a year of printing taught us.", Outcome.NEGATIVE),
-    _past(115, QUOTE_SKILL, "Signs for the garden centre: €2,400.", Outcome.POSITIVE),
-    _past(96, POST_SKILL, "Our 500th label came off the press today.", Outcome.POSITIVE),
-    _past(84, QUOTE_SKILL, "A catalogue for the furniture fair: €5,200.", Outcome.NEGATIVE),
-    _past(70, POST_SKILL, "We are hiring a second printer.", Outcome.UNKNOWN),
-    _past(55, QUOTE_SKILL, "Packaging for the tea shop: €3,100.", Outcome.NEUTRAL),
-    _past(48, POST_SKILL, "A look inside our new workshop.", Outcome.NEGATIVE),
+    _post(150, "We cut delivery from five days to two.", Outcome.POSITIVE),
+    _post(122, "Three things that a year of printing taught us.", Outcome.NEUTRAL, "too long"),
+    _post(96, "Our 500th label came off the press today.", Outcome.POSITIVE, "shorter"),
+    _post(70, "We are hiring a second printer.", Outcome.UNKNOWN, "Shorter, please."),
+    _post(48, "A look inside our new workshop.", Outcome.NEUTRAL, "shorter"),
+    _quote(140, "Menu design for the harbour café: €1,800.", Outcome.NEGATIVE),
+    _quote(115, "Signs for the swimming pool: €2,400.", Outcome.POSITIVE),
+    _quote(84, "A catalogue for the furniture fair: €5,200.", Outcome.NEGATIVE),
+    _quote(55, "Packaging for the tea shop: €3,100.", Outcome.NEUTRAL),
     *(
-        _email(152 - 3 * place, reader, _friendly(reader), won=place % 8 in {1, 3, 6})
+        _email(152 - 3 * place, reader, _friendly(reader), won=place % 2 == 1)
         for place, reader in enumerate(_FIRST_READERS.split(", "))
     ),
-    BAKERY,
     QUOTE,
-    FESTIVAL,
+    *IN_THE_MAILBOX,
 )
-# With these alone the edit leans worse. The visitor's answer to the batch settles it.
+# With these alone the edit gets advice. The visitor's answer to the batch makes it a verdict.
 AFTER_THE_EDIT = tuple(
-    _email(0, reader, _urgent(reader), won=place % 8 == 5)
+    _email(0, reader, _urgent(reader), won=place == 5)
     for place, reader in enumerate(_LATER_READERS.split(", "))
 )
-BATCH_SIZE = len(_BATCH_READERS)
 BATCH = SampleDraft(
-    f"Draft a cold email to each of these about our printing: {', '.join(_BATCH_READERS)}.",
-    "\n\n---\n\n".join(f"To: The {reader}\n{_urgent(reader)}" for reader in _BATCH_READERS),
+    f"Draft a cold email to each of these about our printing: {', '.join(BATCH_READERS)}.",
+    "\n\n---\n\n".join(f"To: {address(reader)}\n{_urgent(reader)}" for reader in BATCH_READERS),
 )
 
+FORWARDED_FROM = "The bookbinder"
+FORWARDED = "Thank you for writing about the new sign. Yes, do send the two ideas for a leaflet."
 VISITOR_DRAFT = SampleDraft(
     "Draft an email to the owner of the bookshop about printing their bookmarks.",
     "Subject: Bookmarks for your anniversary\n\nDear owner,\n\nCongratulations on twenty years."

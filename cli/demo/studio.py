@@ -1,23 +1,28 @@
-"""The scratch machine: a project with skills, an agent that works in it, and a clock to wind."""
+"""The scratch machine: a project with skills, an agent, a mailbox and a clock to wind."""
 
 import json
 import os
 import subprocess
 import uuid
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import datetime, timedelta
+from pathlib import Path
 
 from cli.demo import samples
+from cli.demo.mailbox import SampleMailbox
 from cli.demo.samples import Sample, SampleDraft
 from core.app import App, utc_now
-from core.decisions import direct
+from core.decisions import reconcile
 from core.decisions.reconcile import Query
+from core.entries import queries
 from core.entries.history import Act
-from core.entries.model import Origin
+from core.entries.model import Entry, Origin
 from core.files import locked
-from core.intake import storing
+from core.intake import drafts, storing
 from core.intake.composing import made_safe
 from core.intake.model import NewEntry
+from core.mail.sync import sync as read_mailbox
 from core.review import answers
 from core.skills.publish import Workplace, visit
 from hook import installer, spool
@@ -38,8 +43,8 @@ class FastClock:
 
 
 class Studio:
-    def __init__(self, app: App, clock: FastClock) -> None:
-        self.app, self.clock = app, clock
+    def __init__(self, app: App, clock: FastClock, maildir: Path) -> None:
+        self.app, self.clock, self.mailbox = app, clock, SampleMailbox(maildir)
         self._project = app.home.user / samples.PROJECT
         self._skills = self._project / ".claude" / "skills"
 
@@ -53,18 +58,31 @@ class Studio:
             self.write_skill(name, text)
         self.clock.skip_to(today)
         self.remember(samples.HISTORY)
-        direct.apply(self.app, Query(), "sample")
+        reconcile.apply(self.app, Query(), "sample")
+        for sample in samples.IN_THE_MAILBOX:
+            self.mailbox.send(self.entry(sample))
+        self.mailbox.receive_bounce(self.entry(samples.BOUNCED))
+        self.read_mail()
 
-    def remember(self, drafts: Iterable[Sample]) -> None:
+    def entry(self, sample: Sample) -> Entry:
+        return next(entry for entry in queries.every(self.app) if entry.key == sample.key)
+
+    def read_mail(self) -> None:
+        """As the bot does once an hour."""
+        self.mailbox.date(self.clock())
+        read_mailbox(self.app)
+
+    def remember(self, history: Iterable[Sample]) -> None:
         """Enter them, with their answers, as the work of the skills as they are now."""
         place = visit(self.app, self._project)
-        for sample in sorted(drafts, key=lambda sample: -sample.days_ago):
+        for sample in sorted(history, key=lambda sample: -sample.days_ago):
             self._remember(sample, place)
 
     def write_skill(self, name: str, text: str) -> None:
         """The ledger sees it at once, as it would at the agent's next turn."""
         (self._skills / name).mkdir(parents=True, exist_ok=True)
-        (self._skills / name / "SKILL.md").write_text(f"---\nname: {name}\n---\n{text}\n")
+        about = f"name: {name}\ndescription: Writes a {name.replace('-', ' ')}."
+        (self._skills / name / "SKILL.md").write_text(f"---\n{about}\n---\n{text}\n")
         visit(self.app, self._project)
 
     def read_skill(self, name: str) -> str:
@@ -117,8 +135,15 @@ class Studio:
             request=sample.draft.request,
             output=sample.draft.reply,
             prediction=sample.prediction,
-            recipient=sample.recipient,
+            recipient=sample.reader and samples.address(sample.reader),
+            machine_id=self.app.home.machine_id,
         )
-        entry = storing.add(self.app, made_safe(draft), place, [sample.skill])
+        wordy = replace(draft, output=f"{samples.WORDY}\n\n{draft.output}")
+        first = wordy if sample.correction else draft
+        entry = storing.add(self.app, made_safe(first), place, [sample.skill])
+        if sample.correction:
+            reworded = replace(draft, key=f"{draft.key}:2", correction=sample.correction)
+            with self.app.ledger.write() as db:
+                drafts.reword(db, entry.id, made_safe(reworded))
         if sample.outcome:
             answers.answer(self.app, answers.Answer(entry.id, Act.LABEL, sample.outcome), "sample")

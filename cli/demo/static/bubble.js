@@ -47,8 +47,18 @@ function keyboard({ id, buttons }, onTap) {
   return element("div", { className: "keyboard" }, ...rows);
 }
 
-function key(messageId, { text, data, style, url }, onTap) {
+function copyKey(className, text, copies) {
+  const button = element("button", { type: "button", className, title: copies }, text);
+  button.onclick = async () => {
+    await navigator.clipboard.writeText(copies);
+    button.textContent = "Copied";
+  };
+  return button;
+}
+
+function key(messageId, { text, data, style, url, copies }, onTap) {
   const className = `key ${style ?? ""}`;
+  if (copies) return copyKey(className, text, copies);
   if (data === null) return Object.assign(link(url ?? "", text), { className });
   const button = element("button", { type: "button", className }, text);
   button.onclick = async () => {
