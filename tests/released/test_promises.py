@@ -1,6 +1,7 @@
-"""What was written against a release, or stored by one, goes on working.
+"""What a release stored goes on working.
 
-`0001/` was made by commit da05b98: a ledger, its answers and a spooled turn.
+Each folder is named for its schema, and holds a ledger, its answers and a spooled turn. Commit
+da05b98 made `0001/`, and 7c59879 made `0002/`.
 """
 
 import json
@@ -13,25 +14,31 @@ import pytest
 import sqlalchemy as sa
 from alembic import command
 
-from core.store import schema
+from core import integrity
+from core.store import fulltext, schema
 from core.store.ledger import Ledger, database_url
 from tests.support.marks import on_both
 
-RELEASE = Path(__file__).parent / "0001"
+DRAFTS = {"0001": [1, 1, 1, 1], "0002": [2, 1, 1, 1]}  # Of each entry.
 WORDING = {"reason", "threshold", "warnings", "outcome_version"}
 # Where the release ran, and what it found there.
 USER, PROJECT = "/home/user/home", "/home/user/acme"
 COPIES = {".claude": "Lead with our product.\n", ".codex": "Lead with their problem.\n"}
 
 
+@pytest.fixture(params=DRAFTS)
+def release(request):
+    return Path(__file__).parent / request.param
+
+
 @pytest.fixture
-def released_file(tmp_path, home, project, monkeypatch):
+def released_file(release, tmp_path, home, project, monkeypatch):
     """The release's ledger, moved to this test's folders."""
     monkeypatch.setenv("OUTCOME_COOLDOWN_SECONDS", "0")
     for harness, text in COPIES.items():
         (project / harness / "skills/pitch").mkdir(parents=True)
         (project / harness / "skills/pitch/SKILL.md").write_text(text)
-    file = shutil.copy(RELEASE / "ledger.sqlite", tmp_path)
+    file = shutil.copy(release / "ledger.sqlite", tmp_path)
     with closing(sqlite3.connect(file)) as db, db:
         [machine] = db.execute("SELECT machine_id FROM checkouts").fetchone()
         for move in ((USER, str(home.user)), (PROJECT, str(project))):
@@ -42,14 +49,14 @@ def released_file(tmp_path, home, project, monkeypatch):
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
-def released(request, released_file, home, monkeypatch):
+def released(request, release, released_file, home, monkeypatch):
     if request.param == "sqlite":
         shutil.copy(released_file, home.ledger)
         return
     url = request.getfixturevalue("postgres").create_database()
     monkeypatch.setenv("OUTCOME_DATABASE_URL", url)
     with closing(Ledger(database_url(url, None))) as ledger, ledger.write() as db:
-        command.upgrade(schema.alembic_config(db), RELEASE.name)
+        command.upgrade(schema.alembic_config(db), release.name)
         copy_rows(released_file, db)
 
 
@@ -76,8 +83,8 @@ def as_released(new, old):
     return new
 
 
-def assert_same_answers(outcome, project):
-    answers = (RELEASE / "answers.json").read_text().replace(PROJECT, str(project))
+def assert_same_answers(release, outcome, project):
+    answers = (release / "answers.json").read_text().replace(PROJECT, str(project))
     for question, old in json.loads(answers).items():
         old = without_capability(old)
         assert as_released(outcome(*question.split(), "--json").json, old) == old, question
@@ -90,15 +97,17 @@ def without_capability(answer):
     return [*map(without_capability, answer)] if isinstance(answer, list) else answer
 
 
-def test_a_released_ledger_gives_the_same_answers(released, outcome, project):
-    assert_same_answers(outcome, project)
-    assert [entry["drafts"] for entry in outcome("list", "--json").json] == [1, 1, 1, 1]
+def test_a_released_ledger_gives_the_same_answers(release, released, outcome, project):
+    assert_same_answers(release, outcome, project)
+    assert [entry["drafts"] for entry in outcome("list", "--json").json] == DRAFTS[release.name]
 
 
 @on_both
-def test_a_released_backup_gives_the_same_answers(database, released_file, outcome, project):
+def test_a_released_backup_gives_the_same_answers(
+    database, release, released_file, outcome, project
+):
     assert outcome("restore", released_file).code == 0
-    assert_same_answers(outcome, project)
+    assert_same_answers(release, outcome, project)
 
 
 def test_a_released_ledger_rolls_back_from_its_own_snapshot(released, outcome, project):
@@ -107,11 +116,24 @@ def test_a_released_ledger_rolls_back_from_its_own_snapshot(released, outcome, p
     assert (project / ".claude/skills/pitch/SKILL.md").read_text() == COPIES[".codex"]
 
 
-def test_a_turn_spooled_by_the_release_gets_the_next_number(released, outcome, home, project):
-    [turn] = RELEASE.glob("*.entry")
+def test_a_turn_spooled_by_the_release_gets_the_next_number(
+    release, released, outcome, home, project
+):
+    [turn] = release.glob("*.entry")
     (home.spool / turn.name).write_text(turn.read_text().replace(PROJECT, str(project)))
 
     assert outcome("sync").code == 0
 
     entry = outcome("list", "--json").json[-1]
     assert (entry["id"], entry["skills"], "Northwind" in entry["output"]) == (5, ["pitch"], True)
+
+
+def test_an_upgraded_ledger_takes_answers_and_is_backed_up_whole(released, outcome, open_app):
+    assert outcome("label", 4, "negative").code == 0
+    rows = outcome("backup", "--json").json["rows"]
+
+    app = open_app()
+    assert integrity.examine(app) == integrity.Integrity()
+    with app.ledger.read() as db:
+        stored = set(sa.inspect(db).get_table_names()) - {"alembic_version"}
+    assert {name for name in stored if not name.startswith(fulltext.NAME_START)} == set(rows)

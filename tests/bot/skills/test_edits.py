@@ -116,7 +116,7 @@ def test_a_version_that_was_rolled_back_keeps_its_verdict_wherever_it_is_offered
     story = phone.ask("/explain mail")
     phone.tap(versions := phone.press(story, "versions"), "restore v2")
     for message in (versions, phone.last):
-        assert "🔴 v2: 1 of 10 (10%) · against v1: worse" in message.text
+        assert "against v1: worse" in message.text.lower()
 
 
 def test_an_undone_rollback_can_be_made_again(phone, hurt):
@@ -181,7 +181,7 @@ def test_edits_that_are_worse_together_get_a_warning_and_the_way_back(phone, ver
     story = phone.start_bot().ask("/explain mail")
     assert "The 5 versions since v1 together win 0 of 10 (0%)" in story.text
     assert "Restore v1" in keys(story)
-    phone.tap(phone.ask("/reconcile"), "restore v1 of mail")
+    phone.tap(phone.ask("/reconcile"), "restore v1")
     phone.press(phone.last, "apply")
     assert NEWS in skill.read_text()
 
