@@ -15,13 +15,13 @@ FILES = 50_000
 LAYOUTS = {
     "alone": None,
     "in node_modules": "node_modules/package-{group}/{number}.js",
-    "in a folder that git ignores": "out/{group}/{number}.md",
+    "in a folder that git ignores": "res/{group}/{number}.md",
     "loose, each ignored by *.log": "{number}.log",
 }
 
 
 def prepare(machine, layout):
-    put(make_clone(machine.project), ".gitignore", "out/\n*.log\n")
+    put(make_clone(machine.project), ".gitignore", "res/\n*.log\n")
     folder = write_skill(machine.project, "quote").parent
     for number in range(10):
         put(folder, f"ref/part-{number}.md", "Advice, in plain words.\n" * 100)

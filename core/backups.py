@@ -61,7 +61,7 @@ def restore(app: App, file: Path, *, replace: bool = False) -> Restored:
         db.execute(invitations.update().values(expires_at=datetime.fromtimestamp(0, UTC)))
         # From now on the bot trusts only the buttons that this ledger has drawn.
         state.put(db, state.Name.RESTORED_AT, app.now().isoformat())
-    repairs.repair(app)
+    repairs.repair_again(app)
     return Restored(rows, replaced, old_home.machine_name if old_home else None)
 
 

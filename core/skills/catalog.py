@@ -22,7 +22,7 @@ class UnknownArtifactError(OutcomeError):
         self.suggestions = _similar(name, known)
         names = ", ".join(dict.fromkeys(artifact.name for artifact in self.suggestions))
         hint = f" Did you mean {names}?" if names else ""
-        super().__init__(f"There is no skill or card named {name[:80]!r}.{hint}")
+        super().__init__(f"There is no skill named {name[:80]!r}.{hint}")
 
 
 def visible(viewer: Viewer | None) -> sa.ColumnElement[bool]:

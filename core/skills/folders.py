@@ -4,6 +4,7 @@ import os
 import re
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property
 from itertools import chain
 from pathlib import Path, PurePosixPath
@@ -55,7 +56,7 @@ class SkillFolders:
     """Those of one project, or of the home folder, as they are when first asked about.
 
     A library is a folder that an agent loads skills from, such as .claude/skills. Asking raises
-    PermissionError if the root or an agent's library is closed, which is not the same as empty.
+    PermissionError if a project's root is closed to us, which is not the same as empty.
     """
 
     def __init__(self, root: Path, *, is_home: bool, home: Home | None = None) -> None:
@@ -148,8 +149,12 @@ class SkillFolders:
 
     @cached_property
     def _command_folders(self) -> list[Path]:
-        configs = (self.root / ".claude", *map(Path, self._moved))
-        return [config / "commands" for config in configs if config.name != ".gemini"]
+        return [
+            config / harness.command_folder
+            for harness in all_harnesses()
+            if harness.command_folder
+            for config in (self.root / harness.folder, *map(Path, self._moved))
+        ]
 
     @cached_property
     def _agents(self) -> dict[str, list[Path]]:
@@ -165,11 +170,8 @@ class SkillFolders:
 
     @cached_property
     def _listed(self) -> list[Path]:
-        of_agents = sorted({library for read in self._agents.values() for library in read})
-        for library in of_agents:
-            listing(library)
         if self._is_home:
-            return of_agents
+            return sorted({library for read in self._agents.values() for library in read})
         dots = (name for name in listing(self.root) if name[0] == "." and name != ".brigade")
         return [*(self.root / dot / "skills" for dot in dots), self.root / REGISTRY]
 
@@ -226,9 +228,10 @@ def _ways_in(library: Path) -> Iterator[_Way]:
 
 
 def _subfolders(folder: Path) -> list[Path]:
-    names = listing(folder) if os.access(folder, os.R_OK) else []
-    shown = (folder / name for name in names if name[0] != "." and name.isprintable())
-    return list(filter(os.path.isdir, shown))
+    with suppress(PermissionError):
+        names = (name for name in listing(folder) if name[0] != "." and name.isprintable())
+        return [folder / name for name in names if os.path.isdir(folder / name)]
+    return []
 
 
 def _indirectness(way: _Way) -> tuple[bool, bool, int]:

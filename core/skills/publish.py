@@ -14,6 +14,7 @@ from core.files import is_gone, locked, sweep_drafts
 from core.projects import registry
 from core.projects.identity import Project, find_project, project_at
 from core.skills import aliases, catalog, clones, scopes, texts
+from core.skills.folders import listing
 from core.skills.model import Artifact, Checkout, Kind, Placement, ScopeKind
 from core.skills.scan import Sighting, scan_folder
 from core.skills.sightings import report
@@ -130,18 +131,19 @@ def _as_known(app: App, project: Project) -> Workplace:
 
 
 def _look(app: App, root: Path) -> dict[str, Sighting] | None:
-    """None if the folder is closed to this process. What others have seen of it then stands."""
+    """None if a folder that had skills is closed to this process. What was known then stands."""
     home = app.home
+    with app.ledger.read() as db:
+        reported = clones.reported_copies(db, home.machine_id, root)
     try:
+        for library in {(root / folder).parent for folder, _ in reported}:
+            listing(library)
         found = scan_folder(root, partial(archive.keep, home), is_home=root == home.user, home=home)
     except PermissionError as error:
         log.warning(_CLOSED, error.filename, error.strerror)
         return None
-    if found:
-        with app.ledger.read() as db:
-            reported = clones.reported_copies(db, home.machine_id, root)
-        for sighting in found.values():
-            sighting.date_by_git(root, but=reported)
+    for sighting in found.values():
+        sighting.date_by_git(root, but=reported)
     return found
 
 

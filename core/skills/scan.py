@@ -30,14 +30,16 @@ class Sighting:
     warnings: list[str] = field(default_factory=list)
     unranked: str | None = None  # Why one of its copies could not be read.
     modified: dict[str, float] = field(default_factory=dict)  # When each copy was last written.
+    committed: set[str] = field(default_factory=set)  # The copies for which git gave that time.
     frontmatter: dict[str, dict[str, str]] = field(default_factory=dict)  # Of each copy.
 
     def date_by_git(self, root: Path, but: Collection[tuple[str, str]]) -> None:
         """A checkout gives old files the date of today, so git is asked, once for each text."""
         for folder, hashes in self.copies.items() if is_repository(root) else ():
-            if (folder, hashes.fingerprint) not in but:
-                committed = git.committed_at(real_path(root / folder))
-                self.modified[folder] = committed or self.modified[folder]
+            is_new = (folder, hashes.fingerprint) not in but
+            if is_new and (at := git.committed_at(real_path(root / folder))):
+                self.modified[folder] = at
+                self.committed.add(folder)
 
     def placement(self, promoted: str | None, written: Mapping[str, str | None]) -> Placement:
         """A lone edit of the promoted text is the current one, whichever copy it was made in.

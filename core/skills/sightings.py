@@ -1,7 +1,7 @@
 """Bringing the ledger in line with what one clone was just seen to hold."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -82,44 +82,60 @@ def _add_texts(
     for artifact in everything:
         if sighting := sightings.get(artifact.name):
             before = held[artifact.id].get(checkout.id)
-            if leader := None if before else held[artifact.id].get(artifact.checkout_id or 0):
-                _add_older_copies(db, app, artifact, sighting, leader.modified)
-            placement = before.placement if before else Placement()
-            _add_copies(db, app, artifact, root, sighting, placement, known[artifact.id])
+            leader = held[artifact.id].get(artifact.checkout_id or 0)
+            finds = _Finds(db, app, artifact, sighting, before, leader)
+            finds.add_copies(root, texts.by_name(known[artifact.id]))
     aliases.examine(db, app.home, in_reach)
 
 
-def _add_older_copies(
-    db: sa.Connection, app: App, artifact: Artifact, sighting: Sighting, than: float
-) -> None:
-    """What a clone of an old branch shows at first sight is no edit of the current text."""
-    for folder, written in sighting.modified.items():
-        if written <= than:
-            at = datetime.fromtimestamp(max(written, 0), UTC)
-            texts.add_past(db, app.home, artifact.id, sighting.copies[folder], at)
+@dataclass(frozen=True)
+class _Finds:
+    """The texts that one clone shows of one artifact."""
 
+    db: sa.Connection
+    app: App
+    artifact: Artifact
+    sighting: Sighting
+    before: Holding | None  # This clone's last report.
+    leader: Holding | None  # That of the clone with the current text.
 
-def _add_copies(
-    db: sa.Connection,
-    app: App,
-    artifact: Artifact,
-    root: Path,
-    sighting: Sighting,
-    before: Placement,
-    known: list[Text],
-) -> None:
-    by_name, is_card = texts.by_name(known), sighting.kind is Kind.CARD
-    for folder in sorted(sighting.copies, key=lambda folder: sighting.modified.get(folder, 0)):
-        hashes, earlier = sighting.copies[folder], before.copies.get(folder)
-        if text := by_name.get(hashes.fingerprint):
-            if not is_card and app.home.machine_id not in text.kept_by:
-                texts.add(db, app.home, artifact.id, hashes, app.now(), None)
-            continue
-        edited = before.exact.get(folder, earlier)
-        if earlier and edited and not is_card:  # The only change may be in what git ignores.
-            for name in dict.fromkeys((earlier, edited)):
-                aliases.restate(db, app.home, artifact.id, name, root / folder)
-        texts.add(db, app.home, artifact.id, hashes, app.now(), edited or artifact.fingerprint)
+    def add_copies(self, root: Path, known: Mapping[str, Text]) -> None:
+        home, sighting = self.app.home, self.sighting
+        for folder in sorted(sighting.copies, key=sighting.modified.__getitem__):
+            text = known.get(sighting.copies[folder].fingerprint)
+            if text is None:
+                self._add(root, folder)
+            elif sighting.kind is not Kind.CARD and home.machine_id not in text.kept_by:
+                texts.add(self.db, home, self.artifact.id, sighting.copies[folder], None, None)
+
+    def _add(self, root: Path, folder: str) -> None:
+        db, home, artifact, hashes = (
+            self.db,
+            self.app.home,
+            self.artifact,
+            self.sighting.copies[folder],
+        )
+        last = self.before.placement if self.before else Placement()
+        edited = last.exact.get(folder, last.copies.get(folder))
+        if (
+            edited and self.sighting.kind is not Kind.CARD
+        ):  # Only what git ignores may have changed.
+            for name in dict.fromkeys((last.copies[folder], edited)):
+                aliases.restate(db, home, artifact.id, name, root / folder)
+        if self._is_from_an_old_branch(folder):
+            at = datetime.fromtimestamp(max(self.sighting.modified[folder], 0), UTC)
+            texts.add_past(db, home, artifact.id, hashes, at)
+        else:
+            texts.add(db, home, artifact.id, hashes, self.app.now(), edited or artifact.fingerprint)
+
+    def _is_from_an_old_branch(self, folder: str) -> bool:
+        """A file's own date says so only at a first look. Git's dates are whole seconds."""
+        if self.leader is None:
+            return False
+        written, current = self.sighting.modified[folder], self.leader.modified
+        if self.before is None:
+            return written <= current
+        return folder in self.sighting.committed and written < int(current)
 
 
 def _first_folder(root: Path, sighting: Sighting | None) -> Path | None:

@@ -22,7 +22,6 @@ from core.snapshots.fingerprint import Fingerprint
 from core.text import clean
 from core.transcripts.steps import Instructions
 
-_INSTRUCTION_FILES = {"claude": "CLAUDE.md", "codex": "AGENTS.md", "gemini": "GEMINI.md"}
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _INLINED = re.compile(r"<!-- Imported from: (.+?) -->.*?<!-- End of import from: \1 -->", re.DOTALL)
 
@@ -73,7 +72,7 @@ def record_instructions(
 
     What the transcript has `shown` counts, since an open session keeps the text that it began with.
     """
-    name = _INSTRUCTION_FILES[harness.key]
+    name = harness.instruction_file
     usual = (project.root, project.root / harness.folder, harness.config_folder(home.user))
     given = {real_path(project.root / (path or name)): text for path, text in shown} or {
         real_path(folder / name): _on_disk(folder / name) for folder in usual

@@ -42,6 +42,7 @@ _MACHINERY = _any_of(
     *("*.egg-info", "*.dist-info", "__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache"),
     *("skill.json", ".DS_Store", "Thumbs.db", ".*.sw[a-p]", ".#*", DRAFTS),
 )
+_OUTPUTS = ("out/", "output/", "outputs/", "logs/")  # Where a skill saves its work.
 # A folder that holds one of these is an environment or a cache, whatever it is called.
 _TELLTALES = ("pyvenv.cfg", "conda-meta/history", "CACHEDIR.TAG")
 
@@ -80,7 +81,8 @@ class IgnoreRules:
 
     def may_be_text(self, path: str) -> bool:
         """Unless git ignores it."""
-        if path == GITIGNORE and self._folder and hiding_file(self._folder):
+        is_ours = path == GITIGNORE and self._folder and hiding_file(self._folder)
+        if is_ours or path.startswith(_OUTPUTS):
             return False
         marks = (f"{folder}/{mark}" for folder in _folders_in(path) for mark in _TELLTALES)
         return not any(map(is_never_text, path.split("/"))) and not any(map(self._has, marks))

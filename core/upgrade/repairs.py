@@ -10,6 +10,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from core.app import App
+from core.errors import OutcomeError
 from core.files import locked, write_atomically
 from core.home import Home
 from core.projects import registry
@@ -26,15 +27,21 @@ _WORTH_A_WORD = timedelta(days=30)
 
 
 def repair_once(app: App) -> None:
-    """It costs one look at the disk, ever after."""
+    """Ever after, it costs one look at the disk. If it fails, the next command tries again."""
     if not _record(app.home).exists() and app.home.is_writable:
-        with locked(app.home.lock_file("upgrade")):
+        # The command may be the very one that finds or mends what is wrong.
+        with locked(app.home.lock_file("upgrade")), suppress(OutcomeError):
             if not _record(app.home).exists():
-                repair(app)
+                _repair(app)
 
 
-def repair(app: App) -> None:
-    """Also for a ledger that an old backup has just filled."""
+def repair_again(app: App) -> None:
+    """For a ledger that an old backup has just filled."""
+    _record(app.home).unlink(missing_ok=True)
+    repair_once(app)
+
+
+def _repair(app: App) -> None:
     with locked(app.home.lock_file("skills")):
         for root in (app.home.user, *registry.roots(app.home)):
             _finish_swaps(root)

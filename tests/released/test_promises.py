@@ -55,7 +55,7 @@ def released(request, release, released_file, home, monkeypatch):
         return
     url = request.getfixturevalue("postgres").create_database()
     monkeypatch.setenv("OUTCOME_DATABASE_URL", url)
-    with closing(Ledger(database_url(url, None))) as ledger, ledger.write() as db:
+    with closing(Ledger(database_url(url, None))) as ledger, ledger.turn() as db:
         command.upgrade(schema.alembic_config(db), release.name)
         copy_rows(released_file, db)
 

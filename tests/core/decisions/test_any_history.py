@@ -16,7 +16,7 @@ from tests.support.workshop import FAIL, PASS, Workshop, on_another_machine
 
 STEPS = 30
 TEXT = ("SKILL.md", "SKILL.md", "SKILL.md", "run.sh", "ref/tone.md")
-NOT_TEXT = (".env", ".git/info/exclude", "node_modules/a.js", "out/quote.md")
+NOT_TEXT = (".env", ".git/info/exclude", "node_modules/a.js", "res/quote.md")
 SKILL = ".claude/skills/deploy"
 
 
@@ -29,7 +29,7 @@ class Team:
         self.others = {}  # The same, with modes, for what is not text.
         for clone in clones:
             self._write(clone.root / SKILL / "SKILL.md", "first")
-            self._put_aside(clone.root / ".gitignore", "out/\n")
+            self._put_aside(clone.root / ".gitignore", "res/\n")
             self._put_aside(clone.root / ".claude/skills/lint/SKILL.md", "another skill")
             self.artifact = clone.artifact("deploy")
 
@@ -48,7 +48,7 @@ class Team:
         self.written.pop(file, None)
 
     def keep_aside(self, clone):
-        text = f"out/\n{self._words()}"  # A copy that becomes a repository still ignores that.
+        text = f"res/\n{self._words()}"  # A copy that becomes a repository still ignores that.
         self._put_aside(self._copy(clone) / self.random.choice(NOT_TEXT), text)
 
     def pull(self, clone):

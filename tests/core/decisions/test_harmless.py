@@ -38,8 +38,8 @@ def apply(me):
 
 
 def test_what_is_not_text_is_never_copied_replaced_or_removed(me, skill, copy):
-    others = (".git/refs/heads/idea", ".env", "node_modules/a.js", "out/quote.md")
-    put(skill, ".gitignore", "out/\n")
+    others = (".git/refs/heads/idea", ".env", "node_modules/a.js", "res/quote.md")
+    put(skill, ".gitignore", "res/\n")
     for path in others:
         put(skill, path, "old")
     me.promote("deploy", "One.")
@@ -132,7 +132,7 @@ def test_a_copy_is_as_closed_to_others_as_the_folders_above_its_original(me, ski
 def test_a_copy_of_a_skill_that_git_ignores_is_ignored_too(me, skill, copy, own_rules):
     put(make_clone(me.root), ".gitignore", ".claude/\n")
     if own_rules:
-        put(skill, ".gitignore", "out/\n")
+        put(skill, ".gitignore", "res/\n")
     me.promote("deploy", "One.")
     assert (is_hidden(copy), me.artifact("deploy").placement.differing) == (True, [])
     me.promote("deploy", "Two.")

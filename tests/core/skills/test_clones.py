@@ -206,3 +206,14 @@ def test_a_fresh_clone_of_an_old_branch_shows_an_earlier_version(me, tmp_path):
     assert (current(cloned("old")), minor.unannounced(me.app, 9)) == ("New.", [])
     assert queries.of(me.app, me.artifact("deploy").id).current.name == "v2"
     assert current(cloned("next")) == "Next."
+
+
+def test_switching_to_an_old_branch_is_no_new_edit(me):
+    git(me.root, "init", "-q")
+    for text, day in [("Old.", "01"), ("New.", "02")]:
+        me.write("deploy", text)
+        commit(me.root, f"2026-01-{day}")
+    me.artifact("deploy")
+    git(me.root, "checkout", "-q", "HEAD~")
+    assert queries.of(me.app, me.artifact("deploy").id).current.name == "v1"
+    assert minor.unannounced(me.app, 9) == []

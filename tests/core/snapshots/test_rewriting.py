@@ -79,15 +79,15 @@ def rewrite(home, folder, source):
 @pytest.mark.parametrize(
     ("present", "offered", "is_taken"),
     [
-        ("out/\n", "# out/\n", False),
+        ("res/\n", "# res/\n", False),
         ("*.csv\n", "*.csv\n!leads.csv\n", False),
-        ("out/\n", "out/\n!/out/\n", False),
+        ("res/\n", "res/\n!/res/\n", False),
         ("!prices.csv\n*.csv\n", "*.csv\n!prices.csv\n", False),
         ("*.csv\n", "*.csv\n!lead*\n", False),
         ("ref/*.txt\n", "ref/*.txt\n!prices.txt\n", False),
-        ("*.csv\n!prices.csv\n", "out/\n*.csv\n!prices.csv\n", True),
-        ("*.csv\n", "*.csv\nout/*\n!out/.gitkeep\n", True),
-        ("# Outputs\n*.csv\n!leads.csv\n", "*.csv\r\nout/\r\n", True),
+        ("*.csv\n!prices.csv\n", "res/\n*.csv\n!prices.csv\n", True),
+        ("*.csv\n", "*.csv\nres/*\n!res/.gitkeep\n", True),
+        ("# Outputs\n*.csv\n!leads.csv\n", "*.csv\r\nres/\r\n", True),
     ],
 )
 def test_a_gitignore_is_only_replaced_by_one_that_ignores_as_much(

@@ -25,7 +25,7 @@ def files_of(skill):
         *(".git/HEAD", "vendor/tool/.git", ".hg/store", "node_modules/a/index.js", ".venv/bin/pip"),
         *("py/pyvenv.cfg", "conda/conda-meta/history", "target/CACHEDIR.TAG", ".SKILL.md.swp"),
         *(".env", "scripts/.env.local", "prod.env", "keys/server.PEM", "id_ed25519", ".npmrc"),
-        *("credentials.json", "client_secret_42.json", "secrets/crm.txt"),
+        *("credentials.json", "client_secret_42.json", "secrets/crm.txt", "outputs/quote.md"),
     ],
 )
 def test_machinery_and_secret_files_are_not_text(skill, path):
@@ -33,15 +33,17 @@ def test_machinery_and_secret_files_are_not_text(skill, path):
     assert files_of(skill) == []
 
 
-@pytest.mark.parametrize("path", [".env.example", "secrets.md", "env/notes.md", "keys.md"])
+@pytest.mark.parametrize(
+    "path", [".env.example", "secrets.md", "env/notes.md", "keys.md", "ref/output/a.md"]
+)
 def test_a_file_that_only_sounds_like_one_is_text(skill, path):
     put(skill, path)
     assert files_of(skill) == [path]
 
 
 def test_a_folder_that_is_not_text_is_never_entered(skill, monkeypatch):
-    put(skill, ".gitignore", "out/\n")
-    for path in ("out/a/quote.md", "node_modules/a/index.js", "py/pyvenv.cfg", "ref/a.md"):
+    put(skill, ".gitignore", "res/\n")
+    for path in ("res/a/quote.md", "node_modules/a/index.js", "py/pyvenv.cfg", "ref/a.md"):
         put(skill, path)
     entered, scandir = [], os.scandir
     monkeypatch.setattr(os, "scandir", lambda path: entered.append(path) or scandir(path))
@@ -53,21 +55,21 @@ def test_a_folder_that_is_not_text_is_never_entered(skill, monkeypatch):
 @pytest.mark.parametrize(
     ("outer", "inner"),
     [
-        ("*.log\nout/\n", ""),
+        ("*.log\nres/\n", ""),
         ("*.log\n", "!keep.log\n/notes.md\n"),
-        ("out/\n.claude/*\n!.claude/skills/\n", "ref/**/*.md\n"),
-        (".claude/skills/deploy/out\n", "\ufeff*.log\r\nnotes.md \r\n"),
-        ("**/skills/*/ref/\n", "out/*\n!out/keep.log\n[\n\\\n"),
+        ("res/\n.claude/*\n!.claude/skills/\n", "ref/**/*.md\n"),
+        (".claude/skills/deploy/res\n", "\ufeff*.log\r\nnotes.md \r\n"),
+        ("**/skills/*/ref/\n", "res/*\n!res/keep.log\n[\n\\\n"),
         ("deep/\n", "/*\n!/SKILL.md\n!/ref/\n"),
         ("", "/*\n!/SKILL.md\n!/ref/\n*.log\n"),
-        ("", "out/**\n**/deep\n"),
+        ("", "res/**\n**/deep\n"),
         ("", "deep/\n!ref/\n"),
         ("", "*\n!SKILL.md\n!.gitignore\n!*/\n!*.md\n"),
     ],
 )
 def test_what_git_ignores_is_not_text(project, outer, inner):
     skill = write_skill(project, "deploy").parent
-    for folder in (".", "out", "ref", "ref/deep"):
+    for folder in (".", "res", "ref", "ref/deep"):
         for name in ("notes.md", "a.log", "keep.log"):
             put(skill / folder, name)
     put(project, ".gitignore", outer)
@@ -92,8 +94,8 @@ def test_gits_other_lists_count_too(skill, project, home, monkeypatch, file):
 def test_a_project_that_ignores_the_whole_skill_does_not_take_its_text_away(
     skill, project, pattern
 ):
-    put(project, ".gitignore", f"{pattern}\nout/\n")
-    for path in ("ref/tone.md", "out/quote.txt"):
+    put(project, ".gitignore", f"{pattern}\nres/\n")
+    for path in ("ref/tone.md", "res/quote.txt"):
         put(skill, path)
     assert (files_of(skill), is_hidden(skill)) == (["ref/tone.md"], True)
 

@@ -48,10 +48,10 @@ def passed(me, db, artifact, hashes):
 def skill(me):
     """Its first text was seen twice, with two states of its .git. A second text is failing."""
     file = me.write("deploy", "Two.")
-    put(me.root, ".gitignore", "out/\n")
+    put(me.root, ".gitignore", "res/\n")
     artifact = me.artifact("deploy")
     for commit in ("a", "b"):
-        others = {".env": KEY, ".git/HEAD": commit, "out/quote.md": commit}
+        others = {".env": KEY, ".git/HEAD": commit, "res/quote.md": commit}
         as_released(me, artifact, {"SKILL.md": "One.", **others})
     put(file.parent, ".env", "rotated")
     return file.parent
@@ -97,10 +97,10 @@ def test_an_old_snapshot_with_a_secret_file_is_never_handed_to_the_ledger(me, sk
 
 
 def test_ignoring_a_skills_outputs_keeps_its_record(me):
-    put(me.write("deploy").parent, "out/quote.md")
+    put(me.write("deploy").parent, "res/quote.md")
     me.verify("deploy", PASS, PASS)
     me.apply()
-    put(me.root, ".gitignore", "out/\n")
+    put(me.root, ".gitignore", "res/\n")
     verdict = me.explain("deploy").status
     assert (verdict.score.current.helped, verdict.status) == (2, "promoted")
 
