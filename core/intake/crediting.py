@@ -108,10 +108,6 @@ class TurnCredit:
         return artifact.id, hashes.fingerprint if hashes else UNKNOWN_TEXT
 
 
-def texts_given(db: sa.Connection, app: App, place: Workplace, loaded: Sequence[Credit]) -> Texts:
-    return TurnCredit(db, app, place, loaded, app.now()).skills
-
-
 def link(db: sa.Connection, entry_id: int, texts: Texts) -> None:
     """Credit these too. A skill that the entry credits already moves to the given text.
 

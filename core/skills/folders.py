@@ -34,7 +34,7 @@ _MAX_NESTING = 3  # Categories within each other.
 _MAX_CATEGORIES = 500  # In one library, so that a stray link to a large tree is not walked.
 
 
-class Copy(NamedTuple):
+class SkillCopy(NamedTuple):
     """One folder of a skill, however many links lead to it. A command's is its file."""
 
     name: str
@@ -71,7 +71,7 @@ class SkillFolders:
         return cls(root, is_home=root == home.user, home=home)
 
     @cached_property
-    def copies(self) -> list[Copy]:
+    def copies(self) -> list[SkillCopy]:
         """In lookup order. A skill outranks a command of its name, as it does in Claude Code."""
         skills = self._skills()
         taken = {copy.name for copy in skills}
@@ -116,7 +116,7 @@ class SkillFolders:
         is_in_place = bool(_IN_A_LIBRARY.match(folder)) or self.would_hold(path)
         return is_in_place and path.name in {name, short, f"{short}.md"} and ".." not in path.parts
 
-    def _skills(self) -> list[Copy]:
+    def _skills(self) -> list[SkillCopy]:
         """A project's link to a home skill is that skill, and is left out."""
         at_home = {copy.file for copy in self._at_home.copies} if self._at_home else set()
         reaching: dict[Path, list[_Way]] = defaultdict(list)
@@ -125,7 +125,7 @@ class SkillFolders:
                 reaching[way.file].append(way)
         chosen = [min(ways, key=_indirectness) for ways in reaching.values()]
         return [
-            Copy(
+            SkillCopy(
                 name,
                 self._key(way.folder),
                 way.file,
@@ -134,12 +134,12 @@ class SkillFolders:
             for name, way in zip(_names(chosen), chosen, strict=True)
         ]
 
-    def _commands(self) -> Iterator[Copy]:
+    def _commands(self) -> Iterator[SkillCopy]:
         for folder in self._command_folders:
             for file in sorted(folder.rglob("*.md")):
                 name = ":".join(file.relative_to(folder).with_suffix("").parts)
                 if name.isprintable() and os.path.isfile(file):
-                    yield Copy(name, self._key(file), real_path(file), frozenset())
+                    yield SkillCopy(name, self._key(file), real_path(file), frozenset())
 
     def _contains(self, real: Path) -> bool:
         """Whether a path without links is in the part of the disk that may be written."""

@@ -13,7 +13,7 @@ from core.files import real_path
 from core.harnesses.model import Harness
 from core.home import Home
 from core.projects.identity import Project
-from core.skills.folders import Copy, SkillFolders
+from core.skills.folders import SkillCopy, SkillFolders
 from core.skills.model import Kind, ScopeKind, check_name
 from core.skills.scan import read_copy
 from core.snapshots import archive
@@ -93,7 +93,7 @@ def _scope_of(root: Path, home: Home) -> ScopeKind:
     return ScopeKind.HOME if root == home.user else ScopeKind.PROJECT
 
 
-def _installed(home: Home, project: Project, folder: Path) -> tuple[Path, Copy] | None:
+def _installed(home: Home, project: Project, folder: Path) -> tuple[Path, SkillCopy] | None:
     """One agent reports the link that it followed and another its end, so ends are compared."""
     file = real_path(skill_file(folder))
     for root in dict.fromkeys((project.root, project.clone, home.user)):

@@ -125,6 +125,7 @@ class Team:
         return f"words {self.random.random()}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [0, 3])
 def test_no_byte_is_lost_nothing_else_changes_and_no_temporary_file_stays(
     me, open_app, tmp_path, seed

@@ -78,13 +78,13 @@ def test_a_swap_keeps_sidecars_and_modes_and_drops_the_old_helpers(me):
 
 @on_postgres
 def test_a_decision_made_on_a_server_waits_for_the_machine_with_the_files(me, earned, server):
-    reconcile.approve(server, reconcile.Query(), "tap", "test")
+    reconcile.approve(server, reconcile.Query(), "chat:tap", "test")
     assert carry_out(server) == 0
-    assert (outcome_of(me, "tap")[0], me.text("deploy", ".codex")) == ("pending", None)
+    assert (outcome_of(me, "chat:tap")[0], me.text("deploy", ".codex")) == ("pending", None)
     assert reconcile.preview(server, reconcile.Query()).actions == []
     carry_out(me.app)
-    assert (outcome_of(me, "tap")[0], me.text("deploy", ".codex")) == ("applied", "One.")
-    reconcile.undo_batch(server, "tap", "second tap", "test")
+    assert (outcome_of(me, "chat:tap")[0], me.text("deploy", ".codex")) == ("applied", "One.")
+    reconcile.undo(server, "test", seal="tap")
     carry_out(me.app)
     assert me.text("deploy", ".codex") is None
 
