@@ -18,9 +18,9 @@ from sklearn.metrics import f1_score
 
 from core.classifier.examples import read_examples
 from core.classifier.features import extract_features
-from core.classifier.training import importance
+from scripts.build_classifier import importance
 
-UNSEEN = Path(__file__).parents[1] / "core" / "stakes" / "unseen_languages.jsonl"
+UNSEEN = Path(__file__).parents[1] / "tests" / "core" / "classifier" / "unseen_languages.jsonl"
 CUES, WORDS, MEANING = r"[a-z_]+", r"[qr]:.*", r"[qr]\d+"
 DESIGNS = {
     "Words": [WORDS],

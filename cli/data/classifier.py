@@ -49,7 +49,7 @@ def classify_file(file: TextIO, as_json: bool) -> None:
 @json_option
 def train(revert: bool, as_json: bool) -> None:
     """Teach the classifier from your labels, if that makes it better."""
-    from core.review import teaching  # Loads scikit-learn, which `--help` should not wait for.
+    from core.review import teaching
 
     if revert:
         model = "earlier trained" if teaching.revert(Home.from_environment()) else "shipped"

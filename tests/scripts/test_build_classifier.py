@@ -1,12 +1,10 @@
 import pytest
 from click.testing import CliRunner
 
-from core.classifier import evaluation
-from core.classifier.build import main
 from core.classifier.examples import SourcedExample, read_examples
 from core.classifier.figures import Figures, tally
 from core.classifier.model import load_model
-from core.classifier.training import fit
+from scripts.build_classifier import by_source, cross_validate, fit, main
 
 
 def test_a_build_writes_a_valid_model(tmp_path):
@@ -34,7 +32,7 @@ def test_a_bad_row_is_named_and_nothing_is_written(tmp_path, row):
 def test_cross_validation_never_scores_a_row_that_it_trained_on():
     # Only a model that had seen these rows could know that they are high-stakes.
     odd = [SourcedExample("zorp blick", "Fnord quux.", True, source="odd")] * 30
-    results = evaluation.cross_validate(odd, read_examples()[::5], evaluation.by_source)
+    results = cross_validate(odd, read_examples()[::5], by_source)
     assert tally(results) == Figures(30, 0, 30, 0, 0, 0)
 
 
