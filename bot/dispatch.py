@@ -131,7 +131,9 @@ class _Exchange:
         if tap:
             await self._outbox.answer(tap, problem, alert=True)
         if not tap or length(problem) > MAX_TOAST:
+            request = self._request
+            to = request if request.command else None  # An answer that waits keeps its question.
             try:
-                await self._outbox.send(self._request.chat, refusals.refusal(problem))
+                await self._outbox.send(request.chat, refusals.refusal(problem), to=to)
             except TelegramError as error:
                 log.warning("Telegram did not take a message: %s", error)

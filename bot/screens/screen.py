@@ -43,12 +43,7 @@ class Screen:
         return [button.encode() for button in pressed if isinstance(button, Button)]
 
 
-def screen(
-    *blocks: str | None,
-    keys: Iterable[Row] = (),
-    reply_hint: str | None = None,
-    on_reply: Button | None = None,
-) -> Screen:
+def screen(*blocks: str | None, keys: Iterable[Row] = (), on_reply: Button | None = None) -> Screen:
     """Paragraphs of HTML. One that has no room is left out whole, as a cut could split a tag."""
     room, kept = MAX_LENGTH, []
     for block in filter(None, blocks):
@@ -56,7 +51,7 @@ def screen(
             room -= size
             kept.append(block)
     rows = (tuple(filter(None, row)) for row in keys)
-    return Screen("\n\n".join(kept), tuple(filter(None, rows)), reply_hint, on_reply)
+    return Screen("\n\n".join(kept), tuple(filter(None, rows)), on_reply=on_reply)
 
 
 def question(*blocks: str | None, answer: Button, hint: str, keys: Iterable[Row] = ()) -> Screen:

@@ -124,6 +124,7 @@ def test_an_edit_that_changes_no_word_is_ignored_and_a_late_one_refused(app, pho
         (["/find nothing", "contoso"], "Quote for Contoso"),
         (["/track", "Asked the landlord"], "Tracking #2"),
         (["/track", "/cancel", "Asked the landlord"], "No entry matches"),
+        (["/track", "/export pdf", "Asked the landlord"], "No entry matches"),
         (["/track", "/help", "Asked the landlord"], "No entry matches"),
     ],
 )
