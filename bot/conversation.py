@@ -19,7 +19,7 @@ from bot.screens.screen import with_remark
 from core.digest import chat_log
 from core.digest.chat_log import Drawn
 from core.review import inbox
-from core.review.inbox import Part
+from core.review.inbox import MessagePart
 
 _EDITS_SECONDS = inbox.KEPT_FOR.total_seconds()  # After that, its other parts may be erased.
 
@@ -53,14 +53,14 @@ def _quoted(request: Request) -> Drawn | None:
     return drawn if drawn and drawn.buttons == request.quoted.buttons else None
 
 
-def _part(request: Request, quoted: Drawn | None, last: Drawn | None) -> Part:
+def _part(request: Request, quoted: Drawn | None, last: Drawn | None) -> MessagePart:
     if request.command or request.sender is not None:
         answering = None
     elif request.quoted:
         answering = quoted.on_reply if quoted else None
     else:
         answering = last.on_reply if last and last.asked and not request.edited_at else None
-    return Part(
+    return MessagePart(
         request.chat_id,
         request.message_id,
         request.sent_at,
@@ -73,7 +73,7 @@ def _part(request: Request, quoted: Drawn | None, last: Drawn | None) -> Part:
     )
 
 
-def _whole(request: Request, parts: Sequence[Part]) -> Request:
+def _whole(request: Request, parts: Sequence[MessagePart]) -> Request:
     """In a forwarded exchange, what others than its sender said carries their names."""
     senders = [part.sender for part in parts if part.sender is not None]
     sender = min(senders, key=lambda name: name == request.user_name, default=None)

@@ -45,7 +45,7 @@ class Offer(Button):
     reply: Id
 
 
-class Place(Button):
+class KeepReply(Button):
     """Keeps the reply with this entry, and shows its card."""
 
     tag = "place"

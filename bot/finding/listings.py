@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from bot.buttons import Button
-from bot.finding.buttons import Batch, Find, Pending, Place, Track, Voided
+from bot.finding.buttons import Batch, Find, KeepReply, Pending, Track, Voided
 from bot.refusals import CANCEL
 from bot.review.buttons import Note, Open, StartReview
 from bot.review.rounds import mark_old_key
@@ -173,7 +173,7 @@ def _pager(here: Button, page: int, total: int) -> Row:
 
 def _openers(entries: Sequence[Entry], reply_id: int | None = None) -> list[Row]:
     def button(entry_id: int) -> Button:
-        return Place(entry=entry_id, reply=reply_id) if reply_id else Open(entry=entry_id)
+        return KeepReply(entry=entry_id, reply=reply_id) if reply_id else Open(entry=entry_id)
 
     return in_rows([Key(f"#{entry.id}", button(entry.id)) for entry in entries], 4)
 

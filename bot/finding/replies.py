@@ -6,7 +6,7 @@ from datetime import datetime
 from bot import buttons
 from bot.dialogue import Reply, Request, say
 from bot.finding import listings
-from bot.finding.buttons import Among, Find, Offer, Place, Track
+from bot.finding.buttons import Among, Find, KeepReply, Offer, Track
 from bot.review import card_handlers
 from bot.review.buttons import Open
 from bot.screens import words
@@ -35,7 +35,7 @@ def place(request: Request, among: Among | None = None) -> Reply:
     return say(_loose(request, reply, offered))
 
 
-def choose(request: Request, button: Place) -> Reply:
+def choose(request: Request, button: KeepReply) -> Reply:
     return Reply(edit=kept(request, received(request, button.reply), button.entry))
 
 
@@ -71,7 +71,7 @@ def _loose(request: Request, reply: Received, offered: Sequence[Entry]) -> Scree
 def _offers(reply: Received, entries: Sequence[Entry], now: datetime) -> Screen:
     def opener(entry: Entry) -> Key:
         name = words.name_of(entry.recipient, entry.summary)
-        return Key(label(f"#{entry.id} {name}", 40), Place(entry=entry.id, reply=reply.id))
+        return Key(label(f"#{entry.id} {name}", 40), KeepReply(entry=entry.id, reply=reply.id))
 
     return screen(
         words.reply(reply),

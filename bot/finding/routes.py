@@ -6,7 +6,7 @@ from typing import Any
 from bot.buttons import Button
 from bot.dialogue import Reply, Request
 from bot.finding import handlers, replies
-from bot.finding.buttons import Among, Batch, Find, Offer, Pending, Place, Track, Voided
+from bot.finding.buttons import Among, Batch, Find, KeepReply, Offer, Pending, Track, Voided
 
 COMMANDS: dict[str, Callable[[Request], Reply]] = {
     "pending": handlers.pending,
@@ -22,7 +22,7 @@ TAPS: dict[type[Button], Callable[[Request, Any], Reply]] = {
     Voided: handlers.list_voided,
     Track: handlers.track_received,
     Offer: replies.offer_others,
-    Place: replies.choose,
+    KeepReply: replies.choose,
 }
 
 ANSWERS: dict[type[Button], Callable[[Request, Any], Reply]] = {

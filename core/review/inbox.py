@@ -29,7 +29,7 @@ class Received:
 
 
 @dataclass(frozen=True)
-class Part:
+class MessagePart:
     """One message. Those that arrived together share the key of the first."""
 
     chat_id: int
@@ -45,12 +45,12 @@ class Part:
 
 @dataclass(frozen=True)
 class Input:
-    part: Part  # The one that has just come.
-    others: list[Part]
-    before: Part | None  # As it was, if it has come before.
+    part: MessagePart  # The one that has just come.
+    others: list[MessagePart]
+    before: MessagePart | None  # As it was, if it has come before.
 
     @property
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[MessagePart]:
         return sorted([*self.others, self.part], key=lambda part: part.message_id)
 
     @property
@@ -63,7 +63,7 @@ class Input:
 
 
 _RECEIVED = sa.select(*inbox.c["id", "sender", "text", "key"])
-_PARTS = sa.select(*(message_parts.c[field.name] for field in fields(Part)))
+_PARTS = sa.select(*(message_parts.c[field.name] for field in fields(MessagePart)))
 
 
 def keep(app: App, key: str, text: str, sender: str = "") -> Received:
@@ -84,14 +84,14 @@ def look_up(app: App, received_id: int) -> Received | None:
     return Received(*row) if row and row.text else None
 
 
-def gather(app: App, part: Part, last_key: str | None, answer_id: int) -> Input:
+def gather(app: App, part: MessagePart, last_key: str | None, answer_id: int) -> Input:
     """The input that the part is of. It can continue only the last that the bot has answered."""
     in_chat = _PARTS.filter_by(chat_id=part.chat_id).order_by(message_parts.c.message_id)
     with app.ledger.read() as db:
         same = db.execute(in_chat.filter_by(message_id=part.message_id, sent_at=part.sent_at))
-        before = next((Part(*row) for row in same.all()), None)
+        before = next((MessagePart(*row) for row in same.all()), None)
         rows = db.execute(in_chat.filter_by(key=before.key if before else last_key)).all()
-    others = [Part(*row) for row in rows if row.message_id != part.message_id]
+    others = [MessagePart(*row) for row in rows if row.message_id != part.message_id]
     if before:
         answering = None if part.command else before.answering
         return Input(replace(part, key=before.key, answering=answering), others, before)
@@ -100,7 +100,7 @@ def gather(app: App, part: Part, last_key: str | None, answer_id: int) -> Input:
     return Input(part, [], None)
 
 
-def remember(app: App, part: Part) -> None:
+def remember(app: App, part: MessagePart) -> None:
     with app.ledger.write() as db:
         upsert(db, message_parts, vars(_masked(part)) | {"at": app.now()})
 
@@ -117,7 +117,7 @@ def erase(db: sa.Connection, before: datetime, viewer: Viewer | None = None) -> 
     return db.execute(old_parts).rowcount + db.execute(old).rowcount
 
 
-def _continues(earlier: list[Part], part: Part, answer_id: int) -> bool:
+def _continues(earlier: list[MessagePart], part: MessagePart, answer_id: int) -> bool:
     """Whether one act of the person's sent both: an album, some forwards, or one long text."""
     last = earlier[-1]
     if not 0 <= part.sent_at - last.sent_at <= _TOGETHER_SECONDS:
@@ -130,7 +130,7 @@ def _continues(earlier: list[Part], part: Part, answer_id: int) -> bool:
     return is_a_reply and (part.sender == last.sender or part.message_id < answer_id)
 
 
-def _masked(part: Part) -> Part:
+def _masked(part: MessagePart) -> MessagePart:
     sender = part.sender and redact(part.sender, _MAX_SENDER)
     return replace(part, text=redact(part.text, MAX_TEXT), sender=sender)
 

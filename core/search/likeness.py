@@ -123,6 +123,8 @@ def rank(clues: Clues, pool: Mapping[int, Terms], open_ones: Set[int]) -> Ranked
     """Of two that fit alike, the open one comes first, and then the later."""
     telling, ordinary = _telling(clues), _in_any_text(clues.ordinary, _ORDINARY)
     wanted = telling.keys() | ordinary.keys()
+    # Once a word was sent to someone, that a request or a project also has it tells nothing.
+    wanted -= {Mark.AROUND + term for terms in pool.values() for term in wanted & terms}
     shared = {entry: wanted & terms for entry, terms in pool.items()}
     holders = Counter(term for terms in shared.values() for term in terms)
 

@@ -47,6 +47,12 @@ def test_a_whole_name_may_be_spelt_another_way(app):
     assert offered(app, "Gern. Juergen Mueller")[0][0] == 1
 
 
+def test_a_firm_that_was_written_to_outweighs_one_that_a_request_names(app):
+    for firm in ("Acme", "Initech"):
+        add(app, f"Hi Dana, about {firm}", recipient="Dana", request="Write to Acme and Initech")
+    assert offered(app, "We would like a pilot at Acme. Dana") == ([1, 2], True)
+
+
 def test_a_namesake_is_offered_but_never_opened(app):
     add_merge(app, {"Dana Whitfield": "Acme"})
     assert offered(app, "Yes", "Dana Ortiz") == ([1], False)
