@@ -11,7 +11,7 @@ from core.app import App
 from core.entries.model import Entry
 from core.errors import OutcomeError
 from core.forgetting import choosing, erasing, traces
-from core.forgetting.choosing import Plan, SeveralPeopleError
+from core.forgetting.choosing import Erasure, SeveralPeopleError
 from core.text import counted, one_line
 from hook.delivery import sync
 
@@ -46,7 +46,7 @@ def forget(names: Sequence[str], person: str | None, yes: bool, as_json: bool) -
         say("That is forgotten already.")
 
 
-def _of_person(app: App, name: str) -> Plan:
+def _of_person(app: App, name: str) -> Erasure:
     try:
         plan = choosing.of_person(app, name)
     except SeveralPeopleError as several:
@@ -58,7 +58,7 @@ def _of_person(app: App, name: str) -> Plan:
     return plan
 
 
-def _preview(app: App, plan: Plan) -> list[str]:
+def _preview(app: App, plan: Erasure) -> list[str]:
     return [
         *_rows(app, plan.entries),
         "",
@@ -66,11 +66,11 @@ def _preview(app: App, plan: Plan) -> list[str]:
     ]
 
 
-def _receipt(plan: Plan) -> list[str]:
+def _receipt(plan: Erasure) -> list[str]:
     return [f"Erased the words of {_entries(plan)}. Any answer stays, and still counts."]
 
 
-def _what_stays(app: App, plan: Plan, backups: Sequence[Path]) -> list[str]:
+def _what_stays(app: App, plan: Erasure, backups: Sequence[Path]) -> list[str]:
     held = ["These backups hold the words, until you delete them:"] if backups else []
     is_trained = app.home.model.exists()
     return [
@@ -82,13 +82,13 @@ def _what_stays(app: App, plan: Plan, backups: Sequence[Path]) -> list[str]:
     ]
 
 
-def _mentions(plan: Plan) -> str:
+def _mentions(plan: Erasure) -> str:
     ids = " ".join(map(str, plan.mentions[:_MOST_MENTIONS]))
     others = counted(len(plan.mentions), "entry to someone else names", "entries to others name")
     return ids and f"{others} them. To see which would go, run: outcome forget {ids}"
 
 
-def _entries(plan: Plan) -> str:
+def _entries(plan: Erasure) -> str:
     return counted(len(plan.entries), "entry", "entries")
 
 

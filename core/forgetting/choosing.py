@@ -7,6 +7,7 @@ from itertools import combinations
 import sqlalchemy as sa
 
 from core.app import App
+from core.drafts.people import addressed
 from core.drafts.words import words
 from core.entries import loading, queries
 from core.entries.history import Thread
@@ -21,7 +22,7 @@ _UNFORGOTTEN = entries.c.forgotten_at.is_(None)
 
 
 @dataclass(frozen=True)
-class Plan:
+class Erasure:
     threads: Sequence[Thread]  # Oldest first. None has been forgotten already.
     person: str = ""
     mentions: Sequence[int] = ()  # Entries to others that name the person, and stay.
@@ -37,14 +38,14 @@ class SeveralPeopleError(OutcomeError):
         super().__init__(f"{name!r} is more than one person, so nothing was erased.")
 
 
-def of_entries(app: App, names: Iterable[str | int]) -> Plan:
+def of_entries(app: App, names: Iterable[str | int]) -> Erasure:
     """By their numbers or refs."""
     ids = [queries.look_up(app, name).id for name in names]
     with app.ledger.read() as db:
-        return Plan(_threads(db, entries.c.id.in_(ids)))
+        return Erasure(_threads(db, entries.c.id.in_(ids)))
 
 
-def of_person(app: App, name: str) -> Plan:
+def of_person(app: App, name: str) -> Erasure:
     """By an address, or by a name, which a surname or a firm may narrow: "Dana Acme"."""
     if not words(name):
         raise OutcomeError("Give the person's name or address.")
@@ -54,9 +55,12 @@ def of_person(app: App, name: str) -> Plan:
             threads = _threads(db, entries.c.id.in_(_to_address(db, addresses)) & seen)
         else:
             threads = _to_name(db, name, seen)
-        plan = Plan(threads, name)
-        naming = db.scalars(sa.select(entries.c.id).where(_mentions(name), seen)).all()
-    return Plan(threads, name, sorted({*naming} - {entry.id for entry in plan.entries}))
+        theirs = Erasure(threads).entries
+        names = {name, *(addressed(entry.recipient or "")[0] for entry in theirs)} - {""}
+        naming = set(
+            db.scalars(sa.select(entries.c.id).where(sa.or_(*map(_mentions, names)), seen))
+        )
+    return Erasure(threads, name, sorted(naming - {entry.id for entry in theirs}))
 
 
 def _threads(db: sa.Connection, which: sa.ColumnElement[bool]) -> list[Thread]:

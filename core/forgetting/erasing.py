@@ -11,7 +11,7 @@ from core.entries import loading
 from core.entries.history import Act
 from core.entries.model import Void
 from core.forgetting import traces
-from core.forgetting.choosing import Plan
+from core.forgetting.choosing import Erasure
 from core.forgetting.words import INDEX, PASTES, TABLES_WITH_WORDS, blank
 from core.review import answers, inbox
 from core.review.answers import Answer
@@ -19,7 +19,7 @@ from core.search import index
 from core.store.tables import drafts, entries, reviews
 
 
-def forget(app: App, plan: Plan, reviewer: str) -> None:
+def forget(app: App, plan: Erasure, reviewer: str) -> None:
     """Each entry is whole or erased. What a kill leaves in any file, the next `sweep` wipes."""
     ids = [entry.id for entry in plan.entries]
     with app.ledger.read() as db:

@@ -132,7 +132,7 @@ def test_a_name_that_fits_several_people_lists_them_and_erases_nothing(app, writ
 @pytest.mark.parametrize(
     ("name", "found", "mentions"),
     [
-        ("DANA@acme.example", [1], []),
+        ("DANA@acme.example", [1], [3]),
         ("Dana Lee", [1], [3]),
         ("Dr. Okafor", [2], []),
         ("Priya", [4], []),
