@@ -42,6 +42,7 @@ class Status:
     unreached: Sequence[people.Person] = ()  # Those who get no digest, each with the obstacle.
     bot_fault: str | None = None  # Why a bot that runs here hears nothing.
     overflow: str | None = None  # That a recent turn here held more drafts than the limit.
+    awaiting_join: int = 0  # This machine's entries that, in a team, are nobody's yet.
     mailbox: MailboxHealth | None = None  # This machine's, if it has one.
 
 
@@ -49,7 +50,7 @@ def status(app: App) -> Status:
     now = app.now()
     _, problem = load_model(app.home.model)
     signals = sa.func.sum(tallies.c.helped + tallies.c.hurt + tallies.c.neutral)
-    mailbox = health(app)
+    mailbox, awaiting_join = health(app), people.count_awaiting_join(app)
     with app.ledger.read() as db:
         owner = delivery.whose(db, app)
         counts = statistics.count_by_state(db, app)
@@ -72,5 +73,6 @@ def status(app: App) -> Status:
             classifier="trained" if app.home.model.exists() and not problem else "shipped",
             classifier_problem=problem,
             overflow=overflow.warning(app.home, now),
+            awaiting_join=awaiting_join,
             mailbox=mailbox,
         )

@@ -19,7 +19,7 @@ from hook import spool
 from hook.capture import pipeline, spooled_turn
 from hook.capture.spooled_turn import SpooledTurn
 from hook.errorlog import describe, log_error
-from hook.reading.past import TooLargeError, past_turns
+from hook.reading.past import TooMuchTextError, past_turns
 
 _Timed = list[tuple[Turn, float]]
 
@@ -109,7 +109,7 @@ def _read(transcript: Transcript, since: float) -> _Timed:
     try:
         session = harness.session_of(path)
         turns = past_turns(harness, path, session, since) if session else []
-    except TooLargeError:
+    except TooMuchTextError:
         raise _SkippedError(Skip.TOO_LARGE) from None
     except (OSError, OutcomeError):
         raise _SkippedError(Skip.UNREADABLE) from None

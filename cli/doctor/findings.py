@@ -73,6 +73,10 @@ class Seen(Enum):
         "These get no digest: {people}.",
         "Ask them to send the bot /start, or to run: outcome join",
     )
+    CHAT_UNJOINED = (
+        "Nobody has joined from this machine, which has {count:draft}.",
+        "To get their digest and keep them private, run: outcome join",
+    )
     BOT_DEAF = (
         "{cause}",
         "Make OUTCOME_WEBHOOK_URL reachable, or unset it so that the bot polls.",

@@ -40,6 +40,8 @@ def check_access(app: App) -> Iterator[Finding]:
             yield warning(Seen.DATABASE_EXPOSED, tables=tables)
         if unreached := people.unreached(db, app):
             yield warning(Seen.CHAT_UNREACHED, people=[one.trouble for one in unreached])
+    if count := people.count_awaiting_join(app):
+        yield warning(Seen.CHAT_UNJOINED, count=count)
 
 
 def check_bot(app: App) -> Finding:
@@ -85,9 +87,9 @@ def _check_token(settings: Settings, optional: bool) -> Finding:
 
 
 def _check_chat(app: App) -> Finding:
-    chat = audience.digest_chat(app)
-    if chat is None or not audience.allowed_users(app):
+    if not (shared := audience.shared_chat(app)) or not audience.allowed_users(app):
         return failed(Seen.CHAT_UNPAIRED)
+    chat = shared.id
     # Telegram still describes a user who has blocked the bot. Only a send shows that.
     with app.ledger.read() as db:
         if refusal := delivery.last_refusal(db):

@@ -183,7 +183,7 @@ class _Tools:
             raise ToolError(str(refusal)) from None
 
 
-class _Server(MCPServer[None]):
+class _ServerWithoutRefs(MCPServer[None]):
     async def list_tools(self) -> list[Tool]:
         """Without `$ref` in their schemas, which Gemini's API has refused."""
         tools = await super().list_tools()
@@ -234,7 +234,7 @@ def _crediting_too(app: App, entry: Entry, place: Workplace, skills: Sequence[st
 
 
 def build(home: Home, folder: Path) -> MCPServer[None]:
-    server = _Server(
+    server = _ServerWithoutRefs(
         "outcome", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING"
     )
     tools = _Tools(home, folder)

@@ -42,6 +42,8 @@ def status_lines(status: Status, zone: tzinfo) -> list[str]:
         "Paused until": status.paused_until and when(status.paused_until),
         "Last digest": status.digest_refusal and f"refused: {status.digest_refusal}",
         "Gets no digest": "; ".join(person.trouble for person in status.unreached),
+        "Nobody's yet": status.awaiting_join
+        and f"{counted(status.awaiting_join, 'draft')} of this machine. Run: outcome join",
         "Bot": status.bot_fault
         or ("running" if status.bot_running else "not running on this machine"),
         "Mailbox": _mailbox(status.mailbox, when),

@@ -22,8 +22,8 @@ _HALF_DAY = 43_200  # Subagents are looked for this often, as a harness may file
 _Rows = Iterator[list[Event]]
 
 
-class TooLargeError(OutcomeError):
-    pass
+class TooMuchTextError(OutcomeError):
+    """A session holds more than a backfill keeps in memory."""
 
 
 def past_turns(
@@ -44,7 +44,7 @@ def past_turns(
         turn = turn_from(agent, stop, walk, [], is_past=True)
         turns.append((turn, walk.fired_at))
         if (held := held + _size(turn)) > MAX_HELD_CHARS:
-            raise TooLargeError(f"{transcript} is too large.")
+            raise TooMuchTextError(f"{transcript} is too large.")
     prompts = [turn.prompt for turn, _ in turns]
     return [
         (turn._replace(earlier_prompts=partial(_after, prompts, number)), at)

@@ -3,13 +3,15 @@
 import json
 import os
 import signal
+import sqlite3
 import subprocess
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import pytest
 
 from core.entries import queries
 from core.files import locked
+from core.store import schema
 from hook import errorlog, foreground, spool, worker
 from tests.support.agent import (
     CODING_REPLY,
@@ -156,7 +158,9 @@ def test_the_hook_keeps_spooling_for_a_newer_ledger(agent, app, synced):
     agent.fire(agent.turn())
 
     assert spooled(app.home) == [spool.ENTRY]
-    assert "Upgrade the program" in logged_errors(app.home)[0]
+    assert "newer" in logged_errors(app.home)[0]
+    with closing(sqlite3.connect(app.home.ledger)) as ledger, ledger:
+        ledger.execute("UPDATE alembic_version SET version_num = ?", [schema.HEAD])
     assert len(synced()) == 1
 
 
