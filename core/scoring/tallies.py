@@ -13,7 +13,6 @@ from typing import Any
 import sqlalchemy as sa
 
 from core.scoring.model import Counts, Faded, Signal, SignalKind, Tally
-from core.store.columns import Row
 from core.store.recount import EPOCH, HALF_LIFE, NEVER, REACH, rebuild_tallies, recounted
 from core.store.tables import entries, signals, tallies
 
@@ -21,7 +20,8 @@ _Group = tuple[int, str, str, str]
 
 _GROUP = ("artifact_id", "fingerprint", "capability", "kind")
 _FADED = ("faded_helped", "faded_hurt", "faded_neutral")
-_SUMS = ("helped", "hurt", "neutral", "hit_sum", "hit_count", *_FADED)
+_COUNTED = ("helped", "hurt", "neutral", "hit_sum", "hit_count")
+_SUMS = (*_COUNTED, *_FADED)
 _COLUMNS = (*_GROUP, *_SUMS, "latest")
 _MAX_HALVINGS = 1000  # Postgres raises an error where a double would underflow to zero.
 _NONE = Counts()
@@ -35,6 +35,11 @@ _ADD = sa.text(
     " ELSE excluded.latest END"
 )
 
+_KEPT = sa.select(*tallies.c[(*_GROUP, *_COUNTED)]).where(
+    tallies.c.artifact_id.in_(sa.bindparam("artifacts", expanding=True)),
+    tallies.c.helped + tallies.c.hurt + tallies.c.neutral > 0,
+)
+_KEPT_FADED = _KEPT.with_only_columns(*tallies.c[(*_GROUP, *_FADED, "latest")])
 # A ref is unique only in its own ledger, so a label also carries the end of its entry's key.
 _KEY_END = sa.func.substr(
     entries.c.key, sa.func.length(entries.c.key) - sa.func.length(signals.c.task_id) + 1
@@ -76,13 +81,12 @@ def load(
     half_life_days: float | None = None,
 ) -> dict[int, list[Tally]]:
     """With a half-life, each also says what its results weigh by now."""
-    query = sa.select(*tallies.c[_COLUMNS]).where(tallies.c.artifact_id.in_(artifact_ids))
-    rows = db.execute(query.where(tallies.c.helped + tallies.c.hurt + tallies.c.neutral > 0)).all()
+    rows = db.execute(_KEPT, {"artifacts": list(artifact_ids)}).all()
     labelled = {"now": now, "artifacts": list({r[0] for r in rows if r[3] == SignalKind.LABEL})}
     early = _sums(db, _EARLY, labelled) if labelled["artifacts"] else {}
-    faded = _faded(db, rows, now, half_life_days, labelled) if half_life_days else {}
+    faded = _faded(db, artifact_ids, now, half_life_days, labelled) if half_life_days else {}
     found: dict[int, list[Tally]] = defaultdict(list)
-    for artifact_id, text, capability, kind, helped, hurt, neutral, hit_sum, hits, *_ in rows:
+    for artifact_id, text, capability, kind, helped, hurt, neutral, hit_sum, hits in rows:
         group, counts = (artifact_id, text, capability, kind), Counts(helped, hurt, neutral)
         waiting = Counts(*early[group]) if group in early else _NONE
         tally = Tally(text, capability, kind, counts, waiting, hit_sum, hits, faded.get(group))
@@ -141,7 +145,7 @@ def _parts(signal: Signal) -> tuple[float, ...]:
 
 def _faded(
     db: sa.Connection,
-    rows: Collection[Row],
+    artifact_ids: Collection[int],
     now: datetime,
     half_life_days: float,
     labelled: dict[str, Any],
@@ -155,7 +159,8 @@ def _faded(
     )
     weighed = _GROUPED.add_columns(sa.func.sum(weight))
     scale = math.pow(2, (EPOCH - seconds) / HALF_LIFE)
-    sums = {tuple(row[:4]): [part * scale for part in row[-4:-1]] for row in rows}
+    rows = db.execute(_KEPT_FADED, {"artifacts": list(artifact_ids)}).all()
+    sums = {tuple(row[:4]): [part * scale for part in row[4:7]] for row in rows}
     if rest := {row[0] for row in rows if half_life != HALF_LIFE or row.latest > seconds}:
         sums |= _sums(db, weighed.where(signals.c.artifact_id.in_(rest)), {})
     early = _sums(db, weighed.where(_IS_EARLY, _OF_ARTIFACTS), labelled)
