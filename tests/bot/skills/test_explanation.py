@@ -79,7 +79,7 @@ def test_explain_tells_an_entrys_story(app, phone):
     phone.press(phone.start_bot().last, "positive")
     story = phone.ask("/explain #1").text
     assert "Captured for: money:amount." in story
-    assert "4 Mar · 👍 Positive · telegram:1001" in story
+    assert "4 Mar · 👍 Positive · User 1001" in story
 
 
 def test_advice_to_go_back_comes_with_restore_and_no_prompt_for_another_edit(me, phone):
