@@ -4,7 +4,8 @@ Each turn of `formats.toml` goes through the hook into a ledger. A seeded draw, 
 run, keeps half of them aside. A message is right if one entry holds all of it and no sentence from
 around it, with its recipient and its skill. An entry that holds no message is spare.
 
-The turns are model-written by the author of the rules, so real work will be harder.
+The turns are model-written by the author of the rules, so real work will be harder. The faults of
+the first run of the half kept aside have since been mended, so only that run was a fair test.
 """
 
 import json

@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
+from core.drafts import vocabulary
 from core.drafts.find.grouping import joined
 from core.drafts.find.labels import Wanted, channel_in
 from core.drafts.find.records import as_text, fields_of, in_fields, spaced
@@ -92,6 +93,8 @@ def _in_call(tool: str, arguments: Mapping[str, object]) -> list[Message]:
         marks = (text for name, text in fields_of(arguments) if len(text) < 20)
         letters = [] if any(map(_INCOMING.found_in, marks)) else found
         return [one._replace(place=Place.TOOL) for one in letters if one.is_letter]
+    if vocabulary.POSTS.found_in(action) and not vocabulary.LETTERS.found_in(action):
+        found = [one if one.is_letter else one._replace(name="") for one in found]  # An account.
     is_kept = "draft" in words(action) and "send" not in words(action)
     is_sent = not is_kept and (_SENDS.found_in(action) or _OUTWARD.found_in(action))
     place = Place.SENT if is_sent else Place.TOOL

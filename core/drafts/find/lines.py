@@ -106,7 +106,8 @@ def with_parts_joined(lines: list[Line]) -> list[Line]:
         if is_among_fields and is_a_label:
             continue  # As "Segment: new users" is, right below "Body: …".
         if is_a_label and _names_the_subject(name):
-            subject_at = len(joined)
+            is_an_alternative = subject_at == len(joined) - 1  # "Subject B", below "Subject A".
+            subject_at = subject_at if is_an_alternative else len(joined)
         elif subject_at is not None and (is_body or line.kind is Role.GREETING):
             joined[subject_at:], subject_at = _as_subject(joined[subject_at:]), None
         elif line.kind is Role.SIGN_OFF or is_subject_line(line.plain):
@@ -235,8 +236,8 @@ def _with_subjects(lines: list[Line]) -> Iterator[Line]:
         for before, line, following in zip([None, *said], said, said[1:], strict=False)
         if following.kind is Role.GREETING
         and line.kind is Role.TEXT
-        and (before is None or not (before.kind is Role.FIELD or before.is_aside))
-        and line.is_short
+        and (before is None or before.kind is not Role.FIELD)
+        and (line.is_short and not line.is_aside)
         and line.field[0].isalpha()
         and line.field[1]
     }

@@ -62,6 +62,11 @@ def test_other_calls_hold_no_message(tool, arguments):
     assert in_calls([(tool, arguments)]) == []
 
 
+def test_the_account_that_a_post_goes_to_is_no_recipient():
+    [message] = in_calls([("mcp__buffer__create_post", {"channelId": "65f0", "text": LAUNCH})])
+    assert message.recipient is None
+
+
 def test_a_call_may_send_several():
     batch = {
         "messages": [PLAIN, {"to": "omar@tailspin.example", "subject": SUBJECT, "body": OMARS}]

@@ -134,6 +134,9 @@ AROUND_ONE = {
     "its history": f"{MARTA}\n\nOn Monday, Robin wrote:\n{quoted(BRIEF)}",
     "notes": f"{MARTA}\n\nNotes:\n- **Marta:** I took her to run the depot.",
     "a plan": f"## Research\nCoho is moving.\n\n## Email\n{MARTA}\n\n## Follow-up\n- Ring her.",
+    "two subjects": MARTA.replace("Subject:", "**Subject A:**").replace(
+        "\n\n", "\n**Subject B:** Tuesday?\n\n", 1
+    ),
     "a remark": f"Here it is.\n\n{MARTA}\n\nI left the price out.",
     "its parts": "### Subject line\n- Fewer picking errors\n- Tuesday?\n\n### Purpose\nA call."
     f"\n\n### Body\n{MARTA.partition(chr(10) * 2)[2]}\n\n### Segment\nDepots that are moving.",
@@ -158,6 +161,11 @@ def test_a_letter_is_kept_without_what_stands_around_it(case):
 def test_a_drafts_own_sections_are_not_taken_for_talk(draft):
     reply = f"Here it is:\n\n{draft}\n\nWant me to shorten it?"
     assert [message.text for message in messages(reply, "Write Marta a quote.")] == [draft]
+
+
+def test_a_subject_is_known_by_its_place_in_any_language():
+    letter = "Aihe: Tiistai\n\nHei Marta,\n\nSopiiko tiistai sinulle?\n\nParhain terveisin,\nRobin"
+    assert [(one.text, one.subject) for one in messages(letter)] == [(letter, "Tiistai")]
 
 
 def test_advice_is_kept_whole():
