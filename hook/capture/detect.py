@@ -5,10 +5,11 @@ from functools import cache, cached_property
 
 from core.classifier import track_record
 from core.classifier.classify import Assessment, Circumstances, classify
-from core.classifier.cues import asks_for_draft, has_draft_form
+from core.classifier.cues import asks_for_draft, has_draft_form, is_sign_off, is_subject_line
 from core.classifier.model import Model
 from core.classifier.output import assess_turn, is_prose, may_be_draft, with_shown_draft
 from core.classifier.phrases import has_phrase
+from core.classifier.words import is_file
 from core.drafts.memory import Memory
 from core.drafts.model import Draft, Place
 from core.home import Home
@@ -79,10 +80,7 @@ class Detector:
     def _by_ourselves(self, is_resumed: bool) -> list[Draft]:
         turn, memory = self.turn, self._memory
         is_elsewhere = turn.written or turn.calls or turn.said_before
-        whole = self._judge(turn.request, turn.reply, Place.SHOWN)
-        if not (
-            whole.high or whole.probability >= _WORTH_A_LOOK or is_elsewhere or self._may_reword()
-        ):
+        if not (is_elsewhere or self._may_show_one() or self._may_reword()):
             return []
         from core.drafts.catching import find_drafts
         from core.drafts.match.intent import Intent
@@ -90,6 +88,24 @@ class Detector:
         intent = Intent.to_correct() if is_resumed else Intent(turn.prompt, memory.offer)
         drafts, self.left_out = find_drafts(turn, intent, memory.messages, self._judge)
         return drafts
+
+    def _may_show_one(self) -> bool:
+        if self._reports_on_code():
+            return False
+        whole = self._judge(self.turn.request, self.turn.reply, Place.SHOWN)
+        return whole.high or whole.probability >= _WORTH_A_LOOK
+
+    def _reports_on_code(self) -> bool:
+        """So plainly that the classifier, which is most of a backfill's work, need not look."""
+        turn = self.turn
+        if turn.skills or self._wishes.always or "#" in turn.reply.rpartition("\n")[2]:
+            return False
+        quoted = turn.reply.split("`")[1::2]
+        if not any(is_file(name) and not is_prose(name) for name in quoted):
+            return False
+        lines = {line.replace("*", "").strip("> ") for line in turn.reply.splitlines()}
+        is_a_letter = any(is_subject_line(line) or is_sign_off(line) for line in lines)
+        return not (is_a_letter or asks_for_draft(turn.request))
 
     def _may_reword(self) -> bool:
         """A first look, which spares a session that has gone back to its code the full one."""

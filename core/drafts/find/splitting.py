@@ -92,16 +92,14 @@ def _in_section(lines: list[Line], wanted: Wanted, depth: int) -> list[Message]:
     sections = [[letter] for letter in _letters(lines[: headings[0]], wanted)]
     for start, end in pairwise([*headings, len(lines)]):
         heading, under = lines[start], lines[start + 1 : end]
-        found = (
-            []
-            if is_notes(heading) and not letter_starts(under)
-            else _under(heading, under, wanted, depth)
-        )
+        found = _under(heading, under, wanted, depth)
         sections.append([labelled(one, heading.plain, wanted) for one in found])
     return grouped(sections, wanted, _introduces_options(lines[: headings[0]]))
 
 
 def _under(heading: Line, lines: list[Line], wanted: Wanted, depth: int) -> list[Message]:
+    if is_notes(heading) and not letter_starts(lines):
+        return []
     is_label = wanted.is_label(heading.plain)
     is_an_offer = is_label and vocabulary.OFFERS.found_in(heading.plain)
     found = _in_section(lines, wanted, 0 if is_an_offer else depth - 1)
@@ -110,9 +108,8 @@ def _under(heading: Line, lines: list[Line], wanted: Wanted, depth: int) -> list
     own = draft_in(lines, is_headed=True, is_document=is_an_offer or wanted.wants_offer)
     is_a_plan = all(line.is_listed and not line.is_item for line in own if line.is_said)
     message = as_message(own)
-    return _unlabelled(lines, wanted) or (
-        [message] if _is_a_message(message) and not is_a_plan else []
-    )
+    alone = [message] if _is_a_message(message) and not is_a_plan else []
+    return _unlabelled(lines, wanted) or alone
 
 
 def _headings(lines: list[Line], wanted: Wanted) -> list[int]:
@@ -128,7 +125,8 @@ def _headings(lines: list[Line], wanted: Wanted) -> list[int]:
 
 
 def _rank(heading: Line) -> int:
-    return len(heading.style) if heading.style.startswith("#") else 7 if heading.style else 8
+    """By its hashes. Below the last of those come bold lines, and then plain ones."""
+    return {"**": 7, "": 8}.get(heading.style, len(heading.style))
 
 
 def _outside_letters(lines: list[Line], headings: list[int], wanted: Wanted) -> list[int]:
@@ -145,7 +143,7 @@ def _outside_letters(lines: list[Line], headings: list[int], wanted: Wanted) -> 
         for place, index in enumerate(within):
             line = lines[index]
             if signed > start or line.style in styles or wanted.is_label(line.plain):
-                outside = outside + within[place:]
+                outside += within[place:]
                 styles.add(line.style)
                 break
     return outside
@@ -178,9 +176,8 @@ def _letters(lines: list[Line], wanted: Wanted) -> list[Message]:
 def _tagged_posts(gaps: Sequence[list[Line]]) -> list[Message]:
     """Between letters, only its hashtags tell a post from the agent's talk."""
     tagged = [gap for gap in gaps if any(line.is_hashtags for line in gap)]
-    return list(
-        filter(_is_a_message, (as_message(draft_in(gap, is_headed=True)) for gap in tagged))
-    )
+    posts = (as_message(draft_in(gap, is_headed=True)) for gap in tagged)
+    return list(filter(_is_a_message, posts))
 
 
 def _heading_above(lines: list[Line], start: int) -> int:
@@ -251,9 +248,8 @@ def _set_off(lines: list[Line]) -> list[list[Line]]:
 def _is_talk(said: list[list[Line]]) -> bool:
     if len(said) != 1:
         return not said
-    return said[0][-1].plain.endswith((":", "：")) or vocabulary.OFFER_OF_MORE.opens(
-        said[0][0].plain
-    )
+    first, last = said[0][0].plain, said[0][-1].plain
+    return last.endswith((":", "：")) or vocabulary.OFFER_OF_MORE.opens(first)
 
 
 def _is_a_message(message: Message) -> bool:
@@ -270,10 +266,8 @@ def _with_labels_apart(lines: list[Line], wanted: Wanted) -> list[Line]:
     apart: list[Line] = []
     for line in lines:
         label, rest = run_in_label(line) or (line, line)
-        may_be_one = rest.is_in_quotes or not has_letters or not line.is_listed
-        is_post = (
-            rest is not line and may_be_one and wanted.is_label(label.plain) and not is_notes(label)
-        )
+        may_be_one = rest.is_in_quotes or not (is_notes(line) or (has_letters and line.is_listed))
+        is_post = rest is not line and may_be_one and wanted.is_label(label.plain)
         is_letter = rest is not line and rest.kind in (Role.GREETING, Role.FIELD)
         apart += [label, rest] if is_post or is_letter else [line]
     return apart

@@ -62,6 +62,7 @@ RECAP = mail("Marta", "As promised, here is the login for your trial.", "Your tr
 COHO_INVOICE = INVOICE.replace("Our invoice 114", "Invoice 114 to Coho")
 
 HERS = "Hi Robin,\n\nForty scanners at that price is fine. Send me the order.\n\nBest,\nMarta"
+BUG_LETTER = mail("Marta", "We are sorry for the delay. Your new `scanner.json` is attached.")
 TRIAL = f"curl -X POST localhost:8000/send-email -d '{json.dumps({'body': MARTA})}'"
 
 
@@ -285,6 +286,10 @@ CONVERSATIONS = {
     "written straight into a CRM": (
         [(ASK, "It is on her record.", in_crm(MARTA))],
         [(MARTA, 1, "")],
+    ),
+    "a letter that names a source file": (
+        [("Marta asked about the bug.", BUG_LETTER)],
+        [(BUG_LETTER, 1, "")],
     ),
     "a programmer tries a mailer": (
         [(CODING_REQUEST, CODING_REPLY, {"calls": [("Bash", {"command": TRIAL})]})],
