@@ -69,14 +69,15 @@ class Diff:
 
     @property
     def whole(self) -> str:
-        """A unified diff."""
+        """A unified diff, with a line on each file before it, which `patch` passes over."""
         return "".join(
             f"{line}\n"
             for file in self.files
             for line in (
+                file.summary,
                 f"--- {self.old.name}/{file.path}",
                 f"+++ {self.new.name}/{file.path}",
-                *(file.lines or [file.summary]),
+                *file.lines,
             )
         )
 

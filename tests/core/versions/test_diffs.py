@@ -30,7 +30,9 @@ def edited(me, *texts):
     for rows in texts:
         put(me.write("quote").parent, "prices.csv", "".join(f"{row}\n" for row in rows))
         artifact = me.artifact("quote")
-    [file] = diffs.diff(me.app, artifact.id).files
+    found = diffs.diff(me.app, artifact.id)
+    [file] = found.files
+    assert found.whole.startswith(f"{file.summary}\n--- v1/prices.csv\n")
     return file
 
 
