@@ -40,7 +40,7 @@ class Clues:
     @cached_property
     def firm(self) -> set[str]:
         """As the request names it."""
-        return _firm_of(self.person.names, _TOKEN.findall(self.entry.request))
+        return _firm_of(self.person.names, _TOKEN.findall(self._request))
 
     @cached_property
     def said(self) -> list[str]:
@@ -75,18 +75,27 @@ class Clues:
     def _written(self) -> str:
         return self.entry.output[:COMPARED_CHARS]
 
+    @cached_property
+    def _request(self) -> str:
+        """A short one is stored after earlier ones, which may have been about someone else."""
+        prompts = self.entry.request.split("\n\n")
+        naming = (one for one in reversed(prompts) if self.person.names & {*words(one)})
+        return next(naming, prompts[-1])
+
     @property
     def _asked(self) -> str:
         """A request for several people speaks of the others too."""
-        return "" if self.entry.batch else self.entry.request
+        return "" if self.entry.batch else self._request
 
 
 def choose(follow_up: Entry, threads: Mapping[int, Sequence[Entry]]) -> int | None:
     """Of the threads to someone of its recipient's name. None when in doubt."""
     new = Clues(follow_up)
+    known = {first: [*map(Clues, thread)] for first, thread in threads.items()}
+    _share_firms([old for thread in known.values() for old in thread])
     possible = {
         first: old
-        for first, old in ((first, [*map(Clues, thread)]) for first, thread in threads.items())
+        for first, old in known.items()
         if not is_for_a_namesake(new, old) and not _is_on_another_matter(new, old)
     }
     for narrows in (_has_its_address, _has_its_firm, _has_its_subject):
@@ -106,6 +115,14 @@ def is_for_a_namesake(new: Clues, thread: Sequence[Clues]) -> bool:
         return True
     is_placed = any(old.firm or old.person.addresses for old in thread)
     return bool(new.firm) and is_placed and not any(new.firm & {*old.said} for old in thread)
+
+
+def _share_firms(known: Sequence[Clues]) -> None:
+    """A session that has named someone's firm seldom names it again."""
+    firms = {(one.entry.session_id, one.entry.recipient): one.firm for one in known if one.firm}
+    for one in known:
+        if one.entry.session_id and not one.firm:
+            one.firm = firms.get((one.entry.session_id, one.entry.recipient), set())
 
 
 def _is_on_another_matter(new: Clues, thread: Sequence[Clues]) -> bool:
