@@ -130,7 +130,7 @@ def keys(shown: Card, view: View = View.CARD) -> list[Row]:
     later = shown.key_to(View.LATER, f"{words.PUT_OFF} Later") if shown.entry.is_open else None
     # Undo gets no row of its own, which would move the labels away from under the thumb.
     last = [later, shown.key_to(View.MORE, "More"), undo]
-    return [[_way_out(shown)], *outcome_keys(shown.judge), last]
+    return [[_way_out(shown), _not_in_sent(shown)], *outcome_keys(shown.judge), last]
 
 
 def outcome_keys(button: Callable[[Outcome], Button]) -> list[Row]:
@@ -266,6 +266,14 @@ def _way_out(shown: Card) -> Key | None:
         return None
     text = f"‹ All {len(members):,}" if is_turn else "Go on with the round ›"
     return Key(text, Resume(round=at.id, near=first))
+
+
+def _not_in_sent(shown: Card) -> Key | None:
+    """When the mailbox was searched and has no trace of it, this is the likeliest answer."""
+    is_missing = shown.evidence and shown.thread.mail.state is None and not shown.reply
+    if not (is_missing and shown.entry.is_open):
+        return None
+    return Key(words.answer_name(Void.NEVER_SENT), shown.judge(Choice.NEVER_SENT))
 
 
 def _more_keys(shown: Card) -> list[Row]:

@@ -49,9 +49,6 @@ def sign(member: Member) -> str:
     return "" if member.is_left else words.PUT_OFF
 
 
-_sign = sign
-
-
 def saved(button: Judge | JudgeBatch, changed: int = 1) -> str:
     is_named = changed == 1 and isinstance(button, Judge)
     what = f"#{button.entry}" if is_named else words.messages(changed)
