@@ -196,7 +196,7 @@ def run(seed):
         desk = Desk(app, Maildir(machine.project.with_name("Maildir")))
         counts = sundays(desk, clock, sending, emails)
         for entry in queries.every(app):
-            found = [one.message_ids[0] for one in entry.mail.all(EvidenceKind.SENT)]
+            found = [f"<{one.message_ids[0]}>" for one in entry.mail.all(EvidenceKind.SENT)]
             truth = [sending.truth[entry.id]] if entry.id in sending.truth else []
             verdict = "right" if found == truth else "wrong" if found else "missed"
             counts.update({"sent": len(truth), verdict: bool(found or truth)})

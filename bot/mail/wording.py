@@ -13,6 +13,7 @@ from core.mail.silence import AWAITS_A_REPLY
 from core.mail.watching import HORIZON
 from core.text import counted
 
+NOT_FOUND = "✉️ Not found in Sent."
 _REPLY_LENGTH = 900
 _FOLD_FROM = 400
 _SENT = {Witness.AGENT: "Your agent says it was sent", Witness.PERSON: "You kept what you sent"}
@@ -24,7 +25,7 @@ def evidence(app: App, thread: Thread, now: datetime) -> str | None:
     if mail.reply:
         return _reply(mail.reply, len(mail.all(EvidenceKind.REPLY)), now)
     if mail.state is None:
-        return "✉️ Not found in Sent." if _was_looked_for(app, thread) else None
+        return NOT_FOUND if _was_looked_for(app, thread) else None
     return lines(_fate(mail, now), _auto_reply(mail.latest(EvidenceKind.AUTO_REPLY)))
 
 

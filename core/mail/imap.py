@@ -219,7 +219,7 @@ def _explained(account: Account) -> Iterator[None]:
             f"The certificate of {account.host} is not trusted ({error.verify_message}). If it is"
             " your own, set SSL_CERT_FILE to its file."
         ) from None
-    except (OSError, IMAPClientError) as error:
+    except (OSError, IMAPClientError, KeyError, ValueError) as error:  # The last two: bad answers.
         said = one_line(str(error), 120)
         if _BUSY.search(str(error)) and not isinstance(error, OSError):
             asked = _BACKOFF.search(str(error))

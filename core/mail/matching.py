@@ -19,7 +19,7 @@ from core.drafts.likeness import Traits
 from core.drafts.model import COMPARED_CHARS
 from core.drafts.people import addressed
 from core.drafts.vocabulary import TITLES
-from core.drafts.words import capitalised, words
+from core.drafts.words import spelled, words
 from core.entries.evidence import EvidenceKind, Mail, Witness
 from core.entries.model import Entry, Origin
 from core.mail.headers import Headers, addresses_in, topic_of
@@ -57,7 +57,8 @@ class Drafted:
         self.names = set(TITLES.without(name or message.name))
         self.addresses = set(addresses_in(address or message.address))
         self.topic = topic_of(message.subject)
-        self.mentioned = (capitalised(entry.request) | self.text.names) - self.names
+        asked = words(" ".join(word for word in spelled(entry.request) if not word.islower()))
+        self.mentioned = {*asked, *self.text.names} - self.names
         is_by_hand = entry.origin is not Origin.HOOK
         self._earliest = first_drafted - (LONGEST_LEAD if is_by_hand else _AGENTS_LEAD)
 
@@ -85,7 +86,10 @@ class Outgoing:
 
     @cached_property
     def text(self) -> Traits:
-        return _traits(f"Subject: {self.headers.subject}\n\n{self.own_text}")
+        """An answer's subject is its thread's, whatever the draft proposed."""
+        is_answer = self.headers.topic != self.headers.subject.casefold()
+        subject = "" if is_answer else f"Subject: {self.headers.subject}\n\n"
+        return _traits(subject + self.own_text)
 
 
 class Fit(NamedTuple):
