@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from bot.buttons import Button, Count, Id
-from core.mail.silence import Showing
+from core.mail.silence import ShownAt
 
 
 class ConfirmSilence(Button):
@@ -19,8 +19,8 @@ class ConfirmSilence(Button):
     undo: bool = False
 
     @property
-    def showing(self) -> Showing:
-        return Showing(datetime.fromtimestamp(self.shown, UTC), self.last_evidence)
+    def showing(self) -> ShownAt:
+        return ShownAt(datetime.fromtimestamp(self.shown, UTC), self.last_evidence)
 
 
 class WhatISent(Button):

@@ -10,7 +10,7 @@ from core.app import App
 from core.entries.evidence import EvidenceKind
 from core.home import Home
 from core.mail import connection
-from core.mail.sync import SyncReport, sync
+from core.mail.sync import MailReport, sync
 from core.text import counted
 
 _FINDS = {
@@ -68,7 +68,7 @@ def disconnect() -> None:
         say("No mailbox was connected.")
 
 
-def read_mailbox(app: App, as_json: bool = False) -> SyncReport:
+def read_mailbox(app: App, as_json: bool = False) -> MailReport:
     with bar("Reading mail", unit="messages") as progress:
 
         def show(read: int, known: int) -> None:
@@ -85,7 +85,7 @@ def read_mailbox(app: App, as_json: bool = False) -> SyncReport:
     return report
 
 
-def _summary(report: SyncReport) -> str:
+def _summary(report: MailReport) -> str:
     finds = [
         counted(report.found[kind], *names) for kind, names in _FINDS.items() if report.found[kind]
     ]

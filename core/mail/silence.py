@@ -24,7 +24,7 @@ AWAITS_A_REPLY = {Surface.OUTREACH, Surface.PROPOSAL}
 _MOST = 500  # Threads in one step.
 
 
-class Showing(NamedTuple):
+class ShownAt(NamedTuple):
     """When a list was shown, so that a tap on it answers no thread that came up later."""
 
     at: datetime
@@ -39,7 +39,7 @@ class Showing(NamedTuple):
 class Silence:
     """The first entry of each thread."""
 
-    showing: Showing
+    showing: ShownAt
     unanswered: list[Entry]
     bounced: list[Entry]
 
@@ -51,11 +51,11 @@ def offered(app: App) -> Silence:
     """Empty unless a sync has read every folder within the last day."""
     with app.ledger.read() as db:
         last = db.scalar(sa.select(sa.func.max(evidence.c.id))) or 0
-        showing = Showing(app.now().replace(microsecond=0), last)
+        showing = ShownAt(app.now().replace(microsecond=0), last)
         return _still_open(db, app, showing, ~mailboxes.c.is_midway)
 
 
-def confirm(app: App, showing: Showing, reviewer: str) -> tuple[Silence, bool]:
+def confirm(app: App, showing: ShownAt, reviewer: str) -> tuple[Silence, bool]:
     """Returns what stands confirmed, and whether this call did any of it."""
     with app.ledger.write() as db:
         silence = _still_open(db, app, showing)
@@ -65,7 +65,7 @@ def confirm(app: App, showing: Showing, reviewer: str) -> tuple[Silence, bool]:
         return _confirmed(db, app, showing), bool(changed)
 
 
-def undo(app: App, showing: Showing, reviewer: str) -> Silence:
+def undo(app: App, showing: ShownAt, reviewer: str) -> Silence:
     """Returns what can be confirmed again. A thread that was answered anew keeps that answer."""
     with app.ledger.write() as db:
         answers.undo_step(db, showing.step, reviewer, app.now(), app.viewer)
@@ -73,7 +73,7 @@ def undo(app: App, showing: Showing, reviewer: str) -> Silence:
 
 
 def _still_open(
-    db: sa.Connection, app: App, showing: Showing, *of_mailbox: sa.ColumnElement[bool]
+    db: sa.Connection, app: App, showing: ShownAt, *of_mailbox: sa.ColumnElement[bool]
 ) -> Silence:
     fresh = sa.select(mailboxes.c.key).where(
         mailboxes.c.read_at >= showing.at - FRESH_FOR, *of_mailbox
@@ -110,7 +110,7 @@ def _state(thread: Thread) -> MailState | None:
     return None if thread.notes or is_doubted else state
 
 
-def _confirmed(db: sa.Connection, app: App, showing: Showing) -> Silence:
+def _confirmed(db: sa.Connection, app: App, showing: ShownAt) -> Silence:
     as_marked = sa.select(reviews.c.entry_id, reviews.c.revision).filter_by(batch=showing.step)
     query = sa.select(entries.c.id).where(
         sa.tuple_(entries.c.id, entries.c.revision).in_(as_marked)

@@ -42,14 +42,14 @@ log = logging.getLogger(__name__)
 
 
 @dataclass
-class SyncReport:
+class MailReport:
     found: Counter[EvidenceKind] = field(default_factory=Counter)
     messages: int = 0
     unreadable: int = 0
     shortfall: str | None = None  # Why some mail was not read.
 
 
-def sync(app: App, progress: Progress = max) -> SyncReport:
+def sync(app: App, progress: Progress = max) -> MailReport:
     """Raises MailboxError, having kept what it had read."""
     with locked(app.home.lock_file("mail")):
         return _sync(app, progress)
@@ -76,7 +76,7 @@ def opened(place: Account | Path, settings: Settings) -> AbstractContextManager[
     return imap.connected(place, credential(settings))
 
 
-def _sync(app: App, progress: Progress) -> SyncReport:
+def _sync(app: App, progress: Progress) -> MailReport:
     if not app.settings.mail_url:
         raise MailboxError("No mailbox is connected. Run: outcome mail connect")
     schedule.rest(app.home, app.now().timestamp())
@@ -93,7 +93,7 @@ def _sync(app: App, progress: Progress) -> SyncReport:
 class _Run:
     def __init__(self, app: App, url: str, progress: Progress) -> None:
         self._app, self._url, self._progress = app, url, progress
-        self._began, self._report = app.now(), SyncReport()
+        self._began, self._report = app.now(), MailReport()
         self._key, self._this = key_of(url), mailboxes.c.machine_id == app.home.machine_id
         with app.ledger.read() as db:
             stored = db.scalar(
@@ -106,7 +106,7 @@ class _Run:
         if stored is None:
             self._begin_afresh()
 
-    def through(self, source: Source) -> SyncReport:
+    def through(self, source: Source) -> MailReport:
         self._source = source
         folders = sorted(source.folders(), key=lambda folder: folder.role.value)
         self._prepare(folders)
