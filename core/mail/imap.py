@@ -10,7 +10,7 @@ from array import array
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta
-from typing import Any
+from typing import NamedTuple
 
 from imapclient import IMAPClient
 from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginError
@@ -47,13 +47,40 @@ _BUSY = re.compile(
     re.IGNORECASE,
 )
 _BACKOFF = re.compile(r"backoff time: (\d{1,8}) milliseconds", re.IGNORECASE)
+_UID = re.compile(rb"[( ]UID (\d+)")
+_DRAFT_LABEL = re.compile(rb'[( "]\\+Draft\b')
+
+
+class _Fetched(NamedTuple):
+    attributes: bytes = b""
+    content: bytes = b""
+
+
+class _Client(IMAPClient):  # type: ignore[misc]
+    def peek(self, uids: Sequence[int], wanted: str) -> dict[int, _Fetched]:
+        """`fetch` without its general parser, which would take half the time of a first sync."""
+        status, parts = self._imap.uid("FETCH", ",".join(map(str, uids)), f"({wanted})")
+        if status != "OK":
+            raise IMAPClientError(parts[-1].decode(errors="replace"))
+        answer, attributes, content = {}, b"", b""
+        # An answer is a pair for each literal, with the text before it, and then its last text.
+        for part in filter(None, parts):
+            text, literal = part if isinstance(part, tuple) else (part, None)
+            attributes += text
+            if literal is None:
+                if b"BODY[" in attributes and (uid := _UID.search(attributes)):
+                    answer[int(uid[1])] = _Fetched(attributes, content)
+                attributes = content = b""
+            elif b"BODY[" in text:
+                content = literal
+        return {uid: answer[uid] for uid in uids if uid in answer}
 
 
 @contextmanager
 def connected(account: Account, credential: Credential) -> Iterator["ImapSource"]:
     context = ssl.create_default_context()
     with _explained(account):
-        client = IMAPClient(
+        client = _Client(
             account.host,
             account.port,
             ssl=account.has_tls,
@@ -72,7 +99,7 @@ def connected(account: Account, credential: Credential) -> Iterator["ImapSource"
 class ImapSource:
     updated_at: datetime | None = None
 
-    def __init__(self, client: IMAPClient, account: Account) -> None:
+    def __init__(self, client: _Client, account: Account) -> None:
         self._client, self._account = client, account
         self._is_gmail = client.has_capability("X-GM-EXT-1")
         self.gaps: list[str] = []
@@ -99,35 +126,32 @@ class ImapSource:
         return array("L", sorted({uid for uid in found if start <= uid < folder.end}))
 
     def headers(self, folder: MailFolder, numbers: Sequence[int]) -> Iterator[Headers]:
-        wanted = [_HEADER_FIELDS, *["X-GM-LABELS"] * self._is_gmail]
-        for uid, data, raw in self._fetch(numbers, wanted, _HEADERS_AT_ONCE):
-            if rb"\Draft" not in data.get(b"X-GM-LABELS", ()):  # All Mail omits their flag.
-                yield Headers(raw, uid)
+        wanted = _HEADER_FIELDS + " X-GM-LABELS" * self._is_gmail
+        for uid, fetched in self._fetch(numbers, wanted, _HEADERS_AT_ONCE):
+            if not _DRAFT_LABEL.search(fetched.attributes):  # All Mail omits a draft's flag.
+                yield Headers(fetched.content, uid)
 
     def messages(self, folder: MailFolder, numbers: Sequence[int]) -> Iterator[tuple[int, bytes]]:
-        wanted = [f"BODY.PEEK[]<0.{MAX_MESSAGE_BYTES}>"]
-        return ((uid, raw) for uid, _, raw in self._fetch(numbers, wanted, _MESSAGES_AT_ONCE))
+        found = self._fetch(numbers, f"BODY.PEEK[]<0.{MAX_MESSAGE_BYTES}>", _MESSAGES_AT_ONCE)
+        return ((uid, fetched.content) for uid, fetched in found)
 
     def _fetch(
-        self, uids: Sequence[int], wanted: list[str], at_once: int
-    ) -> Iterator[tuple[int, dict[bytes, Any], bytes]]:
+        self, uids: Sequence[int], wanted: str, at_once: int
+    ) -> Iterator[tuple[int, _Fetched]]:
         for start in range(0, len(uids), at_once):
             with _explained(self._account):
-                answer = self._sound_ones(list(uids[start : start + at_once]), wanted)
-            for uid, data in answer.items():
-                # Servers echo the name of the section each in their own way.
-                raw = next((value for name, value in data.items() if b"BODY[" in name), None)
-                yield uid, data, raw if isinstance(raw, bytes) else b""
+                answer = self._sound_ones(uids[start : start + at_once], wanted)
+            yield from answer.items()
 
-    def _sound_ones(self, uids: list[int], wanted: list[str]) -> dict[int, dict[bytes, Any]]:
+    def _sound_ones(self, uids: Sequence[int], wanted: str) -> dict[int, _Fetched]:
         """A server refuses them all if one is damaged. If each fails, the server is at fault."""
-        answer: dict[int, dict[bytes, Any]] = {uid: {} for uid in uids}
+        answer = dict.fromkeys(uids, _Fetched())
         with _UnlessDenied():
-            return dict(self._client.fetch(uids, wanted))
+            return self._client.peek(uids, wanted)
         for uid in uids:
             with _UnlessDenied():
-                answer |= self._client.fetch([uid], wanted)
-        if not any(answer.values()):
+                answer |= self._client.peek([uid], wanted)
+        if not any(fetched.content for fetched in answer.values()):
             raise IMAPClientError("it would give no message")
         return answer
 
