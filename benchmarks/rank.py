@@ -10,12 +10,14 @@ It would need 5 GB for the second.
 """
 
 import os
+import resource
 import subprocess
 import sys
+import time
 from contextlib import ExitStack, closing
 from functools import partial
 
-from benchmarks.measuring import medians, process_cost, scratch_machine, seconds
+from benchmarks.measuring import medians, process_cost, scratch_machine
 from bot.skills import preview, ranking
 from bot.skills.buttons import Preview
 from core.app import App
@@ -83,6 +85,18 @@ def fill(app, machine, kind, size):
     app.ledger.engine.dispose()
 
 
+def seconds(work):
+    """Processor time, a child's included, which a busy machine hardly changes."""
+
+    def used():
+        children = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return time.process_time() + children.ru_utime + children.ru_stime
+
+    start = used()
+    work()
+    return used() - start
+
+
 def calls(app, machine):
     """Each is timed after a new signal, so that no cache could help."""
     skill = evidence.find_artifact(app, visit(app, machine.project), "skill-0")
@@ -102,7 +116,9 @@ def calls(app, machine):
         "/reconcile": lambda: preview.drawn(app, Preview()),
     }
     return {name: partial(timed, call) for name, call in work.items()} | {
-        "outcome rank --json": lambda: process_cost([OUTCOME, "rank", "--json"], machine).seconds
+        "outcome rank --json": lambda: seconds(
+            partial(process_cost, [OUTCOME, "rank", "--json"], machine)
+        )
     }
 
 
@@ -112,7 +128,7 @@ def brigade_seconds(machine):
     export = [OUTCOME, "export"]
     subprocess.run(export, cwd=machine.project, env=machine.environment, check=True)
     command = [brigade, "outcome", "rank", "--json"]
-    [taken] = medians(lambda: process_cost(command, machine).seconds, rounds=3)
+    [taken] = medians(lambda: seconds(partial(process_cost, command, machine)), rounds=3)
     print(f"brigade outcome rank --json, first size: {taken:.2f} s")
     return taken
 
