@@ -86,7 +86,7 @@ def _skills(app: App, scores: Sequence[Score]) -> list[Rate]:
     """Each by its latest results, as /rank has them, or failing that by its checks."""
     times = Counter(score.artifact.name for score in scores)
     rates = []
-    for case in cases.of(app, [score.artifact for score in scores]):
+    for case in cases.behind(app, scores):
         artifact, checks = (
             case.artifact,
             WinRate(case.score.checks.helped, case.score.checks.trials),

@@ -89,7 +89,7 @@ def page_of(app: App, ordering: Ordering, page: int = 0) -> Screen:
     here = Rank(page=min(page, pages - 1), **vars(ordering))  # An old button's page may be gone.
     places = list(_places(ranking.by_surface(app, ranked.scores)))
     shown = places[here.page * _PAGE_LENGTH :][:_PAGE_LENGTH]
-    found = cases.of(app, [place.score.artifact for place in shown])
+    found = cases.behind(app, [place.score for place in shown])
     return screen(
         lines(
             dotted("<b>Ranking</b>", f"page {here.page + 1} of {pages}" if pages > 1 else None),

@@ -26,7 +26,7 @@ def rank(
     app = shell.open_app()
     place = shell.here(app)
     found = ranking.rank(app, ordering, None if everywhere else place.scope_ids, shell.context(app))
-    known = cases.of(app, [score.artifact for score in found.scores])
+    known = cases.behind(app, found.scores)
     if as_json:
         print_json(view.as_json(found, known, place.project.root))
     else:

@@ -47,8 +47,14 @@ class SkillStatus(Case):
         return baseline if is_wanted and is_kept and self.artifact.kind is Kind.SKILL else None
 
 
+def behind(app: App, scores: Sequence[Score]) -> list[Case]:
+    """For the rows of a ranking that are on show. Their tallies are not read again."""
+    artifacts, sums = [s.artifact for s in scores], {s.artifact.id: s.tallies for s in scores}
+    with app.ledger.read() as db:
+        return _from_tallies(db, artifacts, sums, app.settings.thresholds, app.now())
+
+
 def of(app: App, artifacts: Sequence[Artifact]) -> list[Case]:
-    """Such as for the rows of a ranking that are on show."""
     with app.ledger.read() as db:
         return load(db, artifacts, app.settings.thresholds, app.now())
 
@@ -56,8 +62,18 @@ def of(app: App, artifacts: Sequence[Artifact]) -> list[Case]:
 def load(
     db: sa.Connection, artifacts: Sequence[Artifact], limits: Thresholds, now: datetime
 ) -> list[Case]:
-    ids = [artifact.id for artifact in artifacts]
-    sums, histories = tallies.load(db, ids, now), journal.histories(db, ids)
+    sums = tallies.load(db, [artifact.id for artifact in artifacts], now)
+    return _from_tallies(db, artifacts, sums, limits, now)
+
+
+def _from_tallies(
+    db: sa.Connection,
+    artifacts: Sequence[Artifact],
+    sums: Mapping[int, Sequence[Tally]],
+    limits: Thresholds,
+    now: datetime,
+) -> list[Case]:
+    histories = journal.histories(db, [artifact.id for artifact in artifacts])
     lineages = queries.lineages(db, artifacts, sums, limits.confidence)
     holders = catalog.all_checkouts(db)
     return [

@@ -20,7 +20,7 @@ from core.versions.queries import current_kin
 
 MAX_HALF_LIFE_DAYS = 36_500
 
-_LATEST_ENTRIES = 20  # Of a skill, from which its main surface is read.
+_LATEST_ENTRIES = 9  # Of a skill, from which its main surface is read.
 _links = entry_skills.alias()
 _LATEST = (
     sa.select(_links.c.id)
