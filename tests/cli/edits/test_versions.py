@@ -105,4 +105,5 @@ def test_a_diff_of_very_many_lines_is_whole(outcome, project):
 
     whole = outcome("diff", "pitch", "--full").out
 
-    assert "@@ -9004,1 +9004,1 @@\n-Be formal.\n+Be informal." in whole
+    assert "@@ -9003,5 +9003,5 @@" in whole
+    assert "-Be formal.\n+Be informal." in whole
