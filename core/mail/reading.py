@@ -46,9 +46,8 @@ class Reader:
             for known in entry.mail.according_to(Witness.MAILBOX).evidence:
                 self._remember(known)
 
-    def read(self, folder: MailFolder, numbers: Sequence[int]) -> list[Evidence]:
+    def read(self, folder: MailFolder, numbers: Sequence[int]) -> Iterator[Evidence]:
         """The user's own messages come first, so that their answers are recognised."""
-        found: list[Evidence] = []
         messages = list(self._source.headers(folder, numbers))
         self.unreadable.update((folder.name, one.number) for one in messages if "from" not in one)
         messages = [one for one in messages if "from" in one]
@@ -57,9 +56,9 @@ class Reader:
         if folder.role is not FolderRole.DISCARDED:
             # In a lone mbox, only a draft can show which address is the user's.
             own = [one for one in messages if self._is_own(one)] if self._bookmark.own else messages
-            found += self._sent_drafts(folder, own)
-            found += self._follow_ups(folder, [one for one in own if self._is_own(one)])
-        return [*found, *self._answers(folder, [one for one in messages if not self._is_own(one)])]
+            yield from self._sent_drafts(folder, own)
+            yield from self._follow_ups(folder, [one for one in own if self._is_own(one)])
+        yield from self._answers(folder, [one for one in messages if not self._is_own(one)])
 
     @cached_property
     def _matcher(self) -> Matcher:

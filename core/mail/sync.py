@@ -1,6 +1,6 @@
 """Reading what is new in this machine's mailbox, a part at a time.
 
-Each part is stored in one transaction with the bookmark, after the network has been waited for. So
+Evidence is stored in short transactions, each with the bookmark, and none waits for the network. So
 a sync may be cut off anywhere, and the next goes on from there.
 """
 
@@ -11,6 +11,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -33,6 +34,7 @@ from core.store.tables import mailboxes
 MAX_MESSAGES = 250_000  # Whose headers one sync reads.
 MAX_BYTES = 200 * 2**20  # Of whole messages. Gmail allows 2,500 MB a day.
 _PART = 2_000  # Messages.
+_KEPT_AT_ONCE = 20  # A tap must wait while they are written.
 # After these, mail that was passed over may belong to a thread, or be a draft that was sent again.
 _LEADS = {EvidenceKind.SENT, EvidenceKind.FOLLOW_UP, EvidenceKind.BOUNCE}
 
@@ -165,8 +167,10 @@ class _Run:
                 return
             part = numbers[start : start + _PART]
             found = self._reader.read(folder, part)
+            while len(some := list(islice(found, _KEPT_AT_ONCE))) == _KEPT_AT_ONCE:
+                self._keep(some)
             position.start = part[-1] + 1
-            self._keep(found)
+            self._keep(some)
             report.messages += len(part)
             report.unreadable = len(self._reader.unreadable)
             self._progress(report.messages, total)
