@@ -81,11 +81,13 @@ def events_backwards(transcript: Path, stop: Stop) -> Iterator[list[Event]]:
     """A rollback says how many turns the user went back over."""
     rewound = 0
     for row, steps in _steps_backwards(transcript):
-        at, payload = unix_time(row.get("timestamp")), object_in(row, "payload")
+        payload = object_in(row, "payload")
+        is_rollback = payload.get("type") == "thread_rolled_back"
+        at = unix_time(row.get("timestamp")) if steps or is_rollback else None
         if rewound:
             steps = [Rewound(step.id) for step in steps if isinstance(step, Prompt)]
             rewound -= len(steps)
-        if payload.get("type") == "thread_rolled_back" and not stop.is_late(at):
+        if is_rollback and not stop.is_late(at):
             rewound += max(turns, 0) if isinstance(turns := payload.get("num_turns"), int) else 0
         yield [Event(at, step) for step in steps]
 
@@ -111,7 +113,7 @@ def _steps_backwards(transcript: Path) -> Iterator[tuple[Row, list[Step]]]:
             asked_in, turn = kind, ""
         elif text or (steps and kind != "turn_context"):
             asked_in = None  # If there is a text, it is that prompt again, logged the other way.
-        elif "".join(texts_in(payload, "content")).startswith(_BRIEF):
+        elif "content" in payload and "".join(texts_in(payload, "content")).startswith(_BRIEF):
             steps, is_briefed = [Prompt(text_in(row, "timestamp"), "")], True
         if steps and kind == "event_msg" and asked_during == payload.get("turn_id", ""):
             steps.append(Interrupted())  # That prompt was typed into a running turn.

@@ -67,6 +67,7 @@ def events_backwards(transcript: Path, stop: Stop) -> Iterator[list[Event]]:
             back_to = text_in(message, "$rewindTo")
         elif message.get("type") == "gemini":
             yield list(_agent_events(message, at))
+            continue
         elif _is_cancel(message):
             steps.append(Interrupted())
         elif not (prompt := _prompt(message, stop)):
@@ -113,7 +114,7 @@ def _messages_backwards(transcript: Path, stop: Stop) -> Iterator[Row]:
             yield row
         elif row.get("type") in ("user", "gemini") and not (key and key in seen):
             seen.add(key)
-            if _full_text(row) != _FILLER:
+            if row["type"] == "user" or _full_text(row) != _FILLER:
                 yield row
 
 
@@ -156,8 +157,9 @@ def _prompt(message: Row, stop: Stop) -> Prompt | None:
 
 def _full_text(message: Row) -> str:
     """The message as a hook's payload gives it."""
-    parts = (text_in(part, "text") for part in objects_in(message, "content"))
-    return (text_in(message, "content") or "".join(parts)).strip()
+    if isinstance(text := message.get("content"), str):
+        return text.strip()
+    return "".join([text_in(part, "text") for part in objects_in(message, "content")]).strip()
 
 
 def _agent_events(message: Row, at: float | None) -> Iterator[Event]:

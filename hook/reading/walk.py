@@ -152,6 +152,8 @@ class Walk:
         for event in events:
             self._actors.add(event.by_subagent)
             match None if event.by_subagent else event.step:
+                case Said() | Launched():
+                    may_have_stopped = False
                 case Prompt() as prompt:
                     return _Exchange(prompt, event.at, work), wake
                 case Ended() if not (may_have_stopped or self._continued):
@@ -160,8 +162,6 @@ class Walk:
                     may_have_stopped = True
                     if call and not wake:
                         wake = _Wake(key, call, event.at, work.copy())
-                case Said() | Launched():
-                    may_have_stopped = False
             work.note(event)
         return _Exchange(None, None, work), wake
 

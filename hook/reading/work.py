@@ -53,12 +53,12 @@ class Stretch:
         match step := event.step:
             case Said() if not event.by_subagent:
                 self._note_message(step)
+            case Launched():
+                self.launched.add(step.call)
             case Added(text) if not event.by_subagent:
                 self.added.append(text)
             case Interrupted() if not event.by_subagent:
                 self.interrupted = True
-            case Launched(call):
-                self.launched.add(call)
             case Reported(subagent) if subagent:
                 self.reported.add(subagent)
             case ToolCall() | WrittenFile() | Replaced() | Appended() | Touched() | Removed():
