@@ -11,7 +11,7 @@ from core.drafts.model import COMPARED_CHARS, Message
 from core.drafts.people import Addressee, addressed
 from core.drafts.words import capitalised, words
 from core.entries.model import Entry
-from core.words import fold
+from core.words import fold, is_unspaced
 
 # What ties a person to a firm: "Dana at Acme" or "Dana (Acme)", and "Acme's Dana".
 _BEFORE_A_FIRM = {"(", "@", *words("at from of bei von vom chez de da do del di presso van из")}
@@ -30,7 +30,7 @@ def addressee(recipient: str) -> Addressee:
     return Addressee(Message("", "", name, address))
 
 
-class Clues:
+class EntryClues:
     """What an entry says of whom it is for, and about what."""
 
     def __init__(self, entry: Entry) -> None:
@@ -40,7 +40,7 @@ class Clues:
     @cached_property
     def firm(self) -> set[str]:
         """As the request names it."""
-        return _firm_of(self.person.names, _TOKEN.findall(self._request))
+        return _firm_of(self.person.names, self._request)
 
     @cached_property
     def said(self) -> list[str]:
@@ -50,7 +50,9 @@ class Clues:
     @cached_property
     def terms(self) -> set[str]:
         """What it is about, and not whom it is for."""
-        return terms_of(self.said) - terms_of([*self.firm, *words(self.entry.recipient or "")])
+        letter = words(f"{self._message.subject} {self._message.body}")
+        whom = terms_of([*self.firm, *words(self.entry.recipient or "")])
+        return terms_of([*letter, *_SMALL_TALK.without(self._asked)]) - whom
 
     @cached_property
     def names(self) -> set[str]:
@@ -58,18 +60,18 @@ class Clues:
 
     @cached_property
     def subject(self) -> list[str]:
-        return words(_ANSWER.sub("", self._subject_line))
+        return words(_ANSWER.sub("", self._message.subject))
 
     @property
     def answered_subject(self) -> set[str]:
         """The terms of an earlier subject that it quotes after "Re:"."""
-        if not _ANSWER.match(self._subject_line):
+        if not _ANSWER.match(self._message.subject):
             return set()
         return self.terms & terms_of(_SMALL_TALK.without(" ".join(self.subject)))
 
     @cached_property
-    def _subject_line(self) -> str:
-        return message_in(self._written).subject
+    def _message(self) -> Message:
+        return message_in(self._written)
 
     @property
     def _written(self) -> str:
@@ -90,15 +92,15 @@ class Clues:
 
 def choose(follow_up: Entry, threads: Mapping[int, Sequence[Entry]]) -> int | None:
     """Of the threads to someone of its recipient's name. None when in doubt."""
-    new = Clues(follow_up)
-    known = {first: [*map(Clues, thread)] for first, thread in threads.items()}
+    new = EntryClues(follow_up)
+    known = {first: [*map(EntryClues, thread)] for first, thread in threads.items()}
     _share_firms([old for thread in known.values() for old in thread])
     possible = {
         first: old
         for first, old in known.items()
         if not is_for_a_namesake(new, old) and not _is_on_another_matter(new, old)
     }
-    for narrows in (_has_its_address, _has_its_firm, _has_its_subject):
+    for narrows in (_has_its_address, _has_its_firm, _has_its_subject, _is_of_its_session):
         possible = {first: old for first, old in possible.items() if narrows(new, old)} or possible
     if len(possible) < 2:
         return next(iter(possible), None)
@@ -108,16 +110,16 @@ def choose(follow_up: Entry, threads: Mapping[int, Sequence[Entry]]) -> int | No
     return best if ties[best] - ties[second] >= _CLEAR_LEAD else None
 
 
-def is_for_a_namesake(new: Clues, thread: Sequence[Clues]) -> bool:
+def is_for_a_namesake(new: EntryClues, thread: Sequence[EntryClues]) -> bool:
     if _has_its_address(new, thread):
         return False
     if any(new.person.is_same(old.person) is False for old in thread):
         return True
-    is_placed = any(old.firm or old.person.addresses for old in thread)
-    return bool(new.firm) and is_placed and not any(new.firm & {*old.said} for old in thread)
+    placed = next((old for old in thread if old.firm or old.person.addresses), None)
+    return bool(new.firm and placed and not new.firm & {*thread[0].said, *placed.said})
 
 
-def _share_firms(known: Sequence[Clues]) -> None:
+def _share_firms(known: Sequence[EntryClues]) -> None:
     """A session that has named someone's firm seldom names it again."""
     firms = {(one.entry.session_id, one.entry.recipient): one.firm for one in known if one.firm}
     for one in known:
@@ -125,7 +127,7 @@ def _share_firms(known: Sequence[Clues]) -> None:
             one.firm = firms.get((one.entry.session_id, one.entry.recipient), set())
 
 
-def _is_on_another_matter(new: Clues, thread: Sequence[Clues]) -> bool:
+def _is_on_another_matter(new: EntryClues, thread: Sequence[EntryClues]) -> bool:
     """It answers a subject of which the thread has not a word, and has little else in common."""
     subjects = [old.subject for old in thread if old.subject]
     if not (subjects and new.answered_subject) or new.subject in subjects:
@@ -134,36 +136,56 @@ def _is_on_another_matter(new: Clues, thread: Sequence[Clues]) -> bool:
     return not new.answered_subject & opening.terms and _ties(new, opening) <= _CLEAR_LEAD
 
 
-def _has_its_address(new: Clues, thread: Sequence[Clues]) -> bool:
+def _has_its_address(new: EntryClues, thread: Sequence[EntryClues]) -> bool:
     return any(new.person.addresses & old.person.addresses for old in thread)
 
 
-def _has_its_firm(new: Clues, thread: Sequence[Clues]) -> bool:
+def _has_its_firm(new: EntryClues, thread: Sequence[EntryClues]) -> bool:
     return any(new.firm & {*old.said} or old.firm & {*new.said} for old in thread)
 
 
-def _has_its_subject(new: Clues, thread: Sequence[Clues]) -> bool:
+def _has_its_subject(new: EntryClues, thread: Sequence[EntryClues]) -> bool:
     return bool(new.subject) and new.subject == thread[0].subject
 
 
-def _ties(new: Clues, opening: Clues) -> int:
+def _is_of_its_session(new: EntryClues, thread: Sequence[EntryClues]) -> bool:
+    """A request that names no firm means the person at hand."""
+    session = new.entry.session_id
+    return bool(session) and session == thread[0].entry.session_id and not new.firm
+
+
+def _ties(new: EntryClues, opening: EntryClues) -> int:
     """A name in the request, such as a surname or a product, counts twice."""
     return len(new.terms & opening.terms) + len(new.names & {*opening.said})
 
 
-def _firm_of(names: set[str], tokens: list[str]) -> set[str]:
+def _firm_of(names: set[str], request: str) -> set[str]:
     """Its first word, or nothing."""
+    tokens = _TOKEN.findall(request)
     folded = [fold(token) for token in tokens]
-    for at in (index for index, token in enumerate(folded) if token in names):
-        if at > 1 and folded[at - 1] in _AFTER_A_FIRM and _may_be_a_firm(tokens[at - 2]):
-            return {folded[at - 2]}
+    for at in (index for index in range(len(tokens)) if _is_named_at(names, folded, index)):
+        before = at - 1 - (folded[at - 1] in _AFTER_A_FIRM)
+        is_tied = before < at - 1 or is_unspaced(tokens[at])
+        if before >= 0 and is_tied and _may_be_a_firm(tokens[before]):
+            return {folded[before]}
         for link in range(at + 1, min(at + 2 + _ROLE_WORDS, len(tokens) - 1)):
             if folded[link] in _BEFORE_A_FIRM and _may_be_a_firm(tokens[link + 1]):
                 return {folded[link + 1]}
             if tokens[link].islower() or not tokens[link].isalpha():
                 break
+        if len(tokens) == at + 2 and f"{tokens[at]}, " in request and _may_be_a_firm(tokens[-1]):
+            return {folded[-1]}  # As in "now Dana, Acme".
     return set()
+
+
+def _is_named_at(names: set[str], tokens: list[str], at: int) -> bool:
+    """A name without spaces is its characters, and one of them may be another person's too."""
+    around = tokens[max(0, at - len(names) + 1) : at + len(names)]
+    return tokens[at] in names and (not is_unspaced(tokens[at]) or names <= {*around})
 
 
 def _may_be_a_firm(token: str) -> bool:
     return token[0].isupper() and bool(_NOT_A_FIRM.without(token))
+
+
+Clues = EntryClues

@@ -98,6 +98,11 @@ def test_a_firm_is_known_however_the_request_puts_it(app, asked):
     assert follow_up(app, "Dana", request=asked).thread == 1
 
 
+def test_a_character_that_two_names_share_lends_neither_the_others_firm(app):
+    write_to(app, "橋本様", request="高橋様 (Acme), 橋本様 (Initech)", batch="turn")
+    assert follow_up(app, "橋本様", request="Acmeの橋本様にリマインドして。").thread == 2
+
+
 def test_an_answer_to_another_subject_is_another_matter_and_a_vague_one_is_not(app):
     write_to(app, "Dana", "Subject: A short pilot\n\nHi Dana,\n\nWe cut picking errors.")
     nudges = ("Re: Following up", "Re: Invoice 1042")
