@@ -165,7 +165,7 @@ def _firm_of(names: set[str], request: str) -> set[str]:
     folded = [fold(token) for token in tokens]
     for at in (index for index in range(len(tokens)) if _is_named_at(names, folded, index)):
         before = at - 1 - (folded[at - 1] in _AFTER_A_FIRM)
-        is_tied = before < at - 1 or is_unspaced(tokens[at])
+        is_tied = before < at - 1 or tokens[at - 1] + tokens[at] in request
         if before >= 0 and is_tied and _may_be_a_firm(tokens[before]):
             return {folded[before]}
         for link in range(at + 1, min(at + 2 + _ROLE_WORDS, len(tokens) - 1)):

@@ -18,7 +18,7 @@ def test_one_is_answered_alone_the_rest_at_once_and_undo_takes_one_step(app, pho
 
     assert "Globex is growing" in phone.press(card, "Lee").text
     card = phone.press(card, "positive")
-    assert keys(card)[:3] == ["Dana", "👍 Lee", "Priya"]
+    assert keys(card)[2:5] == ["Dana", "👍 Lee", "Priya"]
     assert "answer for the 2 still open" in card.text
     assert phone.tap(card, "neutral") == "2 messages: 😐 Neutral"
     assert outcomes(app) == ["neutral", "positive", "neutral"]

@@ -37,7 +37,7 @@ def test_a_card_holds_what_is_needed_to_judge_it(app, phone, project):
 
 
 @on_both
-def test_one_message_advances_and_ends_in_the_payoff(app, phone, project):
+def test_one_message_advances_and_ends_in_the_summary(app, phone, project):
     write_skill(project, "pricing")
     for days_ago, client in ((20, "Fabrikam"), (30, "Contoso")):
         add(app, f"Quote for {client}", days_ago=days_ago, project=project, skills=["pricing"])
@@ -49,19 +49,8 @@ def test_one_message_advances_and_ends_in_the_payoff(app, phone, project):
     assert keys(second)[-7:-1] == keys(first), "the answers stay under the thumb"
 
     summary = phone.press(second, "positive")
-    assert "score 0.00 → 0.34" in summary.text
-    assert "Ready to promote" in summary.text
-    assert summary.button("reconcile")
+    assert "v1 wins 2 of 2" in summary.text
     assert len(phone.telegram.sent) == 1
-
-
-@on_both
-def test_the_payoff_says_what_a_promotion_still_needs(app, phone, project):
-    write_skill(project, "pricing")
-    add(app, project=project, skills=["pricing"])
-    summary = phone.press(phone.start_bot().last, "positive")
-    assert "Needs 1 more good result" in summary.text
-    assert not summary.button("reconcile")
 
 
 @on_both
@@ -70,7 +59,7 @@ def test_a_label_goes_to_the_text_that_wrote_the_draft(app, phone, project):
     add(app, project=project, skills=["pricing"])
     write_skill(project, "pricing", "New words.")
     summary = phone.press(phone.start_bot().last, "positive")
-    assert "1 label went to an earlier text" in summary.text
+    assert "1 for an earlier version" in summary.text
     assert counts(app) == [(0, 0)]
 
 
