@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from datetime import timedelta
 from functools import cached_property, lru_cache
 
 from core.drafts import vocabulary
@@ -94,13 +95,13 @@ def choose(follow_up: Entry, threads: Mapping[int, Sequence[Entry]]) -> int | No
     """Of the threads to someone of its recipient's name. None when in doubt."""
     new = EntryClues(follow_up)
     known = {first: [*map(EntryClues, thread)] for first, thread in threads.items()}
-    _share_firms([old for thread in known.values() for old in thread])
+    _share_firms(new, [old for thread in known.values() for old in thread])
     possible = {
         first: old
         for first, old in known.items()
         if not is_for_a_namesake(new, old) and not _is_on_another_matter(new, old)
     }
-    for narrows in (_has_its_address, _has_its_firm, _has_its_subject, _is_of_its_session):
+    for narrows in _DECIDING:
         possible = {first: old for first, old in possible.items() if narrows(new, old)} or possible
     if len(possible) < 2:
         return next(iter(possible), None)
@@ -119,12 +120,12 @@ def is_for_a_namesake(new: EntryClues, thread: Sequence[EntryClues]) -> bool:
     return bool(new.firm and placed and not new.firm & {*thread[0].said, *placed.said})
 
 
-def _share_firms(known: Sequence[EntryClues]) -> None:
+def _share_firms(new: EntryClues, known: Sequence[EntryClues]) -> None:
     """A session that has named someone's firm seldom names it again."""
-    firms = {(one.entry.session_id, one.entry.recipient): one.firm for one in known if one.firm}
+    named = ((one.entry.session_id, one.firm or new.firm & {*one.said}) for one in known)
+    firms = {session: firm for session, firm in named if session and firm}
     for one in known:
-        if one.entry.session_id and not one.firm:
-            one.firm = firms.get((one.entry.session_id, one.entry.recipient), set())
+        one.firm = one.firm or firms.get(one.entry.session_id or "", set())
 
 
 def _is_on_another_matter(new: EntryClues, thread: Sequence[EntryClues]) -> bool:
@@ -141,7 +142,7 @@ def _has_its_address(new: EntryClues, thread: Sequence[EntryClues]) -> bool:
 
 
 def _has_its_firm(new: EntryClues, thread: Sequence[EntryClues]) -> bool:
-    return any(new.firm & {*old.said} or old.firm & {*new.said} for old in thread)
+    return any(new.firm & {*old.said, *old.firm} or old.firm & {*new.said} for old in thread)
 
 
 def _has_its_subject(new: EntryClues, thread: Sequence[EntryClues]) -> bool:
@@ -152,6 +153,14 @@ def _is_of_its_session(new: EntryClues, thread: Sequence[EntryClues]) -> bool:
     """A request that names no firm means the person at hand."""
     session = new.entry.session_id
     return bool(session) and session == thread[0].entry.session_id and not new.firm
+
+
+def _has_had_time(new: EntryClues, thread: Sequence[EntryClues]) -> bool:
+    """Nobody is chased for what was written the same day."""
+    return new.entry.timestamp - thread[0].entry.timestamp >= timedelta(days=1)
+
+
+_DECIDING = (_has_its_address, _has_its_firm, _has_its_subject, _is_of_its_session, _has_had_time)
 
 
 def _ties(new: EntryClues, opening: EntryClues) -> int:
