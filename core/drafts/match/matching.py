@@ -136,9 +136,12 @@ def _is_refilled(pair: Pair, same_person: bool) -> bool:
 
 def _is_the_next_message(pair: Pair) -> bool:
     new, old, intent = pair.new, pair.old, pair.intent
+    asks_for_a_change = intent.edits or intent.translates
     if new.follows_up and not old.follows_up:
         return not (intent.edits and not intent.follows_up and new.copied_from(old) >= MOST)
-    if new.follows_up and not (intent.edits or intent.translates or intent.follows_up):
+    if pair.earlier.follows_up and new.person.names & intent.words and not asks_for_a_change:
+        return new.copied_from(old) < MOST  # As an opening message to a namesake is.
+    if new.follows_up and not (asks_for_a_change or intent.follows_up):
         return intent.wants_another or new.copied_from(old) < NEARLY_ALL  # They all sound alike.
     if intent.follows_up:  # Unless it is "shorten the follow-up", or "add that I will follow up".
         is_an_edit = intent.edits and not (intent.starts_afresh or intent.wants_another)

@@ -122,6 +122,10 @@ CONVERSATIONS = {
         [FIRST, ("Marta at Litware too", pitch("Marta", "Litware"))],
         [(MARTA, 1, "pitch"), (pitch("Marta", "Litware"), 1, "pitch")],
     ),
+    "a namesake of someone who was chased": (
+        [("Chase Marta at Litware by email.", BRIEF), ("Now Marta (Coho), cold.", MARTA)],
+        [(BRIEF, 1, ""), (MARTA, 1, "")],
+    ),
     "another matter": (
         [FIRST, ("Tell Marta that we need more news of invoice 114.", INVOICE)],
         [(MARTA, 1, "pitch"), (INVOICE, 1, "pitch")],
