@@ -43,10 +43,13 @@ class EntryClues:
         """As the request names it."""
         return _firm_of(self.person.names, self._request)
 
-    @cached_property
+    @property
     def said(self) -> list[str]:
-        entry = self.entry
-        return [*self.firm, *words(f"{entry.recipient or ''} {self._asked} {self._written}")]
+        return [*self.firm, *self._words]
+
+    @cached_property
+    def _words(self) -> list[str]:
+        return words(f"{self.entry.recipient or ''} {self._asked} {self._written}")
 
     @cached_property
     def terms(self) -> set[str]:
@@ -142,7 +145,7 @@ def _has_its_address(new: EntryClues, thread: Sequence[EntryClues]) -> bool:
 
 
 def _has_its_firm(new: EntryClues, thread: Sequence[EntryClues]) -> bool:
-    return any(new.firm & {*old.said, *old.firm} or old.firm & {*new.said} for old in thread)
+    return any(new.firm & {*old.said} or old.firm & {*new.said} for old in thread)
 
 
 def _has_its_subject(new: EntryClues, thread: Sequence[EntryClues]) -> bool:

@@ -103,6 +103,12 @@ def test_a_character_that_two_names_share_lends_neither_the_others_firm(app):
     assert follow_up(app, "橋本様", request="Acmeの橋本様にリマインドして。").thread == 2
 
 
+def test_a_second_matter_has_the_firm_that_its_session_named(app):
+    write_to(app, "Dana at Acme", "We cut picking errors at Acme.", session_id="one")
+    write_to(app, "Dana", "Would you speak at our breakfast seminar?", session_id="one")
+    assert follow_up(app, "Dana at Acme", "Can you speak at the breakfast seminar?").thread == 2
+
+
 def test_an_answer_to_another_subject_is_another_matter_and_a_vague_one_is_not(app):
     write_to(app, "Dana", "Subject: A short pilot\n\nHi Dana,\n\nWe cut picking errors.")
     nudges = ("Re: Following up", "Re: Invoice 1042")
