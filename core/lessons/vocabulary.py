@@ -8,14 +8,14 @@ from core.drafts.words import Terms
 WISHES = {
     "formal": Terms("""
         more_formal less_casual too_casual too_informal more_professional mas_formal mais_formal
-        mas_profesional mais_profissional plus_formel* plus_professionnel* trop_familier* formeller*
-        formlicher* professioneller* zu_locker формальнее официальнее более_формальн*
+        mas_profesional mais_profissional plus_formel* plus_professionnel* trop_familier*
+        formeller* formlicher* professioneller* zu_locker формальнее официальнее более_формальн*
         более_официальн* 更正式 正式一 正式点 丁寧 フォーマルに 정중*
     """),
     "casual": Terms("""
         less_formal too_formal so_formal too_stiff less_stiff casual* informal* relaxed
         conversational menos_formal demasiado_formal muy_formal muito_formal descontraid*
-        moins_formel* trop_formel* decontract* locker* weniger_form* zu_form* zu_steif
+        moins_formel* trop_formel* decontract* locker* weniger_form* zu_form* so_form* zu_steif
         менее_формальн* менее_официальн* слишком_формальн* слишком_официальн* неформальн* 太正式
         口语 随意 轻松 カジュアル 堅すぎ 硬すぎ 편하게
     """),
@@ -28,8 +28,8 @@ WISHES = {
         short* too_long so_long bit_long tighten* tighter trim* condense* concise* brief* wordy
         cut_it cut_down in_half fewer_words cort* acort* breve* demasiado_larg* muy_larg* curt*
         encurt* muito_long* longo_demais court* raccourci* concis* trop_long* kurz* knapper*
-        straff* zu_lang короче покороче сократи* кратк* слишком_длинн* 短 太长 精简 简洁 啰嗦 長すぎ
-        簡潔 짧게 줄여*
+        straff* zu_lang короче покороче сократи* кратк* слишком_длинн* 短 太长 精简 简洁 啰嗦
+        長すぎ 簡潔 짧게 줄여*
     """),
     "warmer": Terms("""
         warm* friendl* too_cold mas_calid* mas_cercan* mas_amable* caloros* amigave* chaleureu*
@@ -37,8 +37,8 @@ WISHES = {
     """),
     "less salesy": Terms("""
         salesy pushy less_sales* sales_pitch menos_comercial demasiado_comercial menos_vendedor*
-        menos_insistente moins_commercial* trop_commercial* moins_insistant* werblich* aufdringlich*
-        verkauferisch* навязчив* рекламн* 推销 売り込み 営業っぽ
+        menos_insistente moins_commercial* trop_commercial* moins_insistant* werblich*
+        aufdringlich* verkauferisch* навязчив* рекламн* 推销 売り込み 営業っぽ
     """),
     "plainer": Terms("""
         simpl* plainer plain_english jargon buzzword* sencill* jerga jargao einfacher* schlichter*
@@ -53,10 +53,10 @@ WISHES = {
 
 LESS = Terms("""
     remove drop cut delete lose skip omit ditch scrap kill strip out rid no not never without less
-    fewer stop too_many too_much don_t dont avoid quita* elimina* borra* sin menos evita* tira* tire
-    remov* sem nao enleve* supprime* retire* sans pas moins trop entfern* streich* weg weglassen
-    raus ohne kein* nicht weniger убери* удали* без не меньше
-    删 去掉 不要 别 削除 消して 外して なし 빼*
+    fewer stop too_many too_much don_t dont avoid quita* elimina* borra* sin menos nada evita*
+    tira* tire remov* sem nao enleve* supprime* retire* sans pas moins trop entfern* streich* weg
+    weglassen raus ohne kein* nicht weniger убери* удали* без не меньше 删 去掉 不要 别 削除 消して
+    外して なし やめて 多すぎ 減らして 使わない 빼*
 """)
 MORE = Terms("""
     add include mention insert more say anade* agrega* incluye* menciona* mas adicion* inclu*
@@ -64,9 +64,9 @@ MORE = Terms("""
     упомян* укажи* больше 加上 加入 添加 提到 追加 入れて 넣어*
 """)
 # These set the same thing right in each message, or pick among drafts. No skill could learn them.
-PARTICULARS = vocabulary.OPTION | Terms("""
-    name spelled spelt spelling typo nombre llama nome chama nom prenom appelle heisst имя зовут
-    名字 名前 이름
+PARTICULARS = Terms("""
+    option variant* opcion opcao вариант* 方案 案 name spelled spelt spelling typo nombre llama
+    nome chama nom prenom appelle heisst имя зовут 名字 名前 이름
 """)
 FILLER = (
     vocabulary.ASSENT
