@@ -5,7 +5,7 @@ language, put together from the file's model-written parts. Two habits come five
 other words each time. Around them are requests and hand edits that happen once, corrected names,
 a signature and broken lines. A lesson is a habit's if most of its corrections are.
 
-`lessons_tuned.toml` was in view while the rules were written. `lessons_unseen.toml` was not.
+The rules were mended with the two `lessons_tuned` files in view, and without `lessons_unseen`.
 """
 
 import random

@@ -97,7 +97,7 @@ class _Tools:
         with self._opened() as app:
             scopes = visit(app, self._folder).scope_ids
             scores = ranking.rank(app, Ordering(), scopes, shell.context(app)).scores
-            return [_ranked(case) for case in cases.of(app, [score.artifact for score in scores])]
+            return [_ranked(case) for case in cases.behind(app, scores)]
 
     def brief(self, skill: Name) -> str:
         """A skill's versions, and its drafts that won and did not. Read it before an edit."""

@@ -54,11 +54,6 @@ def behind(app: App, scores: Sequence[Score]) -> list[Case]:
         return _from_tallies(db, artifacts, sums, app.settings.thresholds, app.now())
 
 
-def of(app: App, artifacts: Sequence[Artifact]) -> list[Case]:
-    with app.ledger.read() as db:
-        return load(db, artifacts, app.settings.thresholds, app.now())
-
-
 def load(
     db: sa.Connection, artifacts: Sequence[Artifact], limits: Thresholds, now: datetime
 ) -> list[Case]:

@@ -22,10 +22,11 @@ _CLAUSE_END = re.compile(
     r"[\n,;!?。，、；！？]|[.:](?:\s|$)| [-–—]+ | (?:and|but|then|y|pero|e|et|und|aber|и) ",
     re.IGNORECASE,
 )
+_SIGNATURE_MARK = re.compile(r"^-- ?$", re.MULTILINE)
 _LINK = re.compile(r"https?://\S+|\[[^\]]*\](?!\()")
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|[aeiouysnаеиоуыюя])+$")
 _STEM_LETTERS = 6
-_NO_CONTENT = vocabulary.FILLER | vocabulary.LESS | vocabulary.MORE
+_NO_CONTENT = vocabulary.FILLER | vocabulary.LESS
 
 
 class Rewording(NamedTuple):
@@ -46,6 +47,11 @@ class _Sentence(NamedTuple):
         return self.terms - self.capitalised or self.terms
 
 
+class _Letter(NamedTuple):
+    sentences: list[_Sentence]  # Without the greeting, and without what follows a sign-off.
+    has_sign_off: bool
+
+
 def asked(entry_id: int, recipient: str, rewording: Rewording) -> Iterator[Correction]:
     """Each wish in the request. One such as "send it", which changed no word, is no correction."""
     if not rewording.request or _wording(rewording.before) == _wording(rewording.after):
@@ -53,7 +59,7 @@ def asked(entry_id: int, recipient: str, rewording: Rewording) -> Iterator[Corre
     request = _without_pasted(rewording.request, rewording.before)[:_REQUEST_CHARS]
     clauses = [clause.strip(" \"'") for clause in _CLAUSE_END.split(request) if words(clause)]
     for clause in clauses or [request]:
-        direction, terms = _wish(clause, recipient)
+        wants_less, terms = _wish(clause, recipient)
         yield Correction(
             entry_id=entry_id,
             kind=CorrectionKind.ASKED,
@@ -61,34 +67,33 @@ def asked(entry_id: int, recipient: str, rewording: Rewording) -> Iterator[Corre
             occasion=rewording.turn,
             terms=terms,
             capitalised=_stems(capitalised(clause)),
-            direction=direction,
+            wants_less=wants_less,
         )
 
 
 def by_hand(entry_id: int, recipient: str, draft: str, sent: str) -> Iterator[Correction]:
     """The sentences that only one of the two has. Greetings and signatures are left out."""
-    before, after = _bodies(draft, sent, recipient)
-    for kind, these, others in (
+    before, after = _read(draft, recipient), _read(sent, recipient)
+    for kind, this, other in (
         (CorrectionKind.REMOVED, before, after),
         (CorrectionKind.ADDED, after, before),
     ):
-        for sentence in these:
-            if not _is_among(sentence, others):
+        for sentence in _body(this, other):
+            if not _is_among(sentence, other.sentences):
                 yield Correction(
                     entry_id=entry_id, kind=kind, occasion=str(entry_id), **sentence._asdict()
                 )
 
 
-def _wish(clause: str, recipient: str) -> tuple[int, frozenset[str]]:
-    """Its direction and its terms. With no terms, it can be part of no lesson."""
+def _wish(clause: str, recipient: str) -> tuple[bool, frozenset[str]]:
+    """Whether it wants less, and of what. With no terms, it can be part of no lesson."""
     for usual, ways in vocabulary.WISHES.items():
         if ways.found_in(clause):
-            return 0, frozenset([usual])
+            return False, frozenset([usual])
     if vocabulary.PARTICULARS.found_in(clause):
-        return 0, frozenset()
-    direction = -1 if vocabulary.LESS.found_in(clause) else int(vocabulary.MORE.found_in(clause))
+        return False, frozenset()
     said = _NO_CONTENT.without(clause)
-    return direction, _stems(said) - _stems(words(recipient))
+    return vocabulary.LESS.found_in(clause), _stems(said) - _stems(words(recipient))
 
 
 def _without_pasted(request: str, draft: str) -> str:
@@ -109,40 +114,32 @@ def _is_address(line: Line) -> bool:
     return line.kind is Role.FIELD and not is_subject_line(line.plain)
 
 
-def _bodies(draft: str, sent: str, recipient: str) -> tuple[list[_Sentence], list[_Sentence]]:
-    (before, is_closed_before), (after, is_closed_after) = (
-        _body(text, recipient) for text in (draft, sent)
-    )
-    return (
-        before if is_closed_before else _unsigned(before, after),
-        after if is_closed_after else _unsigned(after, before),
-    )
-
-
-def _body(text: str, recipient: str) -> tuple[list[_Sentence], bool]:
-    """Its sentences between the greeting and the sign-off, and whether it has a sign-off."""
+def _read(text: str, recipient: str) -> _Letter:
     kept: list[str] = []
-    is_closed = False
-    for line in _unwrapped(read_lines(text[:_READ_CHARS])):
-        is_closed |= bool(kept) and (line.kind is Role.SIGN_OFF or line.raw.strip() == "--")
+    has_sign_off = False
+    for line in _unwrapped(read_lines(_SIGNATURE_MARK.split(text[:_READ_CHARS])[0])):
+        has_sign_off |= bool(kept) and line.kind is Role.SIGN_OFF
         if line.kind is Role.GREETING:  # A direct message runs on after it.
             kept += re.split(r"[,!，！、:：]", line.plain, maxsplit=1)[1:]
         elif line.is_said and line.kind is not Role.FIELD:
-            kept += [line.plain] * (not is_closed or POSTSCRIPT.opens(line.plain))
+            kept += [line.plain] * (not has_sign_off or POSTSCRIPT.opens(line.plain))
     names = _stems(words(recipient))
     sentences = (
         _Sentence(text, _stems(words(_LINK.sub("", text))) - names, _stems(capitalised(text)))
         for text in _split(kept)
     )
-    return [sentence for sentence in sentences if sentence.terms], is_closed
+    return _Letter([sentence for sentence in sentences if sentence.terms], has_sign_off)
 
 
-def _unsigned(sentences: list[_Sentence], others: list[_Sentence]) -> list[_Sentence]:
-    """With no sign-off, a signature is known by a line without a stop, after all that is shared."""
-    shared = [n for n, one in enumerate(sentences) if _is_whole(one) and _is_among(one, others)]
+def _body(letter: _Letter, other: _Letter) -> list[_Sentence]:
+    """Unless both have a sign-off, it ends at a line with no stop, after all that they share."""
+    if letter.has_sign_off and other.has_sign_off:
+        return letter.sentences
+    numbered = list(enumerate(letter.sentences))
+    shared = [n for n, one in numbered if _is_whole(one) and _is_among(one, other.sentences)]
     start = shared[-1] + 1 if shared else 1
-    ends = (n for n, one in enumerate(sentences) if n >= start and not _is_whole(one))
-    return sentences[: next(ends, None)]
+    ends = (n for n, one in numbered[start:] if not _is_whole(one))
+    return letter.sentences[: next(ends, None)]
 
 
 def _is_whole(sentence: _Sentence) -> bool:

@@ -21,7 +21,7 @@ class Correction:
     occasion: str  # One request may reword a whole batch, and is still said only once.
     terms: frozenset[str]  # What it says, in a form that can be compared.
     capitalised: frozenset[str] = frozenset()  # The terms that may be names.
-    direction: int = 0  # Whether a request wants more of its terms, 1, or less, -1.
+    wants_less: bool = False  # "Drop the price" is not "add the price".
     position: int = 0  # Among its entry's corrections.
 
 

@@ -12,7 +12,7 @@ _ALIKE = 0.65  # Of two corrections' terms, the share that they have in common.
 
 class _Gist(NamedTuple):
     kind: CorrectionKind
-    direction: int
+    wants_less: bool
     terms: frozenset[str]
 
 
@@ -42,7 +42,7 @@ def _by_gist(corrections: Sequence[Correction]) -> dict[_Gist, list[Correction]]
     for one in corrections:
         names = {term for term in one.capitalised if uses[term] < FEWEST_ENTRIES}
         if terms := one.terms - names:
-            grouped[_Gist(one.kind, one.direction, terms)].append(one)
+            grouped[_Gist(one.kind, one.wants_less, terms)].append(one)
     return dict(grouped)
 
 
@@ -50,10 +50,10 @@ def _neighbours(gists: Sequence[_Gist]) -> dict[_Gist, list[_Gist]]:
     holding = defaultdict(list)
     for gist in gists:
         for term in gist.terms:
-            holding[gist.kind, gist.direction, term].append(gist)
+            holding[gist.kind, gist.wants_less, term].append(gist)
 
     def near(gist: _Gist) -> Iterator[_Gist]:
-        lists = (holding[gist.kind, gist.direction, term] for term in sorted(gist.terms))
+        lists = (holding[gist.kind, gist.wants_less, term] for term in sorted(gist.terms))
         for other, shared in Counter(other for found in lists for other in found).items():
             if 2 * shared >= _ALIKE * (len(gist.terms) + len(other.terms)):
                 yield other

@@ -58,14 +58,14 @@ LESS = Terms("""
     weglassen raus ohne kein* nicht weniger убери* удали* без не меньше 删 去掉 不要 别 削除 消して
     外して なし やめて 多すぎ 減らして 使わない 빼*
 """)
-MORE = Terms("""
+_MORE = Terms("""
     add include mention insert more say anade* agrega* incluye* menciona* mas adicion* inclu*
     acrescent* mencion* mais ajoute* mentionne* plus fuge hinzu erganz* erwahn* nenne* mehr добав*
     упомян* укажи* больше 加上 加入 添加 提到 追加 入れて 넣어*
 """)
 # These set the same thing right in each message, or pick among drafts. No skill could learn them.
 PARTICULARS = Terms("""
-    option variant* opcion opcao вариант* 方案 案 name spelled spelt spelling typo nombre llama
+    option variant* opcion opcao вариант* 方案 案 name spelled spelt typo nombre llama
     nome chama nom prenom appelle heisst имя зовут 名字 名前 이름
 """)
 FILLER = (
@@ -73,6 +73,7 @@ FILLER = (
     | vocabulary.DAYS
     | vocabulary.MONTHS
     | vocabulary.LETTERS
+    | _MORE
     | Terms("""
         a an the it its this that these those them he she him her his they their i me my we us our
         you your s t m re ll d is are was be do does can could would should will let lets make keep

@@ -116,3 +116,9 @@ def test_a_postscript_is_no_signature():
 def test_a_signature_a_name_or_a_touch_up_is_no_lesson(sent):
     draft = f"To: {{name}}\nSubject: Fewer errors\n\n{letter(PITCH, CLOSE)}"
     assert from_edits(draft, sent) == []
+
+
+@pytest.mark.parametrize("signature", ["-- \nBeacon Ltd", "Beacon Ltd\nBest regards,\nRobin Hale"])
+def test_a_signature_under_a_sign_off_of_ones_own_is_no_lesson(signature):
+    draft = letter(PITCH, CLOSE, end="Onwards and upwards\nRobin")
+    assert from_edits(draft, f"{draft}\n{signature}") == []
