@@ -51,6 +51,10 @@ class Trails:
             if topic := topic_of(found.subject):
                 self._sent_about[topic].append(found)
 
+    def threads_to(self, addresses: Iterable[str]) -> set[int]:
+        sent = (one for address in addresses for one in self._sent_to.get(address, ()))
+        return {self._threads[one.entry_id] for one in sent}
+
     def holds(self, key: str, headers: Headers) -> bool:
         """A draft that turns up late may claim a sent message, and then its answers too."""
         parent = self._parent(headers)

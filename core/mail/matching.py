@@ -5,7 +5,7 @@ A wrong match is worse than none, so whatever fits two ways equally well is left
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime, timedelta
 from enum import IntEnum
 from functools import cached_property
@@ -38,7 +38,7 @@ class Tie(IntEnum):
     """How surely a message went to the person whom a draft is for."""
 
     HINT = 0  # The subject, or a word of the draft that is in the address.
-    NAME = 1
+    NAME = 1  # Or an address to which the draft's thread has been sent.
     PERSON = 2  # The address, the full name, or the name at the draft's firm.
 
 
@@ -99,15 +99,23 @@ class Fit(NamedTuple):
 
 
 class Matcher:
-    """`mail` is what is known of each entry. The caller keeps it up to date."""
+    """The caller keeps `mail`, which is what is known of each entry, and `threads_to` current."""
 
-    def __init__(self, drafts: Iterable[Drafted], mail: Mapping[int, Mail]) -> None:
-        self._mail = mail
+    def __init__(
+        self,
+        drafts: Iterable[Drafted],
+        mail: Mapping[int, Mail],
+        threads_to: Callable[[Iterable[str]], set[int]],
+    ) -> None:
+        self._mail, self._threads_to = mail, threads_to
+        self._by_thread: dict[int, list[Drafted]] = defaultdict(list)
         self._by_clue: dict[str, list[Drafted]] = defaultdict(list)
         for draft in drafts:
             clues = {*draft.names, *draft.addresses, *draft.mentioned, draft.topic} - {""}
             for clue in () if draft.is_a_template else clues:
                 self._by_clue[clue].append(draft)
+            if not draft.addresses:
+                self._by_thread[draft.entry.thread].append(draft)
 
     def may_match(self, message: Outgoing) -> bool:
         return any(self._is_free(draft, message) for draft, _ in self._tied(message))
@@ -133,8 +141,14 @@ class Matcher:
     def _tied(self, message: Outgoing) -> Iterator[tuple[Drafted, Tie]]:
         headers = message.headers
         clues = (*message.names, *message.firm, *headers.recipients, headers.topic)
-        for draft in {draft for clue in clues for draft in self._by_clue.get(clue, ())}:
-            if draft.was_current(message.at) and (tie := _tie(draft, message)) is not None:
+        mates = {
+            d for first in self._threads_to(headers.recipients) for d in self._by_thread[first]
+        }
+        for draft in mates.union(*(self._by_clue.get(clue, ()) for clue in clues)):
+            tie = _tie(draft, message) if draft.was_current(message.at) else None
+            if draft in mates and draft.was_current(message.at):
+                yield draft, tie or Tie.NAME
+            elif tie is not None:
                 yield draft, tie
 
     def _fits(self, message: Outgoing) -> list[Fit]:
@@ -184,7 +198,14 @@ def _could_be(draft: Drafted, message: Outgoing, tie: Tie) -> bool:
     greeted = set(TITLES.without(theirs.message.name))
     if tie is Tie.HINT and draft.names and not greeted & draft.names:
         return False
-    return not ours.swapped_names(theirs)  # The same template, filled in for another firm.
+    return not _is_for_another_firm(draft, message)
+
+
+def _is_for_another_firm(draft: Drafted, message: Outgoing) -> bool:
+    """The same template, filled in again."""
+    ours, theirs = set(draft.text.words), set(message.text.words)
+    names_another = draft.mentioned & (ours - theirs) and message.firm & (theirs - ours)
+    return bool(names_another or draft.text.swapped_names(message.text))
 
 
 def kept_share(draft: Traits, sent: Traits) -> float:

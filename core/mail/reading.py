@@ -62,7 +62,9 @@ class Reader:
 
     @cached_property
     def _matcher(self) -> Matcher:
-        return Matcher((Drafted(*one) for one in self._watched), self._mail)
+        return Matcher(
+            (Drafted(*one) for one in self._watched), self._mail, self._trails.threads_to
+        )
 
     def _is_own(self, headers: Headers) -> bool:
         return self._bookmark.is_own(headers.sender)

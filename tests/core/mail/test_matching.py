@@ -4,6 +4,8 @@ import pytest
 
 from core.entries.evidence import EvidenceKind
 from core.entries.model import Origin
+from core.threads import joining
+from tests.support.entries import add
 from tests.support.mail_desk import SUBJECT, TEMPLATE
 from tests.support.mail_messages import bounce, follow_up, reply, sent
 
@@ -132,3 +134,21 @@ def test_a_follow_up_whose_draft_arrives_late_is_counted_once(desk):
     assert [[one.kind for one in mail.evidence] for mail in desk.mail()] == [
         [EvidenceKind.SENT]
     ] * 2
+
+
+def test_a_follow_up_is_found_at_the_address_to_which_its_thread_went(desk):
+    desk.draft()
+    first = desk.send(to="finance@acme.example")
+    nudge = NUDGE.format(name="Dana")
+    later = add(desk.app, nudge, days_ago=3, recipient="Dana", request="Chase Dana.")
+    with desk.app.ledger.write() as db:
+        joining.restore(db, later.id, 1, desk.app.now())
+    desk.box.add("Sent", follow_up(first, nudge, desk.ago(2)))
+    assert desk.states() == ["sent", "sent"]
+
+
+def test_a_template_that_opens_with_another_firm_is_not_the_draft(desk):
+    text = TEMPLATE.replace("I saw that ", "")
+    desk.draft(text=text)
+    desk.send(firm="Globex", text=text)
+    assert desk.states() == [None]
