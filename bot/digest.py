@@ -67,6 +67,7 @@ class DigestSender:
         self._alarm.ring_by(agenda.next_at)
         if agenda.owed and not self._is_hushed:
             await self._sync()  # It may bring an owner's first entry.
+            await self._show_replies()  # Or a reply, whose card must not bury the digest.
             for recipient in (await to_thread(delivery.agenda, self._app)).owed:
                 if not self._is_hushed:
                     await self._send_digest(recipient)

@@ -9,11 +9,12 @@ from bot.review.buttons import Open, StartReview
 from bot.review.card import undo_key
 from bot.review.rounds import mark_old_key, sign
 from bot.screens import words
-from bot.screens.screen import Copy, Key, Screen, dotted, escape, in_rows, lines, screen
+from bot.screens.screen import Copy, Key, Row, Screen, dotted, escape, in_rows, lines, screen
 from bot.skills import standing
 from bot.threads.screens import CHASE, quiet_line
 from core.app import App
 from core.decisions.cases import SkillStatus
+from core.entries.model import Outcome, Void
 from core.entries.queries import latest_capture
 from core.lessons import wording as lesson_wording
 from core.reports.summary import Gain, Occasion, Summary, gains, summarise
@@ -32,31 +33,34 @@ from core.text import counted
 
 _MOST_GAINS = 4
 _MOST_REOPENERS = 12  # A batch may hold hundreds. Any one of them leads to the rest.
+_BY_THE_MAILBOX = {Outcome.NEUTRAL, Void.BOUNCED}
+_ASK_THE_AGENT = "Give your agent the prompt, and it will propose an edit."
 
-_Said = tuple[str | None, list[Key | None]]  # Its keys are long, so each gets a row.
+_Said = tuple[str | None, list[Key | None]]
 
 
 def round_done(app: App, finished: Round, chat_id: int, *, is_seen: bool = True) -> Screen:
     """Without `is_seen` it redraws an earlier message, which may then say nothing new."""
     summary = summarise(app, Occasion(chat_id, f"round:{finished.id}", is_seen))
     members = [member for card in finished.cards for member in card]
-    signs = Counter(map(sign, members))
-    told = {one.status.artifact.id for one in summary.todos if isinstance(one, EditJudged)}
-    others = [gain for gain in gains(app, finished) if gain.case.artifact.id not in told][
-        :_MOST_GAINS
+    judged = {one.status.artifact.id for one in summary.todos if isinstance(one, EditJudged)}
+    others = [one for one in gains(app, finished) if one.case.artifact.id not in judged]
+    shown, due = others[:_MOST_GAINS], summary.still_due
+    texts, keys = _todos(summary)
+    unexplained = [
+        one.case.artifact for one in shown if [standing.explain_key(one.case.artifact)] not in keys
     ]
-    todos, due = [_todo(one) for one in summary.todos], summary.still_due
     return screen(
         lines(
-            dotted("<b>Round done</b>", " ".join(f"{n} {sign}" for sign, n in signs.items())),
+            dotted("<b>Round done</b>", _tally(members)),
             _returns(summary),
             f"{due:,} still due. They can wait." if due else None,
         ),
-        lines(*map(_gain, others)),
-        *(text for text, _ in todos),
+        lines(*map(_gain, shown)),
+        *texts,
         keys=[
-            *([key] for _, keys in todos for key in keys),
-            *standing.explain_keys([gain.case.artifact for gain in others]),
+            *keys,
+            *standing.explain_keys(unexplained),
             [Key(f"▶️ Next {min(due, ROUND_SIZE)}", StartReview()) if due else None],
             *in_rows(_reopeners(members), 4),
             mark_old_key(summary.old, app.local_now()),
@@ -66,18 +70,29 @@ def round_done(app: App, finished: Round, chat_id: int, *, is_seen: bool = True)
 
 
 def nothing_due(app: App, summary: Summary) -> Screen:
-    todos = [_todo(one) for one in summary.todos]
+    texts, keys = _todos(summary)
     opening = (
         f"Nothing is due for review. {words.last_capture(latest_capture(app), app.local_now())}"
     )
     return screen(
         lines(opening, _returns(summary)),
-        *(text for text, _ in todos),
-        keys=[
-            *([key] for _, keys in todos for key in keys),
-            [Key("📋 What is waiting", Pending()), standing.RANKING],
-        ],
+        *texts,
+        keys=[*keys, [Key("📋 What is waiting", Pending()), standing.RANKING]],
     )
+
+
+def _tally(members: Sequence[Member]) -> str:
+    """Wins first, whatever the order of the cards."""
+    signs = Counter(map(sign, members))
+    in_order = dict.fromkeys([*words.SIGNS.values(), *signs])
+    return " ".join(f"{signs[one]} {one}" for one in in_order if signs[one])
+
+
+def _todos(summary: Summary) -> tuple[list[str | None], list[Row]]:
+    """Their keys are long, so each gets a row. Two about one skill may share a key."""
+    said = [_todo(one) for one in summary.todos]
+    keys = dict.fromkeys(key for _, keys in said for key in keys)
+    return [text for text, _ in said], [[key] for key in keys]
 
 
 def _returns(summary: Summary) -> str | None:
@@ -91,9 +106,9 @@ def _todo(todo: ToDo) -> _Said:
             return _judged(status)
         case WhomToChase(threads=threads):
             return f"🔔 {quiet_line(threads)}", [CHASE]
-        case NewLesson(artifact=skill, lesson=lesson, entries=entries):
-            said = escape(lesson_wording.lesson(lesson, entries))
-            return f"✍️ {words.title(skill)}\n{said} Your agent can mend that.", [_prompt(skill)]
+        case NewLesson(artifact=skill, lesson=first, others=others, entries=entries):
+            habits = (escape(lesson_wording.lesson(one, entries)) for one in (first, *others))
+            return lines(f"✍️ {words.title(skill)}", *habits, _ASK_THE_AGENT), [_prompt(skill)]
         case LessonTried(artifact=skill, by_version=by_version):
             said = (
                 f"✍️ {words.title(skill)}, since your edit\n{lesson_wording.corrected(by_version)}"
@@ -102,10 +117,11 @@ def _todo(todo: ToDo) -> _Said:
         case ShorterWindow(proposal=found):
             days = counted(found.days, "day")
             said = (
-                f"⏱ Most replies to your {found.surface} came within {days}. I could ask you then,"
-                f" and not after {found.instead_of}."
+                f"⏱ {found.surface.capitalize()}: most replies came within {days}. I could ask you"
+                f" then, and not wait {found.instead_of} days."
             )
-            return said, [Key(f"Ask after {days}", Window(surface=found.surface, days=found.days))]
+            accept = Window(surface=found.surface, days=found.days, is_apart=True)
+            return said, [Key(f"Ask after {days}", accept)]
 
 
 def _judged(status: SkillStatus) -> _Said:
@@ -113,7 +129,7 @@ def _judged(status: SkillStatus) -> _Said:
     ready, advice = standing.ready(status), standing.advise(status)
     step, key = (f"<b>{ready[0]}.</b>", ready[1]) if ready else advice or (None, None)
     if not key and lineage.needs_an_edit:
-        step, key = "Your agent can propose a better text.", _prompt(skill)
+        step, key = _ASK_THE_AGENT, _prompt(skill)
     has_verdict = lineage.verdict in {Verdict.BETTER, Verdict.WORSE}
     said = lines(
         dotted(words.title(skill), "<b>The verdict is in.</b>" if has_verdict else None),
@@ -133,14 +149,17 @@ def _gain(gain: Gain) -> str:
     counts, lineage = gain.current, gain.case.lineage
     by_value = {1: counts.helped, -1: counts.hurt, 0: counts.neutral}
     gained = " ".join(f"+{n:,} {words.LABEL_SIGNS[value]}" for value, n in by_value.items() if n)
-    earlier = f"{gain.earlier:,} for an earlier version" if gain.earlier else None
-    return lines(dotted(words.title(gain.case.artifact), gained, earlier), standing.answer(lineage))
+    return lines(dotted(words.title(gain.case.artifact), gained), standing.answer(lineage))
 
 
 def _reopeners(members: Sequence[Member]) -> list[Key]:
-    """If there are too many, those with the rarest answers, as the one win of a batch has."""
-    uses = Counter(member.answer for member in members)
-    kept = sorted(members, key=lambda member: uses[member.answer])[:_MOST_REOPENERS]
+    """If there are too many, those with the rarest answers, as the one win of a batch has.
+
+    The mailbox's card names those that it settled, and has its own Undo.
+    """
+    asked = [member for member in members if member.act or member.answer not in _BY_THE_MAILBOX]
+    uses = Counter(member.answer for member in asked)
+    kept = sorted(asked, key=lambda member: uses[member.answer])[:_MOST_REOPENERS]
     return [
         Key(f"#{member.id} {sign(member)}", Open(entry=member.id))
         for member in members

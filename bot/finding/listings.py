@@ -25,9 +25,9 @@ from bot.screens.screen import (
 )
 from core.entries import history, queries
 from core.entries.history import Act
-from core.entries.model import Entry, Origin, Worth
+from core.entries.model import Entry, Origin, Worth, gist
 from core.entries.queries import Selection
-from core.search.finding import MAX_MATCHES
+from core.search.finding import MAX_MATCHES, VOIDED
 from core.text import counted
 
 LIST_LENGTH = 8
@@ -62,7 +62,7 @@ def pending(found: queries.OpenEntries, page: int, now: datetime) -> Screen:
             mark_old_key(found.old, now),
             [
                 _TRACK if is_empty else None,
-                Key(f"🚫 {found.voided:,} voided", Voided()) if found.voided else None,
+                Key(f"🚫 {found.voided:,} set aside", Voided()) if found.voided else None,
             ],
         ],
     )
@@ -94,6 +94,8 @@ def export_is_coming(kind: str) -> Screen:
 def matches(text: str, found: Selection, search: Find, now: datetime) -> Screen:
     or_more = " or more" if found.total == MAX_MATCHES else ""
     heading = f"{counted(found.total, 'match', 'matches')}{or_more} for “{inline(text, 40)}”"
+    if text == VOIDED:
+        heading = f"{found.total:,}{or_more} set aside"
     return screen(
         *_section(heading, signed_rows(found.entries, now), found, search.page),
         "Tap the one that the reply answers." if search.reply else None,
@@ -164,7 +166,7 @@ def _row(entry: Entry, when: str) -> str:
     name = inline(words.name_of(entry.recipient, ""), 60)
     size = words.messages(entry.messages) if entry.messages > 1 else None
     top = dotted(f"<b>{f'#{entry.id} {name}'.rstrip()}</b>", when, size)
-    return lines(top, inline(entry.summary, _SUMMARY_LENGTH))
+    return lines(top, inline(gist(entry.summary), _SUMMARY_LENGTH))
 
 
 def _pager(here: Button, page: int, total: int) -> Row:

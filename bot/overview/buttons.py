@@ -18,9 +18,12 @@ class Pause(Button):
 
 
 class Window(Button):
+    """With `is_apart` it answers in a message of its own, as its own has more to do."""
+
     tag = "window"
     surface: Surface
     days: Days
+    is_apart: bool = False
 
 
 class ChooseWindow(Button):

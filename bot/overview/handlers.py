@@ -85,7 +85,8 @@ def choose_window(request: Request, button: ChooseWindow) -> Reply:
 
 
 def accept_window(request: Request, button: Window) -> Reply:
-    return Reply(edit=_set_window(request, button.surface, button.days))
+    changed = _set_window(request, button.surface, button.days)
+    return say(changed) if button.is_apart else Reply(edit=changed)
 
 
 def pause(request: Request) -> Reply:

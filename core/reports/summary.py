@@ -46,11 +46,10 @@ class Summary:
 
 @dataclass(frozen=True)
 class Gain:
-    """The answers that one round gave a skill."""
+    """The answers that one round gave a skill's version in use."""
 
     case: Case
     current: Counts
-    earlier: int  # For versions that are no longer in use.
 
 
 def summarise(app: App, occasion: Occasion) -> Summary:
@@ -67,7 +66,7 @@ def summarise(app: App, occasion: Occasion) -> Summary:
 
 
 def gains(app: App, finished: Round) -> list[Gain]:
-    """The skill with the most answers first."""
+    """The skill with the most answers first. One whose version in use got none is left out."""
     answered = (
         sa.select(*entry_skills.c["artifact_id", "fingerprint"], entries.c.outcome)
         .join_from(entry_skills, entries)
@@ -80,8 +79,8 @@ def gains(app: App, finished: Round) -> list[Gain]:
             labels[link.artifact_id].append((link.fingerprint, SIGNAL_VALUES[link.outcome]))
         skills = catalog.with_ids(db, labels, app.viewer)
         found = cases.load(db, skills, app.settings.thresholds, app.now())
-    by_answers = sorted(found, key=lambda case: -len(labels[case.artifact.id]))
-    return [_gain(case, labels[case.artifact.id]) for case in by_answers]
+    gained = (_gain(case, labels[case.artifact.id]) for case in found)
+    return sorted((one for one in gained if one.current.total), key=lambda one: -one.current.total)
 
 
 def _gain(case: Case, labels: Sequence[tuple[str | None, int]]) -> Gain:
@@ -90,7 +89,7 @@ def _gain(case: Case, labels: Sequence[tuple[str | None, int]]) -> Gain:
         for text, value in labels
         if case.artifact.is_current(text) or text in case.score.kin
     ]
-    return Gain(case, sum(current, Counts()), len(labels) - len(current))
+    return Gain(case, sum(current, Counts()))
 
 
 class _Told:

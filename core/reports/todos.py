@@ -29,6 +29,7 @@ _LATEST_CREDITS = 2_000
 _IN_USE = timedelta(weeks=26)
 _MOST_SKILLS = 20
 _MOST_FOR_LESSONS = 8  # Each costs a reading of its latest drafts.
+_LESSONS_AT_ONCE = 3
 _MOST_QUIET = 50
 _DRAFTS_TO_COMPARE = 5
 
@@ -52,8 +53,11 @@ class WhomToChase(_Notice):
 
 @dataclass(frozen=True)
 class NewLesson(_Notice):
+    """A skill's lessons come together, as one edit can mend them all and costs one version."""
+
     artifact: Artifact
-    lesson: Lesson
+    lesson: Lesson  # The commonest.
+    others: Sequence[Lesson]
     entries: int
 
 
@@ -146,13 +150,11 @@ def _from_corrections(
         for status in editable[:_MOST_FOR_LESSONS]
         if (current := status.lineage.current)
     ]
-    found = [
-        NewLesson(_keys_of(lesson, current), status.artifact, lesson, corrected.entries)
+    new = (
+        _new_lesson(status.artifact, current, corrected, is_news)
         for status, current, corrected in in_use
-        for lesson in corrected.lessons
-    ]
-    new = (one for one in found if all(map(is_news, one.keys)))
-    yield from sorted(new, key=lambda one: -one.lesson.count)
+    )
+    yield from sorted(filter(None, new), key=lambda one: -one.lesson.count)
     for status, current, corrected in in_use:
         key, before = f"tried:{current.id}", status.lineage.before(current)
         if before and corrected.entries >= _DRAFTS_TO_COMPARE and is_news(key):
@@ -160,6 +162,16 @@ def _from_corrections(
             if earlier.lessons:
                 by_version = [(current.name, corrected), (before.name, earlier)]
                 yield LessonTried([key], status.artifact, by_version)
+
+
+def _new_lesson(
+    skill: Artifact, version: Version, corrected: Corrected, is_news: IsNews
+) -> NewLesson | None:
+    new = [one for one in corrected.lessons if all(map(is_news, _keys_of(one, version)))]
+    if not (told := new[:_LESSONS_AT_ONCE]):
+        return None
+    keys = [key for one in told for key in _keys_of(one, version)]
+    return NewLesson(keys, skill, told[0], told[1:], corrected.entries)
 
 
 def _keys_of(lesson: Lesson, version: Version) -> list[str]:

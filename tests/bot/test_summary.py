@@ -5,6 +5,7 @@ from core.skills.publish import visit
 from tests.support.corrections import shortened
 from tests.support.entries import add, follow_up, write_to
 from tests.support.files import write_skill
+from tests.support.mail_desk import Desk, Maildir
 from tests.support.marks import on_both
 from tests.support.phone import keys
 
@@ -99,3 +100,66 @@ def test_replies_and_winnings_are_told_when_they_have_changed(app, phone, clock)
 
     assert "1 of 2 people replied, and you won €40,000." in phone.start_bot().last.text
     assert "replied" not in next_digest(phone, clock).text
+
+
+def test_a_skills_lessons_come_together_with_one_prompt(app, phone, project, clock):
+    write_skill(project, "pitch", "Be brief.")
+    shortened(app, project, "pitch", THREE)
+    shortened(app, project, "pitch", ["Ravi", "Noor", "Ola"], "no emojis")
+
+    first = phone.start_bot().last
+
+    assert ("“shorter” on 3 of 6" in first.text, "“no emojis” on 3 of 6" in first.text) == (
+        True,
+        True,
+    )
+    assert keys(first).count("📋 Copy the prompt") == 1
+    assert "You asked" not in next_digest(phone, clock).text
+
+
+def test_a_skill_is_offered_for_explaining_once(app, phone, project):
+    write_skill(project, "pitch", "Be brief.")
+    shortened(app, project, "pitch", THREE)
+    write_skill(project, "pitch", "Keep to sixty words.")
+    for name in ("Ravi", "Noor", "Ola", "Pia"):
+        write_to(app, name, project=project, skills=["pitch"], days_ago=0)
+    add(app, project=project, skills=["pitch"])
+
+    summary = phone.press(phone.start_bot().last, "positive")
+
+    assert ("+1 👍" in summary.text, "since your edit" in summary.text) == (True, True)
+    assert [key for key in keys(summary) if "pitch" in key] == ["🔍 Explain pitch"]
+
+
+def test_a_skill_whose_version_in_use_gained_nothing_is_left_out(app, phone, project):
+    write_skill(project, "pricing", "Old words.")
+    add(app, project=project, skills=["pricing"])
+    write_skill(project, "pricing", "New words.")
+
+    summary = phone.press(phone.start_bot().last, "positive")
+
+    assert ("1 👍" in summary.text, "pricing" in summary.text) == (True, False)
+
+
+def test_taking_a_shorter_window_leaves_the_other_things_to_do(app, phone):
+    for name in (*THREE, "Ravi", "Ola"):
+        replied = write_to(app, name, days_ago=1)
+        answers.answer(app, answers.Answer(replied.id, answers.Act.LABEL, "positive"), "someone")
+    write_to(app, "Noor", days_ago=8)
+    summary = phone.start_bot().last
+
+    assert phone.press(summary, "Ask after") == summary
+    assert "Outreach went from 30" in phone.last.text
+
+
+def test_the_summary_has_no_keys_for_what_the_mailbox_settled(app, phone, tmp_path):
+    desk = Desk(app, Maildir(tmp_path / "Maildir"))
+    desk.write(days_ago=40)
+    desk.sync()
+    add(app)
+
+    phone.tap(phone.start_bot(desk.app).last, "Confirm")
+    summary = phone.press(phone.last, "positive")
+
+    assert "Round done · 1 👍 1 😐" in summary.text
+    assert [key for key in keys(summary) if key.startswith("#")] == ["#2 👍"]

@@ -93,7 +93,7 @@ def test_pending_is_paged_and_leads_to_what_was_voided(app, phone):
     listing = phone.ask("/pending")
     assert "1–8 of 10" in listing.text
     assert keys(phone.press(listing, "next"))[1:4] == ["#10", "#11", "‹ Previous"]
-    phone.press(listing, "1 voided")
+    phone.press(listing, "1 set aside")
     assert "Marked 🚫 Never sent" in phone.last.text
 
 
