@@ -14,7 +14,7 @@ from bot.review.buttons import Choice, Judge, Note, Resume, Show, View
 from bot.screens import markdown, words
 from bot.screens.screen import Key, Row, Screen, dotted, in_rows, inline, label, lines, screen
 from bot.threads.buttons import Part
-from core.entries.history import Thread
+from core.entries.history import Act, Thread
 from core.entries.model import Entry, Outcome, Void, gist
 from core.review.critic import SHIP_WITH_FIXES
 from core.review.inbox import Received
@@ -161,7 +161,7 @@ def undo_key(at: Round) -> Key | None:
 
 
 def progress(at: Round) -> str:
-    size = len(at.cards)
+    size = max(at.size, 1)
     backlog = f"{at.due_total:,} due" if at.due_total > len(at.entry_ids) else None
     return dotted(f"{min(at.position, size)} of {size}", backlog)
 
@@ -217,7 +217,8 @@ def state(shown: Card) -> str | None:
         worth = f", worth <b>{entry.worth}</b>" if entry.worth else ""
         marked = f"Marked <b>{words.answer_name(entry.answer)}</b>{worth}."
         return f"{marked} Tap another answer to change it."
-    if entry.due_at > shown.now:
+    last, has_reply = shown.thread.last_act, shown.reply or shown.thread.mail.reply
+    if entry.due_at > shown.now and (not has_reply or (last and last.action is Act.LATER)):
         return f"{words.PUT_OFF} Due for review on {words.day(entry.due_at, shown.now)}."
     return None
 

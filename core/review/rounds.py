@@ -66,8 +66,13 @@ class Round:
     won: Thread | None  # The last answer's, if that made it a win by itself.
 
     @property
+    def size(self) -> int:
+        """Without the cards that were settled elsewhere, as by the mailbox's Confirm."""
+        return sum(any(member.is_left or member.act for member in card) for card in self.cards)
+
+    @property
     def position(self) -> int:
-        return sum(not any(member.is_left for member in card) for card in self.cards) + 1
+        return self.size - sum(any(member.is_left for member in card) for card in self.cards) + 1
 
     def answered_with(self, entry_id: int) -> list[Member]:
         """The entry and any others that the same tap answered."""

@@ -51,7 +51,7 @@ class Returns:
     """What came of writing to people."""
 
     replied: int
-    people: int  # Whose thread has an answer that says whether they replied.
+    people: int  # With those who have not replied so far.
     won: list[Worth]  # A total for each currency, the one with the most wins first.
 
 
@@ -99,13 +99,20 @@ def gather(app: App) -> Statistics:
 
 
 def returns(db: sa.Connection, viewer: Viewer | None, since: datetime | None = None) -> Returns:
-    """Of the threads that were answered since then. A no is a reply too."""
-    answered = entries.c.outcome.in_(SIGNAL_VALUES) & loading.IS_FIRST & visible(viewer)
+    """Of the threads that were answered since then, or begun and are still open.
+
+    Replies come before silences are answered, so the answered alone would flatter. A no is a reply.
+    """
+    own, heard = loading.IS_FIRST & visible(viewer), entries.c.heard
+    answered = entries.c.outcome.in_(SIGNAL_VALUES) & own
+    awaited = loading.IS_OPEN & own & heard.is_distinct_from(MailState.BOUNCED)
     if since:
         answered &= entries.c.outcome_marked_at >= since
-    has_reply = (entries.c.outcome != Outcome.NEUTRAL) | (entries.c.heard == MailState.REPLIED)
+        awaited &= entries.c.started_at >= since
+    has_reply = (entries.c.outcome != Outcome.NEUTRAL) | (heard == MailState.REPLIED)
     people = sa.select(sa.func.count().filter(has_reply), sa.func.count())
-    replied, of = db.execute(people.where(answered, entries.c.surface.in_(TO_A_PERSON))).one()
+    to_a_person = entries.c.surface.in_(TO_A_PERSON)
+    replied, of = db.execute(people.where(answered | awaited, to_a_person)).one()
     worths = sa.select(entries.c.worth).where(answered, entries.c.worth.is_not(None))
     wins = worths.filter_by(outcome=Outcome.POSITIVE)
     return Returns(replied, of, totals(map(Worth.from_stored, db.scalars(wins))))

@@ -22,7 +22,7 @@ from core.team import Viewer
 
 MIN_HINTS = 3  # Early labels and Later taps that a proposal needs.
 MIN_REPLIES = 5
-_USUAL_DAYS = (7, 14, 30)
+_USUAL_DAYS = (14, 30)  # With fewer, a thread is due by the Sunday on which it goes quiet.
 _REPLIES = (Outcome.POSITIVE, Outcome.NEGATIVE)
 _RECENT = 40
 _DAY = timedelta(days=1)
@@ -103,6 +103,10 @@ def propose(surface: Surface, days: int, reviewed: Sequence[Entry]) -> Proposal 
     if hints < MIN_HINTS:
         return None
     typical = min(MAX_WINDOW_DAYS, max(1, round(statistics.median(wait for wait, _ in waits))))
+    if surface in TO_A_PERSON:
+        typical = max(typical, min(days, _USUAL_DAYS[0]))
+        if typical > days and sum(entry.is_open for _, entry in waits) < MIN_HINTS:
+            return None  # Only Later shows that a window was too short. Follow-ups stretch it too.
     return Proposal(surface, typical, days, hints) if abs(typical - days) > days / 4 else None
 
 

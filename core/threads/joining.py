@@ -91,9 +91,12 @@ def likely_threads(app: App, entry_id: int, limit: int) -> list[Entry]:
         nearest = db.scalars(earlier.order_by(entries.c.timestamp.desc()).limit(4 * limit))
         ids = dict.fromkeys([*_threads_to(db, app, entry, app.now()), *nearest])
         found = loading.load(db, [one for one in ids if one != entry.thread], app.viewer)
-    person = addressee(entry.recipient or "")
-    fitting = (one for one in found if person.is_same(addressee(one.recipient or "")) is not False)
-    return [other for other in fitting if not _misfit(entry, other)][:limit]
+    return [one for one in found if _may_go_with(entry, one) and not _misfit(entry, one)][:limit]
+
+
+def _may_go_with(entry: Entry, other: Entry) -> bool:
+    is_same = addressee(entry.recipient or "").is_same(addressee(other.recipient or ""))
+    return entry.surface is other.surface if is_same is None else is_same
 
 
 def _within_reach(app: App, new: Entry, until: datetime) -> list[sa.ColumnElement[bool]]:

@@ -59,7 +59,7 @@ def test_a_label_goes_to_the_text_that_wrote_the_draft(app, phone, project):
     add(app, project=project, skills=["pricing"])
     write_skill(project, "pricing", "New words.")
     summary = phone.press(phone.start_bot().last, "positive")
-    assert "1 for an earlier version" in summary.text
+    assert "Round done" in summary.text
     assert counts(app) == [(0, 0)]
 
 

@@ -30,7 +30,7 @@ def test_labels_given_when_asked_propose_nothing(app):
 @pytest.mark.parametrize(
     ("waits", "days"),
     [
-        ([1, 2, 2, 4, 6], 7),
+        ([1, 2, 2, 4, 6], 14),
         ([1, 2, 3, 9, 12, 25], 14),
         ([1, 2, 3, 4], None),
         ([1, 2, 3, 4, 5, 20, 25], None),

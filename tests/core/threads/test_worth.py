@@ -78,5 +78,5 @@ def test_people_and_wins_are_counted_by_the_thread(app):
     for outcome in ("negative", "neutral", "neutral", "unknown", None):
         write_to(app, "Ravi", outcome=outcome)
     returns = statistics.gather(app).returns
-    assert (returns.replied, returns.people) == (4, 6)
+    assert (returns.replied, returns.people) == (4, 7)
     assert [str(total) for total in returns.won] == ["€54,000.50", "$900"]
