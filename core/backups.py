@@ -1,18 +1,16 @@
 """Backing up and restoring: where the files go, and that a restore never loses history."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
 from core import team
 from core.app import App
 from core.errors import OutcomeError
+from core.forgetting import traces
 from core.forgetting.erasing import staying_forgotten
 from core.store import backup, state
 from core.store.backup import RowCounts
-from core.store.engines import upsert
-from core.store.tables import invitations, owners
 from core.upgrade import moving, repairs
 
 
@@ -51,16 +49,13 @@ def restore(app: App, file: Path, *, replace: bool = False) -> Restored:
                 )
             replaced = _dated(app, app.home.backups, "before-restore")
             backup.write(db, replaced)
-        people = db.execute(owners.select()).mappings().all()
-        with staying_forgotten(db, app.now()):
-            rows = backup.replace_all(db, source)
-        old_home = moving.succeed(db, app)
-        # Access does not go back in time: who was removed stays out, and no used link works again.
-        for person in people:
-            upsert(db, owners, dict(person))
-        db.execute(invitations.update().values(expires_at=datetime.fromtimestamp(0, UTC)))
+        with team.keeping_access(db):
+            with staying_forgotten(db, app.now()):
+                rows = backup.replace_all(db, source)
+            old_home = moving.succeed(db, app)
         # From now on the bot trusts only the buttons that this ledger has drawn.
         state.put(db, state.Name.RESTORED_AT, app.now().isoformat())
+    traces.wipe(app.ledger)
     repairs.repair_again(app)
     return Restored(rows, replaced, old_home.machine_name if old_home else None)
 

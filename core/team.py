@@ -4,7 +4,10 @@ A thing belongs to its owner. One without an owner, as a home skill always is, b
 machine that it came from, and so to whoever joins from there.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any
 
 import sqlalchemy as sa
@@ -12,8 +15,7 @@ import sqlalchemy as sa
 from core.errors import OutcomeError
 from core.store.engines import upsert
 from core.store.ledger import Ledger
-from core.store.tables import entries, owners
-from core.store.tables.people_tables import machines
+from core.store.tables import entries, invitations, machines, owners
 
 NOBODY = 0  # Telegram gives no user this id.
 
@@ -74,6 +76,19 @@ def check_keeps_ledger(db: sa.Connection, ledger: Ledger, viewer: Viewer | None)
             "This ledger holds other people's drafts, so back it up and restore it on the machine"
             " that runs the bot. To keep your own, run: outcome export --csv FILE"
         )
+
+
+@contextmanager
+def keeping_access(db: sa.Connection) -> Iterator[None]:
+    """Around a restore. Who was removed stays out, no link works, and no machine changes hands."""
+    people, places = (db.execute(table.select()).mappings().all() for table in (owners, machines))
+    yield
+    if any(place["runs_bot"] for place in places):
+        db.execute(machines.update().values(runs_bot=False, first_user=None))
+    for table, rows in ((owners, people), (machines, places)):
+        for row in rows:
+            upsert(db, table, dict(row))
+    db.execute(invitations.update().values(expires_at=datetime.fromtimestamp(0, UTC)))
 
 
 def settle_owner(ledger: Ledger, machine_id: str, named: int | None) -> int | None:

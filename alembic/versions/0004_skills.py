@@ -17,3 +17,5 @@ def upgrade() -> None:
         op.add_column(
             "revisions", sa.Column(name, sa.Boolean(), nullable=False, server_default=sa.false())
         )
+    # Fewer files count as text now, so each snapshot of several files is to be examined again.
+    op.execute("UPDATE revisions SET paths = NULL WHERE CAST(paths AS TEXT) LIKE '%,%'")

@@ -9,6 +9,7 @@ from core.decisions.model import Action, Change, Decision, History
 from core.skills import texts
 from core.skills.model import Artifact, Kind, Placement
 from core.skills.texts import Text
+from core.snapshots.data import records_among
 
 
 def for_install(artifact: Artifact) -> tuple[Change, ...]:
@@ -66,7 +67,7 @@ def outgoing(action: Action, change: Change, history: History, known: Sequence[T
 def naming_what_stays(
     db: sa.Connection, artifact: Artifact, history: History, decision: Decision
 ) -> Decision:
-    """Add the files that the new text lacks, for the preview."""
+    """Add the files that the new text lacks, and the plainest records, for the preview."""
     stays = []
     for change in decision.changes:
         if change.before and change.after:
@@ -75,5 +76,6 @@ def naming_what_stays(
             have, get, lose = (
                 texts.paths_of(db, artifact.id, text) for text in (present, change.after, going)
             )
-            stays += [f"{change.folder}/{path}" for path in sorted(have - get - lose)]
+            left = (have - get - lose) | records_among(have, {})
+            stays += [f"{change.folder}/{path}" for path in sorted(left)]
     return replace(decision, stays=tuple(stays))

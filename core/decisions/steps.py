@@ -16,12 +16,12 @@ from core.errors import OutcomeError
 from core.files import real_path
 from core.home import Home
 from core.skills import texts
-from core.skills.edits import data_files
 from core.skills.folders import SkillFolders
 from core.skills.model import check_name
 from core.skills.scan import read_copy
 from core.snapshots import ignore, rewriting
 from core.snapshots.bundle import Bundle, skill_file
+from core.snapshots.data import data_files
 from core.snapshots.fingerprint import SKILL_FILE, short
 from core.snapshots.ignore import GITIGNORE
 from core.snapshots.rewriting import Rewrite
@@ -86,25 +86,28 @@ class Planner:
             return rewriting.creation(folder, self._original(change.after or ""))
         if change.after is None:
             original = next(self._live(but=change.folder), None)
-            return rewriting.removal(folder, old, original, self._unjudged(old))
+            return rewriting.removal(
+                folder, old, original, self._unjudged(old) - _also_in(original, old)
+            )
         new = self._bundle(change.after)
         if folder.is_file():
             return rewriting.command_replacement(folder, old, new)
         spared = self._unjudged(old)
         if self._owed.record.action is not Action.UNDO:
-            spared |= data_files(old.contents, new.contents)
-        return rewriting.replacement(folder, old, new, self._outgoing(change, old), spared)
+            spared |= data_files(old.contents, new.contents) & old.files.keys()
+        dropped = self._outgoing(change, old) - spared
+        return rewriting.replacement(folder, old, new, dropped, spared)
 
     def _unjudged(self, copy: Bundle) -> set[str]:
-        """The files that differ from the text that the copy counts as: the skill's own data."""
+        """The skill's own data: its records, and what differs from the text that it counts as."""
         text = self._snapshot(self._text(copy.fingerprint))
         shared = (path for path in text if path in copy.files and not path.endswith(GITIGNORE))
-        return {path for path in shared if text[path] != copy.files[path].data}
+        return copy.records | {path for path in shared if text[path] != copy.files[path].data}
 
-    def _outgoing(self, change: Change, old: Bundle) -> list[str]:
+    def _outgoing(self, change: Change, old: Bundle) -> set[str]:
         known = texts.of_artifact(self._db, self._owed.artifact.id)
         text = outgoing(self._owed.record.action, change, self._owed.history, known)
-        return sorted(dict(old.contents.items() & self._snapshot(text).items()))
+        return set(dict(old.contents.items() & self._snapshot(text).items()))
 
     def _snapshot(self, fingerprint: str | None) -> dict[str, bytes]:
         artifact_id = self._owed.artifact.id
@@ -126,7 +129,7 @@ class Planner:
         if text and text.is_partial:
             raise OutcomeError(f"Only a transcript showed text {short(fingerprint)}, in part.")
         if bundle := texts.snapshot_of(self._db, self._home, artifact_id, fingerprint):
-            return bundle.text_in(None)
+            return bundle.without_withheld().text_in(None)
         raise OutcomeError(f"This machine has no snapshot of text {short(fingerprint)}.")
 
     def _live(self, but: str | None = None) -> Iterator[Bundle]:
@@ -154,6 +157,12 @@ class Planner:
 
     def _text(self, fingerprint: str | None) -> str | None:
         return self._aliases.get(fingerprint or "", fingerprint)
+
+
+def _also_in(original: Bundle | None, copy: Bundle) -> set[str]:
+    """The records of a copy that hold no row which the original lacks."""
+    theirs = original.contents if original else {}
+    return {p for p in copy.records & theirs.keys() if theirs[p].startswith(copy.files[p].data)}
 
 
 def _is_linked(folder: Path) -> bool:

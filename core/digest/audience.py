@@ -107,11 +107,6 @@ def shared_chat(app: App) -> Chat | None:
         return _shared_chat(db, app, admitted(db, app))
 
 
-def digest_chat(app: App) -> int | None:
-    chat = shared_chat(app)
-    return chat.id if chat else None
-
-
 def follow_chat(app: App, old: int, new: int) -> None:
     """A group gets a new id when it becomes a supergroup."""
     with app.ledger.write() as db:
@@ -143,13 +138,6 @@ def pairing_code(app: App) -> str | None:
         code: str = state.get(db, Name.PAIRING_CODE) or secrets.token_urlsafe(18)
         state.put(db, Name.PAIRING_CODE, code)
     return code
-
-
-def admit(app: App, user_id: int, code: str | None = None) -> bool:
-    """Whether the user is allowed, once the code of any link that they opened has been tried."""
-    if code is not None:
-        open_link(app, user_id, code)
-    return standing(app, user_id).is_admitted
 
 
 def open_link(app: App, user_id: int, code: str, name: str | None = None) -> Flaw | None:

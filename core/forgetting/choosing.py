@@ -1,8 +1,9 @@
 """What `forget` would erase: whole threads, named by an entry or by their person."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -10,26 +11,34 @@ from core.app import App
 from core.drafts.people import addressed
 from core.drafts.words import words
 from core.entries import loading, queries
-from core.entries.history import Thread
+from core.entries.history import Act, Thread
 from core.entries.model import Entry, Origin
 from core.entries.visibility import visible
 from core.errors import OutcomeError
-from core.store.tables import entries, reviews
-from core.store.tables.mail_tables import evidence
-from core.threads.choosing import Clues, addressee, is_for_a_namesake
+from core.store.tables import drafts, entries, evidence, reviews
+from core.threads.choosing import EntryClues, addressee, is_for_a_namesake
 
-_UNFORGOTTEN = entries.c.forgotten_at.is_(None)
+# An old card in the chat still takes a note after its entry was forgotten.
+_HAS_WORDS = entries.c.forgotten_at.is_(None) | entries.c.id.in_(
+    sa.select(reviews.c.entry_id).where(reviews.c.action == Act.NOTE, reviews.c.value != "")
+)
 
 
 @dataclass(frozen=True)
 class Erasure:
-    threads: Sequence[Thread]  # Oldest first. None has been forgotten already.
+    threads: Sequence[Thread]  # Oldest first. Each has words left.
     person: str = ""
     mentions: Sequence[int] = ()  # Entries to others that name the person, and stay.
 
     @property
     def entries(self) -> list[Entry]:
         return [entry for thread in self.threads for entry in thread.entries]
+
+    @property
+    def names(self) -> set[str]:
+        """What the person is called, if the threads were chosen by their person."""
+        called = (addressed(entry.recipient or "")[0] for entry in self.entries)
+        return {self.person, *called} - {""} if self.person else set()
 
 
 class SeveralPeopleError(OutcomeError):
@@ -55,16 +64,18 @@ def of_person(app: App, name: str) -> Erasure:
             threads = _threads(db, entries.c.id.in_(_to_address(db, addresses)) & seen)
         else:
             threads = _to_name(db, name, seen)
-        theirs = Erasure(threads).entries
-        names = {name, *(addressed(entry.recipient or "")[0] for entry in theirs)} - {""}
-        naming = set(
-            db.scalars(sa.select(entries.c.id).where(sa.or_(*map(_mentions, names)), seen))
-        )
-    return Erasure(threads, name, sorted(naming - {entry.id for entry in theirs}))
+        plan = Erasure(threads, name)
+        ids = [entry.id for entry in plan.entries]
+        naming = sa.or_(*(_mentions(one, ids) for one in plan.names))
+        others = sa.select(entries.c.id).where(naming, seen, entries.c.id.not_in(ids))
+        return replace(plan, mentions=sorted(db.scalars(others)))
 
 
 def _threads(db: sa.Connection, which: sa.ColumnElement[bool]) -> list[Thread]:
-    firsts = db.scalars(sa.select(loading.THREAD).where(which, _UNFORGOTTEN).distinct())
+    named = sa.select(loading.THREAD).where(which).correlate(None)
+    firsts = db.scalars(
+        sa.select(loading.THREAD).where(loading.THREAD.in_(named), _HAS_WORDS).distinct()
+    )
     return [loading.thread(db, first) for first in sorted(firsts)]
 
 
@@ -84,7 +95,7 @@ def _to_name(db: sa.Connection, name: str, seen: sa.ColumnElement[bool]) -> list
     )
     named = db.execute(sa.select(entries.c.id, whom).where(seen))
     ids = [entry for entry, to in named if to and _may_be(name, to)]
-    clues = [(one, [*map(Clues, one.entries)]) for one in _threads(db, entries.c.id.in_(ids))]
+    clues = [(one, [*map(EntryClues, one.entries)]) for one in _threads(db, entries.c.id.in_(ids))]
     found = [(one, known) for one, known in clues if wanted <= _all_said(known)]
     threads = [thread for thread, _ in found]
     if any(is_for_a_namesake(one[0], other) for (_, one), (_, other) in combinations(found, 2)):
@@ -98,15 +109,24 @@ def _may_be(name: str, recipient: str) -> bool:
     return first in words(recipient.partition("@")[0])
 
 
-def _all_said(thread: Iterable[Clues]) -> set[str]:
+def _all_said(thread: Iterable[EntryClues]) -> set[str]:
     return {word for clues in thread for word in (*clues.said, *words(clues.entry.summary))}
 
 
-def _mentions(name: str) -> sa.ColumnElement[bool]:
-    def holds(text: sa.ColumnElement[str]) -> sa.ColumnElement[bool]:
-        return text.icontains(name.strip(), autoescape=True)
+def _mentions(name: str, erased: Sequence[int]) -> sa.ColumnElement[bool]:
+    """Anywhere but in a request that was shared with an `erased` entry, and so goes with it."""
 
-    remarked = sa.select(reviews.c.entry_id).where(holds(reviews.c.value))
-    answered = sa.select(evidence.c.entry_id).where(holds(evidence.c.text))
-    texts = map(holds, entries.c["summary", "output"])
-    return sa.or_(*texts, entries.c.id.in_(remarked.union(answered)))
+    def holds(*texts: sa.ColumnElement[Any]) -> sa.ColumnElement[bool]:
+        return sa.or_(
+            *(sa.cast(t, sa.Text).icontains(name.strip(), autoescape=True) for t in texts)
+        )
+
+    their_turns = sa.select(drafts.c.turn).where(drafts.c.entry_id.in_(erased)).correlate(None)
+    asked = holds(drafts.c.request) & drafts.c.turn.not_in(their_turns)
+    beside = sa.union(
+        sa.select(drafts.c.entry_id).where(asked | holds(*drafts.c["output", "prediction"])),
+        sa.select(reviews.c.entry_id).where(holds(reviews.c.value)),
+        sa.select(evidence.c.entry_id).where(holds(*evidence.c["text", "person", "subject"])),
+    )
+    own = entries.c["summary", "output", "recipient", "prediction", "extra"]
+    return holds(*own) | entries.c.id.in_(beside)

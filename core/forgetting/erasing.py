@@ -25,7 +25,7 @@ def forget(app: App, plan: Erasure, reviewer: str) -> None:
     with app.ledger.read() as db:
         drafted = sa.select(drafts.c.turn, drafts.c.position).where(drafts.c.entry_id.in_(ids))
         turns = [(row.turn, row.position) for row in db.execute(drafted)]
-    traces.erase_from_hook(app.home, turns, plan.person)
+    traces.erase_from_hook(app.home, turns, plan.names)
     with app.ledger.write() as db:
         _erase(db, [thread.first.id for thread in plan.threads], reviewer, app.now())
         inbox.erase(db, app.now(), app.viewer)

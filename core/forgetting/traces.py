@@ -1,6 +1,7 @@
 """The files that hold words after the ledger's rows no longer do."""
 
 import json
+import re
 import sqlite3
 from collections.abc import Collection, Iterable
 from contextlib import closing, suppress
@@ -19,14 +20,18 @@ from core.store.state import Name
 from core.store.tables import drafts, entries, reviews
 
 
-def erase_from_hook(home: Home, drafted: Collection[tuple[str, int]], person: str) -> None:
+def erase_from_hook(
+    home: Home, drafted: Collection[tuple[str, int]], names: Collection[str]
+) -> None:
     """What it remembers of their sessions, and the turns about them that it has set aside."""
     memory.erase(home, drafted)
-    marks = {turn for turn, _ in drafted} | ({person, json.dumps(person)[1:-1]} - {""})
+    marks = {turn for turn, _ in drafted} | {*names, *(json.dumps(name)[1:-1] for name in names)}
+    # As a whole word, also after JSON's escaped line break: Al is not in every "also".
+    words = [rf"(?:(?<![a-z])|(?<=\\n)){re.escape(mark)}(?![a-z])" for mark in marks if mark]
     for file in home.spool.glob("*.rejected"):
         with suppress(FileNotFoundError):
-            text = file.read_text(errors="replace").lower()
-            if any(mark.lower() in text for mark in marks):
+            text = file.read_text(errors="replace")
+            if any(re.search(word, text, re.IGNORECASE) for word in words):
                 file.unlink()
 
 

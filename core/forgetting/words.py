@@ -3,8 +3,7 @@
 import sqlalchemy as sa
 
 from core.entries.history import Act
-from core.store.tables import drafts, entries, reviews
-from core.store.tables.mail_tables import evidence
+from core.store.tables import drafts, entries, evidence, reviews
 
 FORGOTTEN = "[forgotten]"  # Its summary, so that every list still has something to show.
 PASTES = ("inbox", "message_parts")
@@ -45,6 +44,8 @@ def _blank_drafts(db: sa.Connection, ids: list[int]) -> set[int]:
     copies = db.execute(sa.select(drafts.c.entry_id, drafts.c.request).where(in_their_turns)).all()
     is_a_copy = sa.tuple_(entries.c.id, entries.c.request).in_([*map(tuple, copies)])
     db.execute(entries.update().where(is_a_copy).values(request=""))
+    judged = entries.c.id.in_([copy.entry_id for copy in copies])  # A critic read the whole turn.
+    db.execute(entries.update().where(judged).values(critic_verdict=None))
     db.execute(drafts.update().where(in_their_turns).values(request=""))
     db.execute(drafts.update().where(theirs).values(_BLANK_DRAFT))
     return {copy.entry_id for copy in copies}

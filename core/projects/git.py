@@ -67,8 +67,8 @@ def commits(path: Path, most: int = _MOST_COMMITS) -> list[Commit]:
 def committed_at(path: Path) -> int | None:
     """When it was committed as it is now. A checkout gives old files the date of today."""
     for commit in commits(path, 1):
-        try:
-            changed = _run(path.parent, "diff", "--name-only", commit.id, "--", path.name)
+        try:  # Unlike a diff, this sees a file that was never added.
+            changed = _run(path.parent, "status", "--porcelain", "-unormal", "--", path.name)
         except GitError:
             return None
         return None if changed else commit.at

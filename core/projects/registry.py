@@ -17,7 +17,7 @@ from core.harnesses import all_harnesses
 from core.home import Home
 from core.projects.identity import Project, project_at
 
-_MOVED = "shelves"
+_MOVED = "shelves"  # The key under which projects.json has always had the moved libraries.
 _SECTIONS = ("roots", "exports", "preferences", _MOVED)
 
 
@@ -128,7 +128,7 @@ def _checked(stored: dict[str, Any]) -> dict[str, dict[str, Any]]:
         raise TypeError("a section is not an object")
     for paths in stored[_MOVED].values():
         if not (isinstance(paths, list) and paths and all(isinstance(p, str) for p in paths)):
-            raise TypeError("a config folder's shelves are not a list of paths")
+            raise TypeError("a config folder's skill folders are not a list of paths")
     for wishes in stored["preferences"].values():
         match isinstance(wishes, dict) and Preferences()._asdict() | wishes:
             case {"capture": bool(), "always": [*always], "never": [*never]} if all(

@@ -5,7 +5,7 @@ so that the time stays linear in the length of the text.
 """
 
 import re
-from collections.abc import Iterator
+from functools import lru_cache
 
 from core.secrets.labels import labelled, near_a_label
 from core.secrets.numbers import private_numbers
@@ -35,13 +35,14 @@ def mask(text: str, beside: str = "") -> str:
 
 
 def holds_secret(text: str) -> bool:
-    return any(_secrets(text))
+    return bool(_secrets(text))
 
 
-def _secrets(text: str) -> Iterator[Span]:
+@lru_cache(maxsize=4)  # An entry's texts are each masked beside the others.
+def _secrets(text: str) -> tuple[Span, ...]:
+    finders = [shaped] if text else []
+    if re.search(r"\d", text):
+        finders.append(private_numbers)
     if re.search(HINT, text.lower()):
-        for by_its_label in (labelled, near_a_label, in_a_sentence):
-            yield from by_its_label(text)
-    if text:
-        yield from shaped(text)
-        yield from private_numbers(text)
+        finders += [labelled, near_a_label, in_a_sentence]
+    return tuple(span for find in finders for span in find(text))

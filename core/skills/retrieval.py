@@ -54,6 +54,7 @@ def save(app: App, artifact: Artifact, prefix: str, folder: Path) -> list[str]:
         bundle = texts.snapshot_of(db, app.home, artifact.id, matching[0])
     if bundle is None:
         raise OutcomeError(f"The snapshot of text {short(matching[0])} has just been removed.")
+    text = bundle.without_withheld()
     with locked(app.home.lock_file("skills")):
-        rewriting.carry_out(app.home, [rewriting.creation(real_path(folder), bundle)])
-    return sorted(bundle.files)
+        rewriting.carry_out(app.home, [rewriting.creation(real_path(folder), text)])
+    return sorted(text.files)

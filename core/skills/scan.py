@@ -80,9 +80,9 @@ def read_copy(root: Path, folder: str) -> Bundle:
     for parent in real_path(root / folder).parents:
         if root in parent.parents:
             mode = no_wider(mode, parent.stat().st_mode)
-    # A cloned repository must not be able to send one of the user's notes to a shared ledger.
+    # A link must not send one of the user's own notes or skills to a shared ledger.
     file = skill_file(root / folder)
-    is_foreign = file.is_symlink() and root not in real_path(file).parents
+    is_foreign = real_path(file) != file and root not in real_path(file).parents
     return replace(
         bundle, folders={**bundle.folders, ".": mode}, is_private=bundle.is_private or is_foreign
     )

@@ -109,17 +109,12 @@ class _Finds:
                 texts.add(self.db, home, self.artifact.id, sighting.copies[folder], None, None)
 
     def _add(self, root: Path, folder: str) -> None:
-        db, home, artifact, hashes = (
-            self.db,
-            self.app.home,
-            self.artifact,
-            self.sighting.copies[folder],
-        )
+        db, home, artifact = self.db, self.app.home, self.artifact
+        hashes = self.sighting.copies[folder]
         last = self.before.placement if self.before else Placement()
         edited = last.exact.get(folder, last.copies.get(folder))
-        if (
-            edited and self.sighting.kind is not Kind.CARD
-        ):  # Only what git ignores may have changed.
+        if edited and self.sighting.kind is not Kind.CARD:
+            # Perhaps only what git ignores has changed.
             for name in dict.fromkeys((last.copies[folder], edited)):
                 aliases.restate(db, home, artifact.id, name, root / folder)
         if self._is_from_an_old_branch(folder):

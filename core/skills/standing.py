@@ -1,6 +1,6 @@
 """What the decisions in force have made of an artifact.
 
-Which copy and which clone count depends on it, so the ratchet hands it down with each decision.
+Which copy and which clone count depends on it, so each decision stores it anew.
 """
 
 from collections import defaultdict

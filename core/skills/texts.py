@@ -11,9 +11,10 @@ import sqlalchemy as sa
 
 from core.errors import OutcomeError
 from core.home import Home
-from core.skills.edits import minor_edit_of, without_new_data
+from core.skills.edits import minor_edit_of
 from core.snapshots import archive
 from core.snapshots.bundle import Bundle
+from core.snapshots.data import Files, records_among, without_new_data
 from core.snapshots.fingerprint import SKILL_FILE, Fingerprint
 from core.store.columns import Row
 from core.store.tables import artifacts, revisions
@@ -104,7 +105,7 @@ def bundle_of(db: sa.Connection, home: Home, artifact_id: int, fingerprint: str)
     """The text's files, or None if neither this machine nor the ledger has a sound snapshot."""
     with suppress(OutcomeError):
         if bundle := snapshot_of(db, home, artifact_id, fingerprint):
-            return bundle.without_secret_files()
+            return bundle.without_secret_files().withholding()
     return None
 
 
@@ -170,7 +171,8 @@ def share(db: sa.Connection, home: Home, artifact_id: int, fingerprint: str) -> 
     identity = {"artifact_id": artifact_id, "fingerprint": fingerprint}
     kept_by = db.execute(sa.select(revisions.c.kept_by).filter_by(**identity)).scalar_one()
     if home.machine_id not in kept_by and archive.is_kept(home, fingerprint):
-        snapshot = sa.literal(archive.shareable(home, fingerprint), sa.LargeBinary)
+        earlier = _last_shared(db, artifact_id)
+        snapshot = sa.literal(archive.shareable(home, fingerprint, earlier), sa.LargeBinary)
         db.execute(
             revisions.update()
             .filter_by(**identity)
@@ -246,7 +248,7 @@ def _descent(
     earlier = {
         fingerprint: bundle.contents
         for fingerprint in list(dict.fromkeys((edited_from, *newest_first)))[:_MOST_COMPARED]
-        if paths_of(db, artifact_id, fingerprint) <= new.files.keys()
+        if _loses_no_text(new, paths_of(db, artifact_id, fingerprint))
         if (bundle := bundle_of(db, home, artifact_id, fingerprint))
     }
     for fingerprint, files in earlier.items():
@@ -254,3 +256,18 @@ def _descent(
             return {"same_as": by_name(known)[fingerprint].fingerprint, "paths": sorted(files)}
     joined = minor_edit_of(new.contents, before.contents, earlier.items())
     return {"parent": joined or edited_from, "minor": joined is not None}
+
+
+def _loses_no_text(new: Bundle, paths: set[str]) -> bool:
+    gone = paths - new.files.keys()
+    return gone == records_among(gone, new.contents)
+
+
+def _last_shared(db: sa.Connection, artifact_id: int) -> Files:
+    """What was withheld from that snapshot is empty there, so it is found to have grown again."""
+    query = sa.select(*revisions.c["snapshot", "fingerprint"]).filter_by(artifact_id=artifact_id)
+    last = query.where(revisions.c.snapshot.is_not(None)).order_by(revisions.c.id.desc()).limit(1)
+    with suppress(OutcomeError):
+        if row := db.execute(last).first():
+            return archive.unpack(*row).contents
+    return {}

@@ -3,7 +3,8 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +13,7 @@ from pydantic import AliasChoices, Field
 from core.files import real_path
 from core.harnesses.model import Harness
 from core.home import Home
+from core.projects.git import GitError
 from core.projects.identity import Project
 from core.skills.folders import SkillCopy, SkillFolders
 from core.skills.model import Kind, ScopeKind, check_name
@@ -19,6 +21,7 @@ from core.skills.scan import read_copy
 from core.snapshots import archive
 from core.snapshots.bundle import Bundle, File, TooLargeError, check_size, read_bundle, skill_file
 from core.snapshots.fingerprint import Fingerprint
+from core.snapshots.ignore import ignores_any
 from core.text import clean
 from core.transcripts.steps import Instructions
 
@@ -84,7 +87,8 @@ def record_instructions(
         return None
     root = project.root if own else home.user
     bundle = _instruction_bundle(root, own or given)
-    archive.keep(home, bundle)
+    if not archive.is_kept(home, bundle.fingerprint):
+        archive.keep(home, replace(bundle, is_private=_is_personal(root, own)))
     is_outdated = not all(_still_says(file, text) for file, text in (own or given).items())
     return SkillUse(_scope_of(root, home), name, Kind.INSTRUCTIONS, bundle.hashes, is_outdated)
 
@@ -120,6 +124,14 @@ def _instruction_bundle(root: Path, given: Mapping[Path, str]) -> Bundle:
     files = {path(file): File(f"{_plain(text)}\n".encode()) for file, text in given.items()}
     check_size(len(files), sum(len(file.data) for file in files.values()))
     return Bundle(files)
+
+
+def _is_personal(root: Path, given: Mapping[Path, str]) -> bool:
+    """Git keeps a file from the team, or the agent has written out an import from anywhere."""
+    with suppress(GitError):
+        is_ignored = ignores_any(root, [file.relative_to(root).as_posix() for file in given])
+        return is_ignored or any(map(_INLINED.search, given.values()))
+    return True
 
 
 def _is_local(file: Path) -> bool:

@@ -1,17 +1,24 @@
-"""Copies of each skill text seen, so that an edit can be rolled back."""
+"""Copies of each skill text seen, so that an edit can be rolled back.
+
+None holds the rows of a file such as sent.csv, only their hash.
+"""
 
 import base64
 import json
 import os
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from core.errors import OutcomeError
 from core.files import write_atomically
 from core.home import Home
 from core.secrets import holds_secret
 from core.snapshots.bundle import Bundle, File
-from core.snapshots.fingerprint import short
+from core.snapshots.data import Files, data_files
+from core.snapshots.fingerprint import SKILL_FILE, short
 from core.snapshots.ignore import is_secret_file
 from core.snapshots.modes import Modes
 
@@ -23,7 +30,8 @@ def keep(home: Home, bundle: Bundle) -> None:
     fingerprint = bundle.fingerprint
     if not is_kept(home, fingerprint):
         shared, private = _files(home, fingerprint)
-        write_atomically(private if _must_stay(bundle) else shared, pack(bundle))
+        text = bundle.withholding()
+        write_atomically(private if _must_stay(text) else shared, pack(text))
     # Modes change under one fingerprint, so the latest are kept beside the bytes.
     remembered = _remembered_layout(home, fingerprint)
     if (layout := Modes.of(bundle).after(remembered)) != remembered:
@@ -34,10 +42,15 @@ def is_kept(home: Home, fingerprint: str) -> bool:
     return _stored(home, fingerprint) is not None
 
 
-def shareable(home: Home, fingerprint: str) -> bytes | None:
+def shareable(home: Home, fingerprint: str, earlier: Files) -> bytes | None:
+    """Without the files that the skill has written to since an `earlier` text."""
     shared, _ = _files(home, fingerprint)
-    snapshot = shared.read_bytes() if shared.exists() else None
-    return None if snapshot is None or secret_files(snapshot) else snapshot
+    with suppress(FileNotFoundError, OutcomeError):
+        if not secret_files(snapshot := shared.read_bytes()):
+            bundle = unpack(snapshot, fingerprint)
+            data = data_files(bundle.contents, earlier)
+            return pack(bundle.withholding(data & bundle.files.keys()))
+    return None
 
 
 def local(home: Home, fingerprint: str) -> bytes | None:
@@ -69,7 +82,11 @@ def secret_files(snapshot: bytes) -> list[str]:
 
 def pack(bundle: Bundle) -> bytes:
     files = {
-        path: {"data": base64.b64encode(file.data).decode(), "executable": file.executable}
+        path: {
+            "data": base64.b64encode(file.data).decode(),
+            "executable": file.executable,
+            "withheld": file.withheld,
+        }
         for path, file in bundle.files.items()
     }
     layout = Modes.of(bundle)._asdict()
@@ -81,10 +98,7 @@ def unpack(snapshot: bytes, fingerprint: str) -> Bundle:
     refusal = f"The snapshot of text {short(fingerprint)} was refused"
     try:
         stored = json.loads(snapshot)
-        files = {
-            path: File(base64.b64decode(file["data"]), bool(file["executable"]))
-            for path, file in stored["files"].items()
-        }
+        files = {path: _unpacked(path, file) for path, file in stored["files"].items()}
         bundle = Bundle(files)
         if "layout" in stored:
             bundle = Modes.parse(stored["layout"]).onto(bundle)
@@ -97,6 +111,12 @@ def unpack(snapshot: bytes, fingerprint: str) -> Bundle:
     if bundle.fingerprint != fingerprint:
         raise OutcomeError(f"{refusal}: it does not match its fingerprint.")
     return bundle
+
+
+def _unpacked(path: str, stored: Mapping[str, Any]) -> File:
+    if stored.get("withheld") and path != SKILL_FILE:
+        return File(b"", withheld=str(stored["withheld"]))
+    return File(base64.b64decode(stored["data"]), bool(stored["executable"]))
 
 
 def _leaves_folder(path: str) -> bool:

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from core.errors import OutcomeError
 from core.files import real_path
+from core.snapshots.data import records_among
 from core.snapshots.fingerprint import SKILL_FILE, Fingerprint, sha256, skill_hashes
 from core.snapshots.ignore import IgnoreRules, WholeFolder
 
@@ -31,6 +32,11 @@ class File(NamedTuple):
     executable: bool = False
     mode: int | None = None  # Its permissions, unless they were never recorded.
     link: str | None = None  # The file of the text that it is a link to.
+    withheld: str | None = None  # The hash of its bytes, if a snapshot has that in their place.
+
+    @property
+    def digest(self) -> str:
+        return self.withheld or sha256(self.data)
 
 
 @dataclass(frozen=True)
@@ -48,7 +54,7 @@ class Bundle:
 
     @cached_property
     def hashes(self) -> Fingerprint:
-        return skill_hashes({path: sha256(file.data) for path, file in self.files.items()})
+        return skill_hashes({path: file.digest for path, file in self.files.items()})
 
     @property
     def fingerprint(self) -> str:
@@ -57,6 +63,23 @@ class Bundle:
     @property
     def contents(self) -> dict[str, bytes]:
         return {path: file.data for path, file in self.files.items()}
+
+    @property
+    def records(self) -> set[str]:
+        """The files that the skill writes. They name people, and are never rolled back."""
+        withheld = {path for path, file in self.files.items() if file.withheld}
+        return withheld | records_among(self.files, self.contents)
+
+    def withholding(self, data: Collection[str] = ()) -> "Bundle":
+        """With the same fingerprint, and nothing in its records or in these other files."""
+        emptied = {
+            path: self.files[path]._replace(data=b"", withheld=self.files[path].digest)
+            for path in self.records.union(data)
+        }
+        return replace(self, files={**self.files, **emptied})
+
+    def without_withheld(self) -> "Bundle":
+        return self._only({path for path, file in self.files.items() if not file.withheld})
 
     def text_in(self, folder: Path | None) -> "Bundle":
         """Without the files that would not be text in that folder, or in any."""

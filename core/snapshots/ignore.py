@@ -61,6 +61,11 @@ def is_hidden(folder: Path) -> bool:
     return bool(_GitRules(folder, _top_above(folder), {}).ignored([SKILL_FILE]))
 
 
+def ignores_any(root: Path, paths: Collection[str]) -> bool:
+    """Whether git ignores one of these files of a project."""
+    return bool(_GitRules(root, root, {}).ignored(paths))
+
+
 def hiding_file(folder: Path) -> bytes | None:
     """The folder's .gitignore, if it is one that we wrote."""
     rules = _read(folder / GITIGNORE)

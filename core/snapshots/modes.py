@@ -70,4 +70,4 @@ class Modes(NamedTuple):
     def _file(self, path: str, file: File) -> File:
         mode = self.modes.get(path)
         executable = file.executable if mode is None else bool(mode & stat.S_IXUSR)
-        return File(file.data, executable, mode, self.file_links.get(path))
+        return file._replace(executable=executable, mode=mode, link=self.file_links.get(path))

@@ -47,6 +47,7 @@ def _repair(app: App) -> None:
             _finish_swaps(root)
     registry.respell_remotes(app.home)
     removed = scrubbing.scrub(app)
+    scrubbing.withhold_records(app)
     _reunite_plugins(app)
     record = {"at": app.now().isoformat(), "scrubbed": removed}
     write_atomically(_record(app.home), json.dumps(record).encode())

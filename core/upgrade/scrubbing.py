@@ -1,14 +1,15 @@
-"""Removing secret files from the snapshots of the first release, which took in whole folders."""
+"""Removing from old snapshots what is no longer stored: secret files, and a skill's records."""
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from core.app import App
+from core.errors import OutcomeError
 from core.files import locked
 from core.home import Home
 from core.skills import aliases, catalog
@@ -52,6 +53,23 @@ def scrub(app: App) -> list[Exposure]:
             archive.discard(app.home, exposure.fingerprint)
     app.ledger.wipe([revisions.name])
     return [exposure for exposure in found if exposure.artifact_id in {one.id for one in own}]
+
+
+def withhold_records(app: App) -> None:
+    """Only from the ledger. A machine's own may hold rows that a rollback once took away."""
+    stored = sa.select(*revisions.c["snapshot", "fingerprint"])
+    with app.ledger.write() as db:
+        ids = db.scalars(sa.select(revisions.c.id).where(revisions.c.snapshot.is_not(None))).all()
+        has_changed = False
+        for one in ids:
+            with suppress(OutcomeError):  # A damaged one is refused when someone asks for it.
+                bundle = archive.unpack(*db.execute(stored.filter_by(id=one)).one())
+                if (text := bundle.withholding()).contents != bundle.contents:
+                    this = revisions.update().filter_by(id=one)
+                    db.execute(this.values(snapshot=archive.pack(text)))
+                    has_changed = True
+    if has_changed:
+        app.ledger.wipe([revisions.name])
 
 
 def _exposures(db: sa.Connection, home: Home) -> Iterator[Exposure]:

@@ -10,9 +10,10 @@ from core.app import App
 from core.errors import OutcomeError
 from core.secrets import mask
 from core.skills import catalog, texts
-from core.skills.edits import Files, data_files
 from core.skills.model import Artifact, Kind
 from core.skills.texts import Text
+from core.snapshots.bundle import Bundle
+from core.snapshots.data import data_files
 from core.snapshots.fingerprint import SKILL_FILE
 from core.snapshots.lines import LineMatcher
 from core.text import clean, clip, counted
@@ -143,14 +144,16 @@ def between(db: sa.Connection, app: App, artifact: Artifact, old: Version, new: 
 
 
 def _compare(db: sa.Connection, app: App, artifact: Artifact, old: _Side, new: _Side) -> Diff:
-    (first, before), (second, after) = (_files(db, app, artifact, *side) for side in (old, new))
+    (first, one), (second, other) = (_files(db, app, artifact, *side) for side in (old, new))
+    before, after = one.contents, other.contents
     source = new[0].texts[0].source
     if source in old[0].names and source != first.fingerprint:
         # A file that a rollback left in place was there already when the edit was made.
         edited = texts.bundle_of(db, app.home, artifact.id, source or "")
         left = edited.contents if edited else {}
-        before = {path: left[path] for path in left.keys() & after.keys()} | dict(before)
+        before = {path: left[path] for path in left.keys() & after.keys()} | before
     known = {SKILL_FILE} if first.is_partial or second.is_partial else {*before, *after}
+    known -= one.records | other.records
     known -= data_files(after, before) if first.id < second.id else data_files(before, after)
     paths = sorted(known, key=lambda path: (path != SKILL_FILE, path))
     changed = [path for path in paths if before.get(path) != after.get(path)]
@@ -169,12 +172,12 @@ def _origin(artifact: Artifact, lineage: Lineage, version: Version) -> Version:
 
 def _files(
     db: sa.Connection, app: App, artifact: Artifact, version: Version, preferred: str | None
-) -> tuple[Text, Files]:
+) -> tuple[Text, Bundle]:
     if artifact.kind is Kind.CARD:
         raise NoSnapshotError(f"{artifact.name} is a memory file, of which no snapshots are kept.")
     for text in sorted(version.texts, key=lambda text: (preferred not in text.names, -text.id)):
         if bundle := texts.bundle_of(db, app.home, artifact.id, text.fingerprint):
-            return text, bundle.contents
+            return text, bundle
     raise NoSnapshotError(
         f"This machine has no snapshot of {artifact.name} {version.name}."
         " One that holds a secret stays on the machine that saw it."

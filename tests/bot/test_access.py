@@ -51,5 +51,5 @@ def test_a_group_shares_one_card_and_each_label_names_its_giver(app, phone):
     for user in (STRANGER, COLLEAGUE, OWNER):
         phone.tap(phone.telegram.current(card), "positive", user=user)
 
-    givers = [queries.history_of(app, entry)[0].reviewer for entry in queries.every(app)]
+    givers = [queries.thread_of(app, entry.id).history[0].reviewer for entry in queries.every(app)]
     assert [giver.split()[0] for giver in givers] == ["telegram:1002", "telegram:1001"]

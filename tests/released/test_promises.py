@@ -7,7 +7,7 @@ da05b98 made `0001/`, and 7c59879 made `0002/`.
 import json
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
@@ -15,6 +15,8 @@ import sqlalchemy as sa
 from alembic import command
 
 from core import integrity
+from core.snapshots import archive
+from core.snapshots.bundle import Bundle, File
 from core.store import fulltext, schema
 from core.store.ledger import Ledger, database_url
 from tests.support.marks import on_both
@@ -137,3 +139,24 @@ def test_an_upgraded_ledger_takes_answers_and_is_backed_up_whole(released, outco
     with app.ledger.read() as db:
         stored = set(sa.inspect(db).get_table_names()) - {"alembic_version"}
     assert {name for name in stored if not name.startswith(fulltext.NAME_START)} == set(rows)
+
+
+def test_an_earlier_text_that_had_a_folder_of_outputs_is_known_when_it_comes_back(
+    released_file, home, project, outcome
+):
+    files = {"SKILL.md": b"The first text.\n", "logs/monday.md": b"Sent."}
+    old = Bundle({path: File(data) for path, data in files.items()})
+    with closing(sqlite3.connect(released_file)) as db, db:
+        db.execute(
+            "INSERT INTO revisions"
+            " (artifact_id, fingerprint, registry_fingerprint, seen, kept_by, snapshot)"
+            " SELECT id, ?, ?, 1, '[]', ? FROM artifacts WHERE name = 'pitch'",
+            (*old.hashes.names, archive.pack(old)),
+        )
+        with suppress(sqlite3.OperationalError):  # The first release noted no paths.
+            noted = (json.dumps(sorted(files)), old.fingerprint)
+            db.execute("UPDATE revisions SET paths = ? WHERE fingerprint = ?", noted)
+    shutil.copy(released_file, home.ledger)
+    before = len(outcome("explain", "pitch", "--json").json["versions"])
+    (project / ".claude/skills/pitch/SKILL.md").write_bytes(files["SKILL.md"])
+    assert len(outcome("explain", "pitch", "--json").json["versions"]) == before

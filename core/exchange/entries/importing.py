@@ -45,7 +45,7 @@ def import_entries(
     progress: Callable[[int], object] = int,
 ) -> ImportReport:
     """Imported labels earn no signal: nobody knows which text of a skill wrote those outputs."""
-    run = _Import(app, scope_id)
+    run = _EntryImport(app, scope_id)
     for batch in _batched(run.sound(rows)):
         with app.ledger.write() as db:
             run.store(db, _as_known_here(db, batch))
@@ -58,7 +58,7 @@ def import_entries(
     return run.report
 
 
-class _Import:
+class _EntryImport:
     def __init__(self, app: App, scope_id: int | None) -> None:
         self._app, self._scope_id = app, scope_id
         self._added: set[int] = set()

@@ -11,7 +11,7 @@ from core.decisions import journal
 from core.decisions.cases import judge
 from core.decisions.model import Execution
 from core.errors import OutcomeError
-from core.exchange.workspace import chain, markdown, records, texts
+from core.exchange.workspace import chain, lineage, markdown, records
 from core.exchange.workspace.chain import Row
 from core.files import locked, real_path, write_atomically
 from core.projects import registry
@@ -144,7 +144,7 @@ def _append_texts(app: App, artifacts: Mapping[int, Artifact], file: Path) -> No
         if line.row and not line.edited:
             told[_text_named(line.row)] = line.row
     with app.ledger.read() as db:
-        known = texts.lineage_of(db, artifacts.keys())
+        known = lineage.lineage_of(db, artifacts.keys())
     rows = (records.from_lineage(text, artifacts[id_]) for id_ in known for text in known[id_])
     chain.append(file, (row for row in rows if _is_news(row, told.get(_text_named(row)))), tip)
 

@@ -17,9 +17,9 @@ from core.decisions import journal
 from core.decisions.model import IMPORTED, Action, Execution, Record
 from core.errors import LedgerUnavailableError, OutcomeError
 from core.exchange.report import ImportReport
-from core.exchange.workspace import records, reused_runs, texts
+from core.exchange.workspace import lineage, records, reused_runs
 from core.exchange.workspace.chain import ChainedRow, Row, read_chain
-from core.exchange.workspace.texts import TextPlace
+from core.exchange.workspace.lineage import TextPlace
 from core.scoring import signals
 from core.scoring.model import Signal, unix_time
 from core.skills import aliases, catalog, clock
@@ -56,7 +56,9 @@ def import_workspace(
     """`progress` is told the bytes of the records file as they are read."""
     if records_size(root) > MAX_FILE_BYTES:
         raise OutcomeError(f"{records.RECORDS} is over the limit of {MAX_FILE_BYTES >> 30} GB.")
-    job = _Import(app, root, visit(app, root).checkout, trust_edited, progress, ImportReport())
+    job = _WorkspaceImport(
+        app, root, visit(app, root).checkout, trust_edited, progress, ImportReport()
+    )
     if Path(job.checkout.root) != root:
         job.report.remark(str(root), f"It is part of {job.checkout.root}, which gets its signals.")
     job.texts()
@@ -71,7 +73,7 @@ def import_workspace(
 
 
 @dataclass
-class _Import:
+class _WorkspaceImport:
     app: App
     root: Path
     checkout: Checkout
@@ -89,7 +91,7 @@ class _Import:
         with self.app.ledger.write() as db:
             for named, places in found.items():
                 artifact = catalog.find_or_create(db, self.checkout.scope_id, *named)
-                texts.adopt(db, artifact.id, list(places.values()))
+                lineage.adopt(db, artifact.id, list(places.values()))
 
     def signals(self) -> None:
         incoming = self._read_signals()

@@ -12,7 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 from core.decisions.model import IMPORTED, Action, Execution, Record
 from core.errors import OutcomeError
 from core.exchange.workspace.chain import Row
-from core.exchange.workspace.texts import TextPlace
+from core.exchange.workspace.lineage import TextPlace
 from core.scoring.model import Signal, SignalKind, unix_time
 from core.scoring.signals import evidence_key
 from core.secrets import mask

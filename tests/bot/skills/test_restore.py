@@ -66,5 +66,5 @@ def test_a_restore_lets_nobody_back_in(app):
     audience.open_link(app, 8, code)
     people.remove(app, "7")
     backups.restore(app, file, replace=True)
-    assert not audience.admit(app, 9, code)
+    assert audience.open_link(app, 9, code) is invitations.Flaw.EXPIRED
     assert audience.allowed_users(app) == (8,)

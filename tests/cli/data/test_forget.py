@@ -212,3 +212,29 @@ def test_a_removed_note_and_a_stray_paste_go_after_a_day(app, clock):
     clock.advance(hours=2)
     sync(app)
     assert left(app, words) == ["twelve seats"]
+
+
+def test_a_note_that_came_after_forgetting_can_be_forgotten_too(app, outcome):
+    add(app)
+    outcome("forget", 1, "--yes")
+    answers.note(app, 1, "On a sabbatical", "someone", "message 1")
+    outcome("forget", 1, "--yes")
+    assert left(app) == []
+
+
+@on_both
+def test_an_entry_that_names_them_only_in_its_request_or_a_column_is_named(app, outcome):
+    add(app, recipient="Zoltan")
+    add(app, recipient="Lee", request="As for Zoltan, but shorter")
+    add(app, recipient="Mei", extra={"Referred by": "Zoltan"})
+    assert outcome("forget", "--person", "Zoltan", "--json").json["mentioned_in"] == [2, 3]
+
+
+def test_of_the_turns_set_aside_only_those_that_name_the_person_go(app, outcome):
+    add(app, recipient="Al")
+    for name, text in [("his", r"Write to\nAl"), ("other", "Also a proposal for Sally")]:
+        (app.home.spool / f"{name}.claude.turn.rejected").write_text(text)
+    outcome("forget", "--person", "Al", "--yes")
+    assert [file.name for file in app.home.spool.glob("*.rejected")] == [
+        "other.claude.turn.rejected"
+    ]

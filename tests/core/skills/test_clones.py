@@ -217,3 +217,12 @@ def test_switching_to_an_old_branch_is_no_new_edit(me):
     git(me.root, "checkout", "-q", "HEAD~")
     assert queries.of(me.app, me.artifact("deploy").id).current.name == "v1"
     assert minor.unannounced(me.app, 9) == []
+
+
+def test_a_file_that_git_has_never_seen_is_not_dated_by_the_last_commit(me):
+    folder = me.write("deploy").parent
+    me.artifact("deploy")
+    git(me.root, "init", "-q")
+    commit(me.root, "2020-01-01")
+    put(folder, "examples.md")
+    assert len(queries.of(me.app, me.artifact("deploy").id).versions) == 1

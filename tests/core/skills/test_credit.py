@@ -134,3 +134,19 @@ def test_a_skill_that_has_been_deleted_keeps_its_past(me, drafted):
     shutil.rmtree(me.write("mail").parent)
     assert drafted(skill="mail", text="One.", days_ago=20).skills == ("mail",)
     assert (versions(me, "mail"), me.artifact("mail").kind) == ((["One."], None), "skill")
+
+
+@pytest.mark.parametrize(
+    ("ignored", "text", "is_shared"),
+    [
+        ("", "Ours.", True),
+        ("CLAUDE.md", "Mine.", False),
+        ("", "<!-- Imported from: ~/me.md -->Mine.<!-- End of import from: ~/me.md -->", False),
+    ],
+)
+def test_instructions_that_may_be_personal_stay_here(me, drafted, ignored, text, is_shared):
+    put(me.root, ".gitignore", ignored)
+    drafted((put(me.root, "CLAUDE.md", text), text))
+    artifact = me.artifact(POSTS)
+    with me.app.ledger.read() as db:
+        assert [one.shared for one in texts.of_artifact(db, artifact.id)] == [is_shared]

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from core import team
+from core import backups, team
 from core.errors import OutcomeError
-from core.skills import catalog, retrieval
+from core.skills import catalog, retrieval, texts
 from core.team import Viewer
 from core.versions import diffs, minor
-from tests.support.files import write_skill
+from tests.support.files import link, write_skill
 from tests.support.marks import on_both
 
 ME, COLLEAGUE = 1, 2
@@ -54,3 +54,19 @@ def test_word_of_its_edit_waits_for_its_owner(me, home, edited):
     assert notices() == {"mail": None}
     join(me, home.machine_id, ME)
     assert notices() == {"mail": None, "job-hunt": ME}
+
+
+def test_the_text_of_a_skill_that_is_linked_in_from_outside_stays_on_its_machine(me, tmp_path):
+    link(me.root / ".claude/skills/mine", write_skill(tmp_path / "dotfiles", "mine").parent)
+    artifact = me.artifact("mine")
+    with me.app.ledger.read() as db:
+        assert [text.shared for text in texts.of_artifact(db, artifact.id)] == [False]
+
+
+def test_a_restore_gives_no_machine_back_to_its_earlier_owner(me, home):
+    join(me, home.machine_id, COLLEAGUE)
+    file = backups.save(me.app).file
+    join(me, home.machine_id, ME)
+    backups.restore(me.app, file, replace=True)
+    with me.app.ledger.read() as db:
+        assert team.keeper_of(db, home.machine_id) == ME

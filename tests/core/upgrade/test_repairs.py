@@ -6,7 +6,7 @@ import os
 
 import pytest
 
-from core.exchange.workspace import texts as lineage
+from core.exchange.workspace import lineage
 from core.projects import registry
 from core.projects.identity import project_at
 from core.scoring import signals
@@ -93,7 +93,7 @@ def test_a_server_can_scrub_before_the_machine_with_the_files_has_looked(me, ski
 
 def test_an_old_snapshot_with_a_secret_file_is_never_handed_to_the_ledger(me, skill, home):
     old = [found.fingerprint for found in scrubbing.find(me.app)]
-    assert [archive.shareable(home, fingerprint) for fingerprint in old] == [None, None]
+    assert [archive.shareable(home, fingerprint, {}) for fingerprint in old] == [None, None]
 
 
 def test_ignoring_a_skills_outputs_keeps_its_record(me):
@@ -165,3 +165,13 @@ def test_an_opt_out_that_was_made_under_an_ssh_alias_reaches_the_other_clones(me
     repairs.repair_once(me.app)
     other = project_at(make_clone(tmp_path / "other", "https://github.com/acme/site"))
     assert not registry.preferences(home, other).capture
+
+
+def test_the_rows_that_a_release_shared_leave_the_ledger(me):
+    me.write("mail")
+    as_released(me, me.artifact("mail"), {"SKILL.md": "One.", "sent.csv": "Dana"})
+    repairs.repair_once(me.app)
+    with me.app.ledger.read() as db:
+        *_, row = db.execute(revisions.select().order_by(revisions.c.id))
+    kept = archive.unpack(row.snapshot, row.fingerprint)
+    assert kept.contents == {"SKILL.md": b"One.", "sent.csv": b""}
