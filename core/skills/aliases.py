@@ -42,15 +42,16 @@ def restate(
     db: sa.Connection, home: Home, artifact_id: int, fingerprint: str, folder: Path | None
 ) -> None:
     """If the snapshot holds more than would be text in `folder`, it becomes a name of the rest."""
-    text = None
+    stored = text = None
     # A damaged snapshot is refused when someone asks for it. Without git, secret files still go.
     with suppress(OutcomeError):
         if stored := texts.snapshot_of(db, home, artifact_id, fingerprint):
             text = stored.without_secret_files()
             text = stored.text_in(folder and real_path(folder))
     _note_paths(db, artifact_id, fingerprint, text)
-    if not text or text.fingerprint == fingerprint:
+    if not (stored and text) or text.fingerprint == fingerprint:
         return
+    _unshare(db, artifact_id, fingerprint, stored.files.keys() - text.files.keys())
     row = db.execute(
         sa.select(*revisions.c[(*_INHERITED, "same_as")]).filter_by(
             artifact_id=artifact_id, fingerprint=fingerprint
@@ -89,3 +90,12 @@ def recognise_imported(db: sa.Connection, checkout: Checkout) -> None:
 def _note_paths(db: sa.Connection, artifact_id: int, fingerprint: str, text: Bundle | None) -> None:
     this = revisions.update().filter_by(artifact_id=artifact_id, fingerprint=fingerprint)
     db.execute(this.values(paths=sorted(text.files) if text else []))
+
+
+def _unshare(db: sa.Connection, artifact_id: int, fingerprint: str, paths: set[str]) -> None:
+    """What is no longer text, such as a file that git now ignores, leaves the ledger's snapshot."""
+    identity = {"artifact_id": artifact_id, "fingerprint": fingerprint}
+    with suppress(OutcomeError):
+        if shared := db.scalar(sa.select(revisions.c.snapshot).filter_by(**identity)):
+            rest = archive.pack(archive.unpack(shared, fingerprint).withholding(paths))
+            db.execute(revisions.update().filter_by(**identity).values(snapshot=rest))

@@ -50,6 +50,7 @@ def test_explain_leads_with_the_answer_and_each_draft_is_a_tap_away(phone, hurt)
     assert "improve-skill on mail" in story.text
     assert "😐 #20 Email 9." in story.text
 
+    phone.file()  # The chart, which is drawn in the background.
     phone.tap(story, "#20")
     assert "#20" in phone.last.text
     assert "👍 #11 Email 0." in phone.press(story, "all drafts", "older").text
@@ -85,7 +86,7 @@ def test_a_round_ends_with_the_new_verdict_and_the_button_that_acts(app, phone, 
         add(app, f"To {name}", project=project, skills=["mail"], recipient=name, batch="merge")
     phone.start_bot()
     summary = phone.press(phone.last, "neutral")
-    assert "The verdict has changed.\n🔴 v2 wins 0 of 16" in summary.text
+    assert "The verdict is in.\n🔴 v2 wins 0 of 16" in summary.text
     assert len([key for key in keys(summary) if key.startswith("#")]) == 1
 
     phone.tap(summary, "roll back to v1")
@@ -108,7 +109,7 @@ def test_a_verdict_that_early_answers_moved_is_told_once_by_the_next_round(
         add(app)
         summaries.append(phone.press(phone.ask("/review"), "neutral").text)
         clock.advance(days=2)
-    assert ["The verdict has changed.\n🔴" in text for text in summaries] == [False, True, False]
+    assert ["The verdict is in.\n🔴" in text for text in summaries] == [False, True, False]
 
 
 def test_a_version_that_was_rolled_back_keeps_its_verdict_wherever_it_is_offered(phone, hurt):

@@ -105,6 +105,16 @@ def test_ignoring_a_skills_outputs_keeps_its_record(me):
     assert (verdict.score.current.helped, verdict.status) == (2, "promoted")
 
 
+def test_a_file_that_git_comes_to_ignore_leaves_the_ledger(me):
+    put(me.write("deploy").parent, "leads.md", "Dana")
+    me.artifact("deploy")
+    put(me.root, ".gitignore", "leads.md\n")
+    me.artifact("deploy")
+    with me.app.ledger.read() as db:
+        kept = [archive.unpack(r.snapshot, r.fingerprint) for r in db.execute(revisions.select())]
+    assert [text.contents.get("leads.md") for text in kept] == [b"", None]
+
+
 def test_a_file_that_was_closed_to_others_keeps_the_snapshot_off_the_ledger(me):
     put(me.write("deploy").parent, "prices.md", mode=0o600).with_name("SKILL.md").chmod(0o644)
     me.artifact("deploy")
