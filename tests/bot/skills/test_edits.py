@@ -87,7 +87,7 @@ def test_a_round_ends_with_the_new_verdict_and_the_button_that_acts(app, phone, 
     phone.start_bot()
     summary = phone.press(phone.last, "neutral")
     assert "The verdict is in.\n🔴 v2 wins 0 of 16" in summary.text
-    assert len([key for key in keys(summary) if key.startswith("#")]) == 1
+    assert len([key for key in keys(summary) if key.startswith("#")]) == 12
 
     phone.tap(summary, "roll back to v1")
     preview = phone.last
