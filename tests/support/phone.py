@@ -45,7 +45,8 @@ class Phone:
 
     @property
     def last(self):
-        return self.telegram.sent[-1]
+        """It passes over files and charts, which come in their own time. `file` waits for one."""
+        return [message for message in self.telegram.sent if not message.file][-1]
 
     def ask(self, text, **who):
         return self.telegram.ask(text, **who)
