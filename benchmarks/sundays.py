@@ -178,10 +178,13 @@ class Consultant:
             answer = reply(lead.mail, said, at + timedelta(days=self.chance.uniform(0.1, 4)))
             self.in_the_post.append(("INBOX", answer, (lead.name, said)))
 
-    def mail_by_now(self):
+    def post_to(self, mailbox):
+        """Puts there all that is due by now, and returns who replied what."""
         due = [one for one in self.in_the_post if one[1]["Date"].datetime <= self.clock.now]
         self.in_the_post = [one for one in self.in_the_post if one not in due]
-        return due
+        for folder, message, _ in due if mailbox else []:
+            mailbox.add(folder, message)
+        return [said for *_, said in due if said]
 
     def truth(self, entry):
         """The button that tells it."""
@@ -234,7 +237,7 @@ class Reader:
         for message in self.phone.telegram.sent:
             if (before := self.seen.get(message.id)) != (shown := (message.text, message.buttons)):
                 self.seen[message.id] = shown
-                self.unread += [] if before else [message]
+                self.unread += [] if before or message.file else [message]
                 rows = (" ".join(f"[{key.text}]" for key in row) for row in message.buttons)
                 print("  ┌", "redrawn" if before else "new", message.id)
                 print(*(f"  │ {line}" for line in [*message.text.splitlines(), *rows]), sep="\n")
@@ -262,6 +265,11 @@ class Reader:
         self.phone.telegram.wait(lambda: not self.phone.telegram.action(), 60)  # For a chart.
         self.look()
         return self.unread.pop()
+
+    def forward(self, sender, text):
+        message = self.say(text, forwarded_from=sender)
+        self.counts["taps"] += 1
+        self.answer(self.tap(message, sender) if message.button(sender) else message)
 
     def catch_up(self):
         while self.unread:
@@ -348,13 +356,11 @@ def live_a_week(week, app, consultant, reader, mailbox):
 
 
 def read_the_mail(app, consultant, reader, mailbox):
-    for folder, message, said in consultant.mail_by_now():
-        if mailbox:
-            mailbox.add(folder, message)
-        elif said:
-            reader.unread.append(reader.say(said[1], forwarded_from=said[0]))
+    arrived = consultant.post_to(mailbox)
     sync(app)
     reader.hear()
+    for sender, text in [] if mailbox else arrived:
+        reader.forward(sender, text)
     reader.catch_up()
 
 
@@ -362,9 +368,7 @@ def install(app, consultant, mailbox):
     since = (app.now() - timedelta(days=30)).timestamp()
     transcripts = backfill.transcripts_since(app.home.user, since)
     backfill.store(app, backfill.search(app, transcripts, since, preview=False).turns)
-    for folder, message, _ in consultant.mail_by_now():
-        if mailbox:
-            mailbox.add(folder, message)
+    consultant.post_to(mailbox)
     consultant.is_installed = True
     sync(app)
 

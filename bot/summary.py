@@ -129,7 +129,7 @@ def _judged(status: SkillStatus) -> _Said:
     ready, advice = standing.ready(status), standing.advise(status)
     step, key = (f"<b>{ready[0]}.</b>", ready[1]) if ready else advice or (None, None)
     if not key and lineage.needs_an_edit:
-        step, key = _ASK_THE_AGENT, _prompt(skill)
+        step, key = f"It needs a better text. {_ASK_THE_AGENT}", _prompt(skill)
     has_verdict = lineage.verdict in {Verdict.BETTER, Verdict.WORSE}
     said = lines(
         dotted(words.title(skill), "<b>The verdict is in.</b>" if has_verdict else None),

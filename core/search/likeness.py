@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -146,7 +146,15 @@ def rank(clues: Clues, pool: Mapping[int, Terms], open_ones: Set[int]) -> Ranked
     doubtful = clues.in_prose - clues.names - clues.signature
     surely = _telling(replace(clues, mentioned=clues.mentioned - doubtful))
     is_named = stands_out and worth(shared[ids[0]], surely) >= _CLEAR_LEAD
-    return Ranked(ids, is_named and not _is_from_another(clues, pool[ids[0]]))
+    is_sure = is_named or _alone_has_the_name(clues.sender, [pool[entry] for entry in ids])
+    return Ranked(ids, is_sure and not _is_from_another(clues, pool[ids[0]]))
+
+
+def _alone_has_the_name(sender: Set[str], ranked: Sequence[Terms]) -> bool:
+    """Only the first went to that whole name, however many share a part of it."""
+    whole = {Mark.RECIPIENT + word for word in sender}
+    bearers = [place for place, terms in enumerate(ranked) if whole <= terms]
+    return len(sender) > 1 and bearers == [0]
 
 
 def _telling(clues: Clues) -> dict[str, float]:

@@ -78,13 +78,13 @@ def test_a_tap_does_not_wait_for_a_chart(app, phone):
 @on_both
 def test_a_window_learned_from_early_labels_is_accepted_by_one_tap(app, phone):
     for _ in range(3):
-        add(app, days_ago=4, outcome="positive")
+        add(app, days_ago=4, outcome="positive", surface="positioning")
     offer = phone.start_bot().ask("/windows")
     assert "about 4 days, not 14" in offer.text
-    assert "Proposal went from 14 to 4 days" in phone.press(offer, "use 4 days").text
+    assert "Positioning went from 14 to 4 days" in phone.press(offer, "use 4 days").text
     assert "Post went from 2 to 5 days" in phone.ask("/windows Post 5 days").text
     days, proposals = windows.overview(app)
-    assert (days["proposal"], days["post"], proposals) == (4, 5, [])
+    assert (days["positioning"], days["post"], proposals) == (4, 5, [])
     assert "as in" in phone.ask("/windows letter 5").text
 
 

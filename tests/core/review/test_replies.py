@@ -53,6 +53,16 @@ def test_a_firm_that_was_written_to_outweighs_one_that_a_request_names(app):
     assert offered(app, "We would like a pilot at Acme. Dana") == ([1, 2], True)
 
 
+def test_a_whole_name_opens_its_thread_among_those_who_share_a_part_of_it(app):
+    names = [f"{a} {b}" for a in ("Felix", "Ruth", "Owen") for b in ("Lind", "Weiss", "Patel")]
+    add_merge(app, dict.fromkeys(names, "Acme"))
+    ids, opens = offered(app, "Yes", "Felix Lind")
+    assert (ids[0], opens) == (1, True)
+
+    add(app, "Hi Felix, about Globex", recipient="Felix Lind")
+    assert not offered(app, "Yes", "Felix Lind")[1]
+
+
 def test_a_namesake_is_offered_but_never_opened(app):
     add_merge(app, {"Dana Whitfield": "Acme"})
     assert offered(app, "Yes", "Dana Ortiz") == ([1], False)
