@@ -6,7 +6,8 @@ same templates to other people and namesakes, drafts shown to a colleague, and o
 same people. Of the threads, 10% get a reply, 3% bounce and 8% get an auto-reply.
 
 Each Sunday the mailbox is read, and the person answers all that is asked. Confirm and a card are
-one tap each, and Never sent, under More, is two. The script is model-written by the rules' author.
+one tap each. Never sent takes one more in a batch, for the name.
+The script is model-written by the rules' author.
 """
 
 import html
@@ -178,7 +179,7 @@ def sundays(desk, clock, sending, emails):
             was_open = answers.answer(app, answers.Answer(entry.id, Act.LABEL, "unknown"), "")
             if was_open and entry.id in emails:
                 is_unsent = sending.fates[emails[entry.id].thread] == "unsent"
-                counts.update({"unsent": 2} if is_unsent else {"card": 1})
+                counts.update({"unsent": 1 + bool(entry.batch)} if is_unsent else {"card": 1})
     return counts
 
 

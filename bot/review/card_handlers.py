@@ -14,6 +14,7 @@ from core.app import App
 from core.entries import queries
 from core.entries.history import Thread
 from core.intake import crediting
+from core.mail import health
 from core.review import answers, inbox, predictions, rounds, windows
 from core.review.rounds import Round
 from core.threads import joining, worth
@@ -115,7 +116,8 @@ def remove_note(request: Request, button: Unnote) -> Reply:
 def _card(app: App, thread: Thread, entry_id: int, at: Round | None) -> Card:
     first, now = thread.first, app.local_now()
     usual = at.usual.get(first.surface) if at else predictions.in_place_of_one(app, first)
-    return Card(thread, thread.entry(entry_id), now, at, usual, evidence(app, thread, now))
+    read_until = at.mail_read_until if at else health.read_until(app)
+    return Card(thread, thread.entry(entry_id), now, at, usual, evidence(thread, read_until, now))
 
 
 def _pressed(request: Request, button: Show | Tune | GiveCredit | Note | Unnote) -> Card:

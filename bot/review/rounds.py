@@ -35,7 +35,9 @@ def batch(at: Round, thread: Thread, now: datetime, near: int | None, view: View
     return screen(
         lines(heading, card.facts(thread, now)),
         _listing(first, members[start : start + PAGE]),
-        lines(_reach(members), card.legend(first.surface) if is_asking else None),
+        lines(
+            _replied(members), _reach(members), card.legend(first.surface) if is_asking else None
+        ),
         keys=[*(_choosers(here, members, start) if is_asking else ()), *_answers(at, here, view)],
         on_reply=Among(entry=first.id),
     )
@@ -46,7 +48,9 @@ def sign(member: Member) -> str:
         return words.SIGNS[member.answer]
     if member.act:
         return words.act_sign(member.act)
-    return "" if member.is_left else words.PUT_OFF
+    if member.is_left:
+        return "💬" if member.has_reply else ""
+    return words.PUT_OFF
 
 
 def saved(button: Judge | JudgeBatch, changed: int = 1) -> str:
@@ -113,6 +117,13 @@ def _name(member: Member) -> str:
 def _about(member: Member) -> str:
     """What the name leaves of one line."""
     return inline(gist(member.summary), max(12, 36 - len(_name(member))))
+
+
+def _replied(members: Sequence[Member]) -> str | None:
+    """Of any page, so that one answer for all does not pass over a reply."""
+    names = [_name(member) for member in members if member.is_left and member.has_reply]
+    others = " and others" if names[PAGE:] else ""
+    return f"💬 <b>Replied:</b> {', '.join(names[:PAGE])}{others}" if names else None
 
 
 def _reach(members: Sequence[Member]) -> str:

@@ -9,8 +9,8 @@ from cli.progress import bar
 from core.app import App
 from core.entries.evidence import EvidenceKind
 from core.home import Home
-from core.mail import connection
-from core.mail.sync import MailReport, sync
+from core.mail import sync
+from core.mail.sync import MailReport
 from core.text import counted
 
 _FINDS = {
@@ -57,7 +57,7 @@ def sync_now(as_json: bool) -> None:
 def disconnect() -> None:
     """Remove the mailbox's settings from this machine. What was found stays with its entries."""
     app = shell.open_app()
-    connection.disconnect(app)
+    sync.disconnect(app)
     if names := connecting.still_in_environment():
         warn(
             f"The saved settings are gone, but this shell sets {', '.join(names)}. Unset that too."
@@ -75,7 +75,7 @@ def read_mailbox(app: App, as_json: bool = False) -> MailReport:
             progress.total = known
             progress.update(read - progress.n)
 
-        report = sync(app, show)
+        report = sync.sync(app, show)
     if as_json:
         print_json(vars(report) | {"found": {kind: report.found[kind] for kind in _FINDS}})
     else:

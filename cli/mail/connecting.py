@@ -9,9 +9,8 @@ import click
 
 from cli.output import say, warn
 from core.home import Home
-from core.mail import connection
-from core.mail.account import MAIL_SETTINGS, Account, location
-from core.mail.providers import Provider, account_at, provider_of
+from core.mail import sync
+from core.mail.account import MAIL_SETTINGS, Account, Provider, account_at, location, provider_of
 from core.mail.source import MailboxError
 from core.settings import variable
 
@@ -41,7 +40,7 @@ def connect(home: Home, address: str | None = None, **commands: str) -> None:
     else:
         url, credential = place.url, commands or _ask_for_credential(provider)
     try:
-        gaps = connection.connect(home, url, **credential)
+        gaps = sync.connect(home, url, **credential)
     except MailboxError as error:
         raise MailboxError(f"Nothing was saved. {error}") from None
     say(f"The mailbox opens, and its settings are saved in {home.env_file}", _PROMISE)
@@ -77,4 +76,6 @@ def _ask_for_credential(provider: Provider | None) -> dict[str, str]:
     say(_STEPS[provider] if provider else _ANY_SERVER)
     if provider is Provider.MICROSOFT:
         return {"mail_token_command": click.prompt("Command")}
-    return {"mail_password": click.prompt("Password", hide_input=sys.stdin.isatty())}
+    password = click.prompt("Password", hide_input=sys.stdin.isatty())
+    # Google shows it in groups of four, and a copy may have no-break spaces between them.
+    return {"mail_password": "".join(password.split()) if provider is Provider.GMAIL else password}

@@ -11,6 +11,7 @@ from core.entries.model import Entry, Outcome, Void
 
 SIGNAL_VALUES = {Outcome.POSITIVE: 1, Outcome.NEGATIVE: -1, Outcome.NEUTRAL: 0}
 REPLY_STEP = "reply:"  # Begins the step of a note that is somebody's reply.
+CONFIRM_STEP = "mail:"  # Begins the step of answers that rest on the mailbox's word.
 
 _DAYS_FOR_A_FOLLOW_UP = 7
 
@@ -48,6 +49,10 @@ class Review:
     @property
     def is_reply(self) -> bool:
         return self.action is Act.NOTE and (self.step or "").startswith(REPLY_STEP)
+
+    @property
+    def is_confirmation(self) -> bool:
+        return (self.step or "").startswith(CONFIRM_STEP)
 
 
 @dataclass(frozen=True)

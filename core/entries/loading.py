@@ -15,8 +15,7 @@ from core.entries.visibility import visible
 from core.errors import OutcomeError
 from core.skills.model import Kind
 from core.store.columns import Row
-from core.store.tables import artifacts, drafts, entries, entry_skills, reviews, scopes
-from core.store.tables.mail_tables import evidence
+from core.store.tables import artifacts, drafts, entries, entry_skills, evidence, reviews, scopes
 from core.surfaces import Surface
 from core.team import Viewer
 

@@ -9,12 +9,12 @@ from typing import Any
 import sqlalchemy as sa
 
 from core.app import App
-from core.entries.history import Review, Thread
-from core.entries.loading import IS_FIRST, IS_OPEN, NoSuchEntryError, get, load, reviews_of, thread
+from core.entries.history import Thread
+from core.entries.loading import IS_FIRST, IS_OPEN, NoSuchEntryError, get, load, thread
 from core.entries.model import Entry, Origin, Void
 from core.entries.visibility import visible
-from core.store.tables import drafts, entries
-from core.team import Viewer
+from core.store.tables import drafts, entries, mailboxes
+from core.team import Viewer, may_see_machine
 
 OLD_AFTER = timedelta(days=30)  # How long an entry must be overdue to count as old.
 OLDEST_FIRST = (entries.c.timestamp, entries.c.id)
@@ -74,6 +74,12 @@ def latest_capture(app: App) -> datetime | None:
         return last_capture(db, app.viewer)
 
 
+def mail_read_until(viewer: Viewer | None) -> sa.Select[datetime | None]:
+    """Up to when a mailbox of the viewer's has been read."""
+    theirs = may_see_machine(viewer, mailboxes.c.machine_id)
+    return sa.select(sa.func.max(mailboxes.c.read_at)).where(theirs)
+
+
 def names_an_entry(name: str) -> bool:
     return bool(_ID.fullmatch(name) or _REF.fullmatch(name.lower()))
 
@@ -91,11 +97,6 @@ def look_up(app: App, name: str | int) -> Entry:
 def thread_of(app: App, entry_id: int) -> Thread:
     with app.ledger.read() as db:
         return thread(db, entry_id, app.viewer)
-
-
-def history_of(app: App, entry: Entry) -> list[Review]:
-    with app.ledger.read() as db:
-        return reviews_of(db, [entry.id])[entry.id]
 
 
 def earlier_drafts(app: App, entry: Entry) -> list[EarlierDraft]:

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from pydantic import BaseModel
 
-from core.mail.providers import firm_of
+from core.mail.account import firm_of
 from core.mail.source import MailFolder
 
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from core.drafts.words import words
 from core.entries.evidence import Evidence, EvidenceKind
+from core.mail.account import firm_of
 from core.mail.headers import Headers, addresses_in, ids_in, topic_of
 from core.mail.machines import Provenance, Sender, may_be_a_notice, provenance
-from core.mail.providers import firm_of
 from core.mail.text import content, own_text, whole_text
 
 USERS_OWN = {EvidenceKind.SENT, EvidenceKind.FOLLOW_UP}
@@ -54,6 +54,10 @@ class Trails:
     def threads_to(self, addresses: Iterable[str]) -> set[int]:
         sent = (one for address in addresses for one in self._sent_to.get(address, ()))
         return {self._threads[one.entry_id] for one in sent}
+
+    def has_been_written_to(self, address: str) -> bool:
+        """Alone, since some people send themselves a copy."""
+        return any(addresses_in(one.person) == [address] for one in self._sent_to.get(address, ()))
 
     def holds(self, key: str, headers: Headers) -> bool:
         """A draft that turns up late may claim a sent message, and then its answers too."""

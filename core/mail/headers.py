@@ -72,6 +72,11 @@ class Headers:
         return topic_of(self.subject)
 
     @property
+    def is_answer(self) -> bool:
+        """Or a forward: its subject has a prefix."""
+        return self.topic != self.subject.casefold()
+
+    @property
     def is_forward(self) -> bool:
         return bool(_IS_FORWARD.match(self.subject))
 

@@ -2,15 +2,14 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import cache
-from typing import Any
 
 import sqlalchemy as sa
 
 from core.app import App
+from core.entries.queries import mail_read_until
 from core.mail.bookmark import key_of
 from core.store.tables import mailboxes
-from core.team import Viewer, may_see_machine
+from core.team import may_see_machine
 
 STALE_AFTER = timedelta(days=3)
 _GIVEN_UP_AFTER = timedelta(days=45)  # Its machine may be gone, and so never be disconnected.
@@ -43,7 +42,8 @@ def neglected(app: App) -> MailboxHealth | None:
     """A mailbox of the viewer's that no machine has read for days."""
     now = app.now()
     with app.ledger.read() as db:
-        rows = db.execute(_of(app.viewer)).all()
+        theirs = may_see_machine(app.viewer, mailboxes.c.machine_id)
+        rows = db.execute(_STATE.add_columns(mailboxes.c.key).where(theirs)).all()
     known = [(key, MailboxHealth(*state)) for *state, key in rows]
     read = {key for key, one in known if not one.is_stale(now)}
     unread = (one for key, one in known if key not in read)
@@ -51,15 +51,5 @@ def neglected(app: App) -> MailboxHealth | None:
 
 
 def read_until(app: App) -> datetime | None:
-    """The time up to which a mailbox of the viewer's has been read."""
     with app.ledger.read() as db:
-        return max(
-            (row.read_at for row in db.execute(_of(app.viewer)) if row.read_at), default=None
-        )
-
-
-@cache
-def _of(viewer: Viewer | None) -> sa.Select[*tuple[Any, ...]]:
-    return _STATE.add_columns(mailboxes.c.key).where(
-        may_see_machine(viewer, mailboxes.c.machine_id)
-    )
+        return db.scalar(mail_read_until(app.viewer))

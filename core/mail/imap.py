@@ -4,6 +4,7 @@ The credential would let us write, so the client is private to this module, and 
 asked is LIST, STATUS, EXAMINE, SEARCH and FETCH with PEEK. None of those changes even a flag.
 """
 
+import logging
 import re
 import ssl
 from array import array
@@ -28,6 +29,8 @@ from core.mail.source import (
 from core.settings import variable
 from core.text import one_line
 
+logging.getLogger("imapclient").setLevel(logging.WARNING)  # Below, it quotes tokens and mail.
+
 PAUSE_AFTER_REFUSAL = timedelta(days=1)  # Providers lock an account after repeated refusals.
 _TIMEOUT_SECONDS = 60
 _SEARCHED_AT_ONCE = 20_000  # imaplib refuses an answer of more than a megabyte.
@@ -45,6 +48,9 @@ _BUSY = re.compile(
     r"throttl|\[(?:unavailable|limit|inuse|overquota|serverbug)\]|too many|bandwidth"
     r"|but not connected|try again|temporar",
     re.IGNORECASE,
+)
+_REFUSED = re.compile(
+    r"authenticationfailed|password|credentials|too many (?:\w+ )?(?:fail|attempts)", re.IGNORECASE
 )
 _BACKOFF = re.compile(r"backoff time: (\d{1,8}) milliseconds", re.IGNORECASE)
 _UID = re.compile(rb"[( ]UID (\d+)")
@@ -220,7 +226,8 @@ def _log_in(client: IMAPClient, account: Account, credential: Credential) -> Non
         log_in(account.user, credential.secret)
     except LoginError as error:
         # The client calls any failure at this point a refusal, even a dropped connection.
-        if isinstance(error.__context__, IMAPClientAbortError) or _BUSY.search(str(error)):
+        is_passing = isinstance(error.__context__, IMAPClientAbortError) or _BUSY.search(str(error))
+        if is_passing and not _REFUSED.search(str(error)):
             raise IMAPClientAbortError(str(error).replace(credential.secret, "…")) from None
         if credential.is_token:
             raise MailboxError(

@@ -104,7 +104,7 @@ def _delivery_report(status: Message) -> Provenance | None:
 def _plain_notice(headers: Headers, message: Message) -> Provenance | None:
     """None for a postmaster who answers in person."""
     failed = addresses_in(headers["x-failed-recipients"]) or _failures_in(message)
-    is_answer = headers.parents and headers.topic != headers.subject.casefold()
+    is_answer = headers.parents and headers.is_answer
     if is_answer and headers.sender and not (failed or _is_automatic(headers, message)):
         return None
     if _DELAYED.search(f"{headers.subject}\n{whole_text(message)[:_NOTICE_OPENING]}"):

@@ -22,8 +22,8 @@ from core.drafts.vocabulary import TITLES
 from core.drafts.words import spelled, words
 from core.entries.evidence import EvidenceKind, Mail, Witness
 from core.entries.model import Entry, Origin
+from core.mail.account import firm_of
 from core.mail.headers import Headers, addresses_in, topic_of
-from core.mail.providers import firm_of
 
 LONGEST_LEAD = timedelta(days=3)  # An entry that is added by hand may have been sent already.
 _AGENTS_LEAD = timedelta(hours=1)  # An agent may send a message before its turn ends.
@@ -87,8 +87,7 @@ class Outgoing:
     @cached_property
     def text(self) -> Traits:
         """An answer's subject is its thread's, whatever the draft proposed."""
-        is_answer = self.headers.topic != self.headers.subject.casefold()
-        subject = "" if is_answer else f"Subject: {self.headers.subject}\n\n"
+        subject = "" if self.headers.is_answer else f"Subject: {self.headers.subject}\n\n"
         return _traits(subject + self.own_text)
 
 
@@ -144,12 +143,24 @@ class Matcher:
         mates = {
             d for first in self._threads_to(headers.recipients) for d in self._by_thread[first]
         }
-        for draft in mates.union(*(self._by_clue.get(clue, ()) for clue in clues)):
-            tie = _tie(draft, message) if draft.was_current(message.at) else None
-            if draft in mates and draft.was_current(message.at):
+        near = mates.union(*(self._by_clue.get(clue, ()) for clue in clues))
+        for draft in (one for one in near if one.was_current(message.at)):
+            tie = _tie(draft, message)
+            if draft in mates:
                 yield draft, tie or Tie.NAME
-            elif tie is not None:
+            elif tie is Tie.PERSON or (tie is not None and not self._is_astray(draft, message)):
                 yield draft, tie
+
+    def _is_astray(self, draft: Drafted, message: Outgoing) -> bool:
+        """A follow-up goes where its thread went, and opens no conversation with a namesake.
+
+        Its few words may all be in an opening message, so the text cannot tell.
+        """
+        is_later = draft.entry.thread != draft.entry.id
+        if is_later and self._mail[draft.entry.thread].sent_at:
+            return True
+        goes_on = message.headers.is_answer or draft.topic == message.headers.topic
+        return (is_later or draft.text.follows_up) and not goes_on
 
     def _fits(self, message: Outgoing) -> list[Fit]:
         return [

@@ -7,7 +7,8 @@ import sqlalchemy as sa
 
 from core.app import App
 from core.entries import loading
-from core.entries.model import Entry, Outcome
+from core.entries.history import Thread
+from core.entries.model import Outcome
 from core.entries.visibility import visible
 from core.store.tables import entries, evidence
 
@@ -34,14 +35,14 @@ def unannounced(app: App) -> list[NewReply]:
     )
     with app.ledger.read() as db:
         latest = {row.thread: row for row in db.execute(waiting)}
-        threads = loading.load(db, list(latest))
+        threads = loading.threads(db, list(latest))
     owed = []
-    for first in threads:
-        row = latest[first.id]
-        if _is_news(first, row.at, row.news_since, app.now()):
-            owed.append(NewReply(first.id, row.id))
+    for thread in threads:
+        row = latest[thread.first.id]
+        if _is_news(thread, row.at, row.news_since, app.now()):
+            owed.append(NewReply(row.thread, row.id))
         else:
-            note_announced(app, NewReply(first.id, row.id))
+            note_announced(app, NewReply(row.thread, row.id))
     return owed
 
 
@@ -52,11 +53,13 @@ def note_announced(app: App, reply: NewReply) -> None:
         db.execute(evidence.update().where(told).values(news_since=None))
 
 
-def _is_news(first: Entry, written: datetime, found: datetime, now: datetime) -> bool:
+def _is_news(thread: Thread, written: datetime, found: datetime, now: datetime) -> bool:
     """Not to someone who has won or answered since, nor if the round is about to show it."""
-    is_recent = now - written < _RECENT
+    first, is_recent = thread.first, now - written < _RECENT
     if first.is_open:
-        return is_recent or first.due_at > now
+        return is_recent or first.due_at > now or bool(first.batch)  # A batch's card shows none.
+    if thread.last_act and thread.last_act.is_confirmation:
+        return True
     answered = first.outcome_marked_at
     if first.outcome is Outcome.POSITIVE or (answered and answered >= found):
         return False

@@ -67,7 +67,9 @@ class Reader:
         )
 
     def _is_own(self, headers: Headers) -> bool:
-        return self._bookmark.is_own(headers.sender)
+        """An invitation that the user passed on lies in Sent under its organiser's address."""
+        sender = headers.sender
+        return self._bookmark.is_own(sender) and not self._trails.has_been_written_to(sender)
 
     def _is_to_self(self, headers: Headers) -> bool:
         return all(map(self._bookmark.is_own, headers.recipients))

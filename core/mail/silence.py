@@ -9,18 +9,16 @@ import sqlalchemy as sa
 from core.app import App
 from core.entries import loading, queries
 from core.entries.evidence import EvidenceKind, MailState, Witness
-from core.entries.history import Act, Thread
+from core.entries.history import CONFIRM_STEP, Act, Thread
 from core.entries.model import Entry, Outcome, Void
 from core.entries.visibility import visible
 from core.mail import watching
 from core.review import answers
 from core.review.answers import Answer
 from core.store.tables import entries, evidence, mailboxes, reviews
-from core.surfaces import Surface
+from core.surfaces import TO_A_PERSON
 
 FRESH_FOR = timedelta(days=1)
-# Elsewhere, as for a recommendation, no reply was expected.
-AWAITS_A_REPLY = {Surface.OUTREACH, Surface.PROPOSAL}
 _MOST = 500  # Threads in one step.
 
 
@@ -32,7 +30,7 @@ class ShownAt(NamedTuple):
 
     @property
     def step(self) -> str:
-        return f"mail:{self.at.timestamp():.0f}:{self.last_evidence}"
+        return f"{CONFIRM_STEP}{self.at.timestamp():.0f}:{self.last_evidence}"
 
 
 @dataclass(frozen=True)
@@ -95,10 +93,10 @@ def _still_open(
         visible(app.viewer),
     )
     ids = db.scalars(due.order_by(*queries.OLDEST_FIRST).limit(_MOST)).all()
-    states = [(thread.first, _state(thread)) for thread in (loading.thread(db, i) for i in ids)]
+    states = [(thread.first, _state(thread)) for thread in loading.threads(db, ids)]
     return Silence(
         showing,
-        [one for one, state in states if state is MailState.SENT and one.surface in AWAITS_A_REPLY],
+        [one for one, state in states if state is MailState.SENT and one.surface in TO_A_PERSON],
         [one for one, state in states if state is MailState.BOUNCED],
     )
 

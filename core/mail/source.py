@@ -33,7 +33,7 @@ class FolderRole(Enum):
     SENT = auto()
     ORDINARY = auto()
     DISCARDED = auto()  # It may hold an answer, but a message of the user's there may be a draft.
-    UNSENT = auto()  # Never read.
+    UNSENT = auto()  # Drafts, which is never read.
 
 
 class MailFolder(NamedTuple):
@@ -65,12 +65,12 @@ _NAMES = {
     r"|verzonden(?: items)?|skicka(?:t|de objekt)|sendte?(?: elementer| post)?"
     r"|(?:elementy )?wysłane|отправленные|надіслані"
     r"|已发送(?:邮件)?|寄件備份|送信済み\w*|보낸 ?편지함",
-    FolderRole.UNSENT: r"drafts?|outbox|templates|scheduled|send later|unsent messages|entwürfe"
-    r"|postausgang|brouillons?|borradores|rascunhos|bozze|concepten|utkast|kladder"
-    r"|(?:wersje |kopie )robocze|черновики|чернетки|草稿箱?|下書き|임시 ?보관함",
+    FolderRole.UNSENT: r"drafts?|entwürfe|brouillons?|borradores|rascunhos|bozze|concepten"
+    r"|utkast|kladder|(?:wersje |kopie )robocze|черновики|чернетки|草稿箱?|下書き|임시 ?보관함",
     FolderRole.DISCARDED: r"trash|bin|deleted(?: items| messages)?|junk(?: e-?mail)?|spam"
     r"|papierkorb|gelöschte \w+|corbeille|éléments supprimés|papelera|elementos eliminados|lixeira"
-    r"|cestino|prullenbak|корзина|удаленные|спам|已删除\w*|垃圾\w+|ゴミ箱|削除済み\w*|휴지통",
+    r"|cestino|prullenbak|корзина|удаленные|спам|已删除\w*|垃圾\w+|ゴミ箱|削除済み\w*|휴지통"
+    r"|outbox|postausgang|templates|scheduled|send later|unsent messages",
 }
 
 

@@ -1,4 +1,4 @@
-"""Reading what is new in this machine's mailbox, a part at a time.
+"""Giving this machine a mailbox, and reading what is new in it, a part at a time.
 
 Evidence is stored in short transactions, each with the bookmark, and none waits for the network. So
 a sync may be cut off anywhere, and the next goes on from there.
@@ -15,19 +15,22 @@ from itertools import islice
 from pathlib import Path
 
 import sqlalchemy as sa
+from pydantic import SecretStr
 
 from core.app import App
 from core.entries.evidence import Evidence, EvidenceKind
 from core.entries.model import Entry
 from core.files import locked
+from core.home import Home
 from core.mail import imap, recording, schedule, watching
-from core.mail.account import Account, credential, location
+from core.mail.account import MAIL_SETTINGS, Account, credential, location
 from core.mail.bookmark import Bookmark, key_of
 from core.mail.local import LocalSource
 from core.mail.matching import LONGEST_LEAD
 from core.mail.reading import Reader
 from core.mail.source import ClosedFolderError, MailboxError, MailFolder, Source
-from core.settings import Settings, load_settings
+from core.settings import Settings, load_settings, remove_setting, save_setting
+from core.store.columns import UtcTime
 from core.store.engines import upsert
 from core.store.tables import mailboxes
 
@@ -51,6 +54,30 @@ class MailReport:
     shortfall: str | None = None  # Why some mail was not read.
 
 
+def connect(home: Home, url: str, **credential: str) -> list[str]:
+    """Saves the settings once they have opened the mailbox. Returns what it will not show."""
+    given = {"mail_url": url, **credential}
+    tried: dict[str, object] = dict.fromkeys(MAIL_SETTINGS) | given
+    if "mail_password" in given:
+        tried["mail_password"] = SecretStr(given["mail_password"])
+    with _opened(location(url), load_settings(home).model_copy(update=tried)) as source:
+        source.folders()
+    _remove_settings(home)
+    for name, value in given.items():
+        save_setting(home, name, value)
+    schedule.resume(home)
+    return source.gaps
+
+
+def disconnect(app: App) -> None:
+    """The evidence stays with its entries, until those are forgotten."""
+    with locked(app.home.lock_file("mail")):
+        _remove_settings(app.home)
+        schedule.stop(app.home)
+        with app.ledger.write() as db:
+            db.execute(mailboxes.delete().filter_by(machine_id=app.home.machine_id))
+
+
 def sync(app: App, progress: Progress = max) -> MailReport:
     """Raises MailboxError, having kept what it had read."""
     with locked(app.home.lock_file("mail")):
@@ -72,7 +99,12 @@ def sync_if_due(app: App) -> None:
                 log.warning("The mailbox was not read: %s", error)
 
 
-def opened(place: Account | Path, settings: Settings) -> AbstractContextManager[Source]:
+def _remove_settings(home: Home) -> None:
+    for name in MAIL_SETTINGS:
+        remove_setting(home, name)
+
+
+def _opened(place: Account | Path, settings: Settings) -> AbstractContextManager[Source]:
     if isinstance(place, Path):
         return nullcontext(LocalSource(place))
     return imap.connected(place, credential(settings))
@@ -82,9 +114,9 @@ def _sync(app: App, progress: Progress) -> MailReport:
     if not app.settings.mail_url:
         raise MailboxError("No mailbox is connected. Run: outcome mail connect")
     schedule.rest(app.home, app.now().timestamp())
-    run = _Run(app, app.settings.mail_url, progress)
+    run = _MailSync(app, app.settings.mail_url, progress)
     try:
-        with opened(location(app.settings.mail_url), app.settings) as source:
+        with _opened(location(app.settings.mail_url), app.settings) as source:
             return run.through(source)
     except MailboxError as error:
         schedule.rest(app.home, app.now().timestamp(), error.pause.total_seconds())
@@ -92,7 +124,7 @@ def _sync(app: App, progress: Progress) -> MailReport:
         raise
 
 
-class _Run:
+class _MailSync:
     def __init__(self, app: App, url: str, progress: Progress) -> None:
         self._app, self._url, self._progress = app, url, progress
         self._began, self._report = app.now(), MailReport()
@@ -199,7 +231,11 @@ class _Run:
     def _finish(self, shortfall: str | None) -> None:
         self._report.shortfall = shortfall
         read_at = min(self._began, self._source.updated_at or self._began)
-        whole = {} if shortfall else {"read_at": read_at, "is_midway": False}
+        # What has been read stays read, even if this process's clock or copy is behind.
+        latest = sa.case(
+            (mailboxes.c.read_at > read_at, mailboxes.c.read_at), else_=sa.literal(read_at, UtcTime)
+        )
+        whole = {} if shortfall else {"read_at": latest, "is_midway": False}
         with self._app.ledger.write() as db:
             bookmark = self._bookmark.model_dump(mode="json")
             self._update(db, bookmark=bookmark, failure=shortfall, **whole)

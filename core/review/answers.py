@@ -83,7 +83,9 @@ def undo_step(
     db: sa.Connection, step: str, reviewer: str, at: datetime, viewer: Viewer | None = None
 ) -> int:
     """Wherever it is still the last answer. Returns in how many threads."""
-    ids = db.scalars(sa.select(entries.c.id).where(_is_in(step), visible(viewer))).all()
+    # One that has joined another thread since has that thread's answers, and no longer its own.
+    firsts = sa.select(entries.c.id).where(_is_in(step), loading.IS_FIRST, visible(viewer))
+    ids = db.scalars(firsts).all()
     last = [act for said in loading.reviews_of(db, ids).values() for act in standing(said)[-1:]]
     undone = (Answer(act.entry_id, Act.UNDO) for act in last if act.step == step)
     return sum(apply(db, one, reviewer, at) for one in undone)

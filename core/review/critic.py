@@ -32,7 +32,9 @@ def attach(app: App, verdicts: Mapping[str, Json | None]) -> None:
     columns = {key: critic_columns(redact_json(event)) for key, event in verdicts.items()}
     with app.ledger.write() as db:
         for turn, values in columns.items():
-            ids = db.scalars(sa.select(drafts.c.entry_id).filter_by(turn=turn)).all()
+            of_turn = sa.select(drafts.c.entry_id).filter_by(turn=turn)
+            kept = sa.select(entries.c.id).filter_by(forgotten_at=None)  # A verdict quotes words.
+            ids = db.scalars(kept.where(entries.c.id.in_(of_turn))).all()
             db.execute(entries.update().where(entries.c.id.in_(ids)).values(values))
             for entry_id in ids:
                 settle_prediction(db, entry_id)

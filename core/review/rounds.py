@@ -12,6 +12,7 @@ import sqlalchemy as sa
 
 from core.app import App
 from core.entries import loading, queries
+from core.entries.evidence import MailState
 from core.entries.history import Act, Review, Thread, standing
 from core.entries.loading import IDS
 from core.entries.model import Outcome, Void
@@ -49,6 +50,7 @@ class Member:
     recipient: str | None
     summary: str
     messages: int
+    has_reply: bool
     answer: Outcome | Void | None
     act: Review | None  # What this round has said about it, if that stands.
     is_left: bool
@@ -64,6 +66,7 @@ class Round:
     cards: Sequence[Sequence[Member]]
     usual: Mapping[str, WinRate]  # By surface.
     won: Thread | None  # The last answer's, if that made it a win by itself.
+    mail_read_until: datetime | None  # Read along with the rest, to spare each tap a transaction.
 
     @property
     def size(self) -> int:
@@ -233,6 +236,7 @@ def _as_it_stands(db: sa.Connection, row: Row, now: datetime, viewer: Viewer | N
         card=shown.get(turn),
         cards=cards,
         won=shown.get(won),
+        mail_read_until=states[0].mail_read_until if states else None,
         usual={surface: WinRate(*rate) for surface, rate in (row.usual or {}).items()},
     )
 
@@ -240,17 +244,24 @@ def _as_it_stands(db: sa.Connection, row: Row, now: datetime, viewer: Viewer | N
 @cache
 def _states(viewer: Viewer | None) -> sa.Select[*tuple[Any, ...]]:
     return sa.select(
-        *entries.c[
-            "id", "revision", "batch", "recipient", "summary", "messages", "outcome", "void"
-        ],
+        *entries.c["id", "revision", "batch", "recipient", "summary", "messages"],
+        *entries.c["heard", "outcome", "void"],
         queries.is_due(sa.bindparam("now")).label("is_due"),
+        queries.mail_read_until(viewer).label("mail_read_until"),
     ).where(entries.c.id.in_(IDS), loading.IS_FIRST, visible(viewer))
 
 
 def _member(state: Row, history: list[Review], round_id: int) -> Member:
     act = next((act for act in standing(history)[-1:] if act.round_id == round_id), None)
     said = Outcome(state.outcome) if state.outcome else state.void and Void(state.void)
-    is_left = bool(state.is_due) and act is None
     return Member(
-        state.id, state.revision, state.recipient, state.summary, state.messages, said, act, is_left
+        id=state.id,
+        revision=state.revision,
+        recipient=state.recipient,
+        summary=state.summary,
+        messages=state.messages,
+        has_reply=state.heard == MailState.REPLIED,
+        answer=said,
+        act=act,
+        is_left=bool(state.is_due) and act is None,
     )

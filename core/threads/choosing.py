@@ -198,6 +198,3 @@ def _is_named_at(names: set[str], tokens: list[str], at: int) -> bool:
 
 def _may_be_a_firm(token: str) -> bool:
     return token[0].isupper() and bool(_NOT_A_FIRM.without(token))
-
-
-Clues = EntryClues

@@ -169,7 +169,8 @@ def _part(db: sa.Connection, thread: Thread, entry_id: int, reviewer: str, at: d
 def _bring_back_neutral(db: sa.Connection, thread: Thread, leaver: int, reviewer: str) -> None:
     """The one that was taken back because of the entry that now leaves."""
     reopened = next((r for r in reversed(thread.history) if r.action is Act.REOPENED), None)
-    if reopened and reopened.value == str(leaver) and thread.first.is_open:
+    ends_it = thread.first.is_open and thread.latest.id == leaver  # A later one awaits its reply.
+    if reopened and reopened.value == str(leaver) and ends_it:
         before = state_after([r for r in thread.history if r.id < reopened.id], reopened.at)
         if before.outcome and before.outcome_marked_at:
             label = Answer(thread.first.id, Act.LABEL, before.outcome)

@@ -7,6 +7,7 @@ from core.entries.history import Act
 from core.mail import recording
 from core.review import answers
 from core.surfaces import Surface
+from core.threads import joining
 from tests.support.mail_desk import Desk, Maildir
 from tests.support.mail_messages import away, bounce, reply
 from tests.support.marks import on_both
@@ -149,3 +150,40 @@ def test_what_i_sent_is_kept_beside_the_draft(desk, phone):
     phone.press(phone.start_bot().last, "More", "What I sent")
     assert "Kept beside the draft" in phone.ask("Hi Dana, a shorter one.").text
     assert desk.entries()[0].mail.sent_text == "Hi Dana, a shorter one."
+
+
+def test_undo_spares_a_later_answer_to_threads_that_were_joined_since(desk, phone):
+    quiet_month(desk)
+    card = phone.press(phone.start_bot().last, "Confirm")
+    joining.join(desk.app, 2, 1, "someone")
+    label(desk, 1, "positive")
+    phone.tap(card, "Undo")
+    assert answered(desk) == ["positive", "positive", None]
+
+
+def test_a_reply_that_confirm_did_not_know_of_asks_again_however_late_it_is_read(
+    desk, phone, clock
+):
+    dana, *_ = quiet_month(desk)
+    desk.box.add("INBOX", reply(dana, "Yes.", desk.ago(0)))
+    clock.advance(hours=3)
+    phone.tap(phone.start_bot().last, "Confirm")
+    clock.advance(days=10)
+    desk.sync()
+    assert len(with_reply(phone.start_bot())) == 1
+
+
+def test_a_reply_in_a_batch_gets_a_card_that_shows_it(desk, phone):
+    dana, _ = (desk.write(name, days_ago=40, batch="a turn") for name in ("Dana", "Lee"))
+    desk.box.add("INBOX", reply(dana, "Yes.", desk.ago(35)))
+    desk.sync()
+    assert len(with_reply(phone.start_bot())) == 1
+    phone.tap(phone.ask("/review"), "Review")
+    assert "Replied: Dana\n" in phone.last.text
+
+
+def test_a_draft_that_is_not_in_sent_is_voided_with_one_tap(desk, phone):
+    desk.draft(days_ago=40)
+    desk.sync()
+    phone.tap(phone.start_bot().last, "Never sent")
+    assert answered(desk) == ["never_sent"]

@@ -5,7 +5,7 @@ import io
 import pytest
 
 from core.app import utc_now
-from core.mail.providers import account_at, provider_of
+from core.mail.account import account_at, provider_of
 from core.settings import load_settings
 from tests.support.mail_desk import Desk, Maildir
 from tests.support.mail_messages import USER, reply

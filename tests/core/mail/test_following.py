@@ -173,3 +173,18 @@ def test_every_reply_is_kept_once_and_masked(desk):
     assert earlier.text.startswith("Our key is")
     assert "a1B2" not in earlier.text
     assert later.text == YES
+
+
+def test_a_reply_filed_under_a_name_that_clients_also_use_is_found(desk):
+    desk.box.add("Leads.Scheduled", reply(desk.write(), YES, desk.ago(8)))
+    desk.draft("Lee", "Globex")
+    desk.send("Lee", "Globex", folder="Outbox")
+    assert desk.states() == ["replied", None]
+
+
+def test_passing_on_their_invitation_does_not_make_their_address_the_users(desk):
+    old = desk.write()
+    assert desk.states() == ["sent"]
+    desk.box.add("Sent", letter(DANA, "kim@example.com", "FW: Pilot call", "", desk.ago(8)))
+    desk.box.add("INBOX", reply(old, YES, desk.ago(7)))
+    assert desk.states() == ["replied"]

@@ -1,5 +1,6 @@
 """Reading a real Dovecot, directly and through a proxy that plays faults."""
 
+import logging
 import re
 import shlex
 from contextlib import suppress
@@ -239,3 +240,24 @@ def test_gmails_labels_are_read_once_and_its_drafts_not_at_all(app, server):
         server.add("Archive", desk.send("Lee", "Globex", folder="Drafts"), flags="Label_Draft")
         assert [len(mail.evidence) for mail in desk.mail()] == [2, 0]
         assert not gmail.heard("INBOX|Clients")
+
+
+def test_a_verbose_log_has_neither_the_token_nor_any_mail(app, server, caplog):
+    desk = Desk(app, server, mail_token_command=f"echo {shlex.quote(PASSWORD)}")
+    desk.box.add("INBOX", reply(desk.write(), "Yes.", desk.ago(8)))
+    with caplog.at_level(logging.DEBUG):
+        assert desk.states() == ["replied"]
+    assert [record.message for record in caplog.records if "imap" in record.name] == []
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [b"NO [AUTHENTICATIONFAILED] Please try again.", b"NO [ALERT] Too many login failures."],
+)
+def test_a_refusal_that_sounds_busy_is_not_retried_into_a_lock_out(desk, proxy, clock, refusal):
+    save(desk)
+    proxy.fault = lambda command: refusal if "LOGIN" in command else None
+    for _ in range(2):
+        sync.sync_if_due(desk.app)
+        clock.advance(hours=2)
+    assert len(proxy.heard("LOGIN")) == 1

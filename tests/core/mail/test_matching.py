@@ -152,3 +152,23 @@ def test_a_template_that_opens_with_another_firm_is_not_the_draft(desk):
     desk.draft(text=text)
     desk.send(firm="Globex", text=text)
     assert desk.states() == [None]
+
+
+def test_a_follow_up_that_was_rewritten_past_knowing_is_one_message(desk):
+    first = desk.write()
+    later = add(desk.app, NUDGE.format(name="Dana"), days_ago=3, recipient="Dana")
+    joining.join(desk.app, later.id, 1, "someone")
+    desk.box.add("Sent", follow_up(first, "Any thoughts?", desk.ago(2)))
+    assert desk.states() == ["sent", None]
+    assert desk.entries()[0].messages == 2
+
+
+@pytest.mark.parametrize("first_went", [True, False])
+def test_an_unsent_follow_up_is_not_the_opening_message_to_a_namesake(desk, first_went):
+    (desk.write if first_went else desk.draft)(days_ago=20)
+    desk.sync()
+    text = "As I wrote, we cut picking errors by a third. Would you have 20 minutes to talk?"
+    later = add(desk.app, text, days_ago=12, recipient="Dana", request="Chase Dana.")
+    joining.join(desk.app, later.id, 1, "someone")
+    desk.send(firm="Globex")
+    assert desk.states()[1] is None

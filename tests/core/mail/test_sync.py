@@ -10,11 +10,12 @@ import sqlalchemy as sa
 from pydantic import SecretStr
 
 from core.home import Home
-from core.mail import connection, health, schedule, silence, sync
+from core.mail import health, schedule, silence, sync
 from core.mail.source import MailboxError
 from core.team import Viewer
 from tests.support.mail_desk import Desk
 from tests.support.mail_messages import bounce, follow_up, newsletter, reply
+from tests.support.marks import on_both
 
 
 def mbox(file):
@@ -142,12 +143,12 @@ def test_a_running_bot_reads_hourly_from_connect_until_disconnect(app, desk, clo
 
     old = desk.write()
     assert (state_after(hours=1), schedule.is_due(app.home)) == (None, False)
-    connection.connect(app.home, desk.box.url)
+    sync.connect(app.home, desk.box.url)
     assert schedule.is_due(app.home)
     assert state_after(minutes=1) == "sent"
     desk.box.add("INBOX", bounce(old, desk.ago(9)))
     assert [state_after(minutes=30), state_after(minutes=30)] == ["sent", "bounced"]
-    connection.disconnect(app)
+    sync.disconnect(app)
     desk.box.add("INBOX", reply(old, "Yes.", desk.ago(1)))
     assert (state_after(days=5), health.neglected(app)) == ("bounced", None)
 
@@ -161,3 +162,12 @@ def test_the_same_mail_in_a_new_place_is_not_kept_twice_and_still_feeds_confirm(
     moved = Desk(app, SimpleNamespace(url=str(tmp_path / "Moved")))
     assert len(moved.mail()[0].evidence) == 1
     assert len(silence.offered(app)) == 1
+
+
+@on_both
+def test_a_sync_by_a_clock_that_is_behind_takes_no_confirm_away(desk):
+    desk.write(days_ago=40)
+    desk.sync()
+    offered = silence.offered(desk.app)
+    sync.sync(replace(desk.app, now=lambda: desk.ago(30)))
+    assert len(silence.confirm(desk.app, offered.showing, "someone")[0]) == 1

@@ -169,6 +169,14 @@ def test_taking_out_a_wrong_follow_up_brings_back_the_neutral_that_it_cost(app):
     assert queries.look_up(app, 1).due_at == before.due_at
 
 
+def test_neutral_does_not_come_back_while_a_later_follow_up_awaits_its_reply(app):
+    write_to(app, "Ravi", days_ago=40, outcome="neutral")
+    for days_ago in (5, 1):
+        follow_up(app, "Ravi", days_ago=days_ago)
+    joining.drop(app, 2, "someone")
+    assert outcomes(app) == [None] * 3
+
+
 def test_a_follow_up_that_was_never_sent_leaves_the_first_message_its_answer(app):
     write_to(app, "Ravi", outcome="neutral")
     follow_up(app, "Ravi")
