@@ -58,7 +58,7 @@ def test_the_wheel_holds_the_code_the_model_the_page_and_the_migrations(installe
         assert files_in(ROOT / package) <= files_in(installed / package)
     assert files_in(ROOT / "alembic") == files_in(installed / "core" / "migrations")
     assert (installed / "core" / "classifier" / "weights.json").is_file()
-    assert (installed / "bot" / "demo" / "static" / "index.html").is_file()
+    assert (installed / "cli" / "demo" / "static" / "index.html").is_file()
 
 
 def test_the_wheel_adds_nothing_to_the_alembic_library(installed):

@@ -32,7 +32,7 @@ from core.decisions.model import Execution
 from core.decisions.reasons import CHECKS_PASS_OUTCOMES_FAIL
 from core.entries import loading
 from core.entries import queries as entry_queries
-from core.entries.model import Entry
+from core.entries.model import Entry, gist
 from core.entries.queries import Selection
 from core.lessons import wording as lesson_wording
 from core.reports import explanation as explaining
@@ -244,7 +244,7 @@ def _some(places: Sequence[str]) -> str:
 
 
 def _draft(entry: Entry, now: datetime) -> str:
-    return f"{words.sign(entry, now)} <b>#{entry.id}</b> {inline(entry.summary, 44)}"
+    return f"{words.sign(entry, now)} <b>#{entry.id}</b> {inline(gist(entry.summary), 44)}"
 
 
 def _openers(entries: Sequence[Entry]) -> list[Row]:

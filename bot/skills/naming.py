@@ -7,7 +7,7 @@ from bot.dialogue import Request
 from bot.review.buttons import Open, StartReview
 from bot.screens.screen import Key, Screen, dotted, in_rows, inline, label, screen
 from bot.skills import standing
-from core.entries.model import Entry
+from core.entries.model import Entry, gist
 from core.reports.ranking import rank
 from core.scoring.score import Ordering
 from core.skills.catalog import UnknownArtifactError, anywhere
@@ -48,7 +48,7 @@ def choices(
         for artifact, button in skills[:_MOST_CHOICES]
     ]
     if entry:
-        keys.append(Key(f"#{entry.id} {label(entry.summary, 30)}", Open(entry=entry.id)))
+        keys.append(Key(f"#{entry.id} {label(gist(entry.summary), 30)}", Open(entry=entry.id)))
     if not 0 < len(skills) <= _MOST_CHOICES:
         keys.append(standing.RANKING)
     return screen(inline(question, 500), keys=in_rows(keys, 1))

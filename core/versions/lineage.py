@@ -128,7 +128,7 @@ class Lineage:
             return False
         if current.advice is Advice.GO_BACK:  # Short of a verdict, going back is the next step.
             return current.verdict is Verdict.WORSE
-        return not (current.is_young or current.rate.wins)
+        return not (current.is_young or current.rate.wins or current.early.wins)
 
     def of(self, fingerprint: str | None) -> Version | None:
         return next((v for v in self.versions for t in v.texts if fingerprint in t.names), None)

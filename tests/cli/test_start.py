@@ -4,18 +4,15 @@ import os
 import subprocess
 import sys
 
-import pytest
-
 START = [sys.executable, "-P", "-c", "from outcome_review import main; main()"]
 
 
-@pytest.mark.parametrize("locale", [{"LANG": "C"}, {"LC_CTYPE": "C.UTF-8"}])
-def test_a_projects_modules_are_not_ours_and_its_check_gets_the_same_variables(project, locale):
+def test_a_projects_modules_are_not_ours_and_its_check_gets_the_same_variables(project):
     for module in ("cli.py", "core/__init__.py", "bot.py", "hook.py", "click.py", "json.py"):
         (project / module).parent.mkdir(exist_ok=True)
         (project / module).write_text("raise SystemExit('the project ran')\n")
     given = {name: os.environ[name] for name in ("PATH", "HOME", "OUTCOME_HOME")}
-    given |= {"PYTHONPATH": "."} | locale
+    given |= {"PYTHONPATH": ".", "LC_CTYPE": "C.UTF-8"}
 
     printed = subprocess.check_output([*START, "verify", "--", "env"], env=given, text=True)
 

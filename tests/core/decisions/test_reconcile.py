@@ -135,7 +135,7 @@ def test_an_install_keeps_the_fingerprint_that_earned_it(me):
     master = me.root / REGISTRY / "deploy"
     (master / "ref").mkdir(parents=True)
     for name in ("SKILL.md", "ref.md", "ref/a.md"):
-        (master / name).write_text("No final newline")
+        (master / name).write_text("---\nname: deploy\ndescription: Ships.\n---\nNo final newline")
     me.verify("deploy", PASS, PASS)
     assert me.apply() == INSTALL
     (me.root / ".codex/skills/deploy/__pycache__").mkdir()
