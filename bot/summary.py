@@ -34,6 +34,7 @@ from core.text import counted
 _MOST_GAINS = 4
 _MOST_REOPENERS = 12  # A batch may hold hundreds. Any one of them leads to the rest.
 _BY_THE_MAILBOX = {Outcome.NEUTRAL, Void.BOUNCED}
+_LOOK_AROUND = [Key("📋 What is waiting", Pending()), standing.RANKING]
 _ASK_THE_AGENT = "Give your agent the prompt, and it will propose an edit."
 
 _Said = tuple[str | None, list[Key | None]]
@@ -50,6 +51,13 @@ def round_done(app: App, finished: Round, chat_id: int, *, is_seen: bool = True)
     unexplained = [
         one.case.artifact for one in shown if [standing.explain_key(one.case.artifact)] not in keys
     ]
+    keys += [
+        *standing.explain_keys(unexplained),
+        [Key(f"▶️ Next {min(due, ROUND_SIZE)}", StartReview()) if due else None],
+        *in_rows(_reopeners(members), 4),
+        mark_old_key(summary.old, app.local_now()),
+        [undo_key(finished)],
+    ]
     return screen(
         lines(
             dotted("<b>Round done</b>", _tally(members)),
@@ -58,14 +66,7 @@ def round_done(app: App, finished: Round, chat_id: int, *, is_seen: bool = True)
         ),
         lines(*map(_gain, shown)),
         *texts,
-        keys=[
-            *keys,
-            *standing.explain_keys(unexplained),
-            [Key(f"▶️ Next {min(due, ROUND_SIZE)}", StartReview()) if due else None],
-            *in_rows(_reopeners(members), 4),
-            mark_old_key(summary.old, app.local_now()),
-            [undo_key(finished)],
-        ],
+        keys=keys if any(map(any, keys)) else [_LOOK_AROUND],
     )
 
 
@@ -77,7 +78,7 @@ def nothing_due(app: App, summary: Summary) -> Screen:
     return screen(
         lines(opening, _returns(summary)),
         *texts,
-        keys=[*keys, [Key("📋 What is waiting", Pending()), standing.RANKING]],
+        keys=[*keys, _LOOK_AROUND],
     )
 
 
