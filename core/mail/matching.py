@@ -24,6 +24,7 @@ from core.entries.evidence import EvidenceKind, Mail, Witness
 from core.entries.model import Entry, Origin
 from core.mail.account import firm_of
 from core.mail.headers import Headers, addresses_in, topic_of
+from core.words import is_unspaced
 
 LONGEST_LEAD = timedelta(days=3)  # An entry that is added by hand may have been sent already.
 _AGENTS_LEAD = timedelta(hours=1)  # An agent may send a message before its turn ends.
@@ -191,13 +192,18 @@ def _tie(draft: Drafted, message: Outgoing) -> Tie | None:
     if shared := draft.names & message.names:
         if draft.names - shared and message.shown_names - shared and message.shown_names & shared:
             return None  # Dana Ortiz is not Dana Whitfield.
-        return Tie.PERSON if is_at_the_firm or len(shared) > 1 else Tie.NAME
+        return Tie.PERSON if is_at_the_firm or _is_a_full_name(shared) else Tie.NAME
     if is_at_the_firm or (not draft.names and draft.mentioned & message.names):
         return Tie.HINT
     is_anothers = bool(draft.names and message.shown_names)
     is_to_a_colleague = firm_of(message.headers.sender) in {firm_of(a) for a in recipients} - {""}
     has_its_topic = draft.topic and draft.topic == message.headers.topic
     return Tie.HINT if has_its_topic and not (is_anothers or is_to_a_colleague) else None
+
+
+def _is_a_full_name(names: set[str]) -> bool:
+    """Without spaces each character is a word, and a surname alone takes two or three."""
+    return sum(0.5 if is_unspaced(name) else 1 for name in names) >= 2
 
 
 def _could_be(draft: Drafted, message: Outgoing, tie: Tie) -> bool:

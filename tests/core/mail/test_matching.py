@@ -89,6 +89,13 @@ def test_a_draft_in_a_script_without_spaces_is_found(desk):
     assert desk.states() == ["sent"]
 
 
+def test_a_surname_of_two_characters_is_no_full_name(desk):
+    text = "田中様\n\n{firm}の新しい倉庫の記事を拝見しました。出荷の誤りを三分の一に減らせます。"
+    desk.draft("田中様", text=text)
+    desk.send(firm="Globex", to="田中様 <hello@globex.example>", text=text)
+    assert desk.states() == [None]
+
+
 def test_what_fits_two_people_alike_is_left_alone(desk):
     text = TEMPLATE.replace("{firm}", "your firm")
     desk.draft(text=text, request="Write to Dana.")
