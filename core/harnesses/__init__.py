@@ -1,6 +1,7 @@
 """The agents that the hook runs in.
 
-Each has a module that holds all that is known of it, as its `HARNESS`.
+Each has a module here that describes it, as its `HARNESS`, and one in `core.transcripts` that reads
+its transcripts.
 """
 
 from importlib import import_module

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from core.transcripts.jsonl import Row, open_regular, parse_object
 from core.transcripts.steps import Event, Instructions
-from core.transcripts.stop import Completeness, Stop
+from core.transcripts.turn import Completeness, Stop
 
 SHARED_SKILLS = ".agents/skills"  # The one that several harnesses have agreed on.
 

@@ -1,1 +1,1 @@
-"""What the harnesses' transcripts and payloads have in common. Every worker imports this."""
+"""Reading the transcripts and payloads of the harnesses. Every worker imports this."""

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from core.transcripts.steps import Change, Removed, Replaced, WrittenFile
+from core.transcripts.jsonl import Row
+from core.transcripts.steps import Change, Removed, Replaced, WrittenFile, object_in, text_in
 
 _FILE_HEADER = r"(?m)^\*\*\* (Add|Update|Delete) File: (.+)\n"
 _MOVE = "*** Move to: "
@@ -20,10 +21,24 @@ def changes_in_patch(patch: str) -> Iterator[Change]:
             yield Removed(path)
         else:
             moved_to = body.partition("\n")[0][len(_MOVE) :] if body.startswith(_MOVE) else ""
-            yield from changes_in_diff(path, body, moved_to.strip())
+            yield from _changes_in_diff(path, body, moved_to.strip())
 
 
-def changes_in_diff(path: str, diff: str, moved_to: str) -> Iterator[Change]:
+def changes_reported(changes: Row) -> Iterator[Change]:
+    """From the event that follows a patch."""
+    for path in changes:
+        change = object_in(changes, path)
+        match change.get("type"):
+            case "add":
+                yield WrittenFile(path, text_in(change, "content"))
+            case "delete":
+                yield Removed(path)
+            case "update":
+                diff, moved_to = text_in(change, "unified_diff"), text_in(change, "move_path")
+                yield from _changes_in_diff(path, diff, moved_to)
+
+
+def _changes_in_diff(path: str, diff: str, moved_to: str) -> Iterator[Change]:
     """From the hunks that update one file."""
     if moved_to:
         yield Removed(path)

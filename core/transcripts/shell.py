@@ -29,6 +29,7 @@ _QUOTED_HEREDOC = r""""\$\(cat <<-? ?['"]?(\w+)['"]?\n"""  # How agents pass a l
 # Five words in a row, or a sentence of a script that has no spaces.
 _PROSE = r" (?:[^\W\d_]++[,.?!]? ){4}|[\u3040-\u9fff\u0e00-\u0e7f]{12}"
 _INTERPRETER = r"python[\d.]*|node|deno|bun|ruby|perl|php|(?:ba|z)?sh"
+_SUBCOMMAND = r"[\w+./~$][\w+./:{}-]*"  # Or the path of a script.
 _EXPANSION = r"\$\{[^{}]*\}|\$\w+"
 _LEAD_INS = frozenset({"do", "then", "else", "{", "sudo", "command"})
 _PRINTERS = frozenset({"cat", "sed", "head", "tail", "nl", "bat", "less", "more", "awk"})
@@ -81,7 +82,7 @@ def _as_call(command: _Command) -> ToolCall | None:
     runs_code = re.fullmatch(_INTERPRETER, program) and (not rest or rest[0].startswith("-"))
     if program in _NO_SENDERS or runs_code:
         return None
-    name = [program, *takewhile(lambda word: re.fullmatch(r"[\w+./][\w+./:-]*", word), rest)]
+    name = [program, *takewhile(lambda word: re.fullmatch(_SUBCOMMAND, word), rest)]
     arguments: dict[str, object] = {}
     others, option = [], ""
     for word in rest[len(name) - 1 :]:
@@ -96,7 +97,12 @@ def _as_call(command: _Command) -> ToolCall | None:
     arguments |= {"stdin": command.heredocs[-1]} if any(command.heredocs[-1:]) else {}
     texts = (text for text in (*others, *arguments.values()) if isinstance(text, str))
     has_prose = any(re.search(_PROSE, text) for text in texts)
-    return ToolCall(" ".join(name), arguments) if has_prose else None
+    return ToolCall(" ".join(map(_own_name, name)), arguments) if has_prose else None
+
+
+def _own_name(path: str) -> str:
+    """A script's and its skill's. The folders above, such as `~/github`, say nothing of its job."""
+    return "/".join([part for part in path.split("/") if part not in ("scripts", "bin")][-2:])
 
 
 def skills_read_by(script: str, folder: str, output: str) -> Iterator[Opened | Studied]:

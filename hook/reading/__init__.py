@@ -11,8 +11,7 @@ from typing import TypeVar
 from core.errors import OutcomeError
 from core.harnesses import harness_named
 from core.harnesses.model import Harness
-from core.transcripts.stop import Completeness, Stop, parse_stop
-from core.transcripts.turn import Turn
+from core.transcripts.turn import Completeness, Stop, Turn, parse_stop
 from hook.reading.study import followed
 from hook.reading.walk import Walk, earlier_prompts
 from hook.reading.written import written_files

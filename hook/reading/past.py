@@ -10,8 +10,7 @@ from core.errors import OutcomeError
 from core.harnesses.model import Harness
 from core.transcripts.jsonl import first_rows, unix_time
 from core.transcripts.steps import Event, LoadedSkill, Prompt, Said, Woken
-from core.transcripts.stop import Stop
-from core.transcripts.turn import Turn
+from core.transcripts.turn import Stop, Turn
 from hook.reading import EARLIER_PROMPTS, read_subagents, turn_from
 from hook.reading.walk import Walk, is_note
 

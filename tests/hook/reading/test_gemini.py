@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from core.harnesses.gemini import MAX_DOCUMENT_BYTES
+from core.transcripts.gemini import MAX_DOCUMENT_BYTES
 from core.transcripts.steps import LoadedSkill
 from core.transcripts.turn import Turn
 from tests.support.agent import read_at_once
