@@ -1,15 +1,14 @@
 """What real skills print and real tools take: python -m benchmarks.formats [--held-out] [--show]
 
-Each turn of `formats.toml` goes through the hook into a ledger. A seeded draw, made before any was
-run, keeps half of them aside. A message is right if one entry holds all of it and no sentence from
-around it, with its recipient and its skill. An entry that holds no message is spare.
+Each turn goes through the hook into a ledger. A message is right if one entry holds all of it and
+no sentence from around it, with its recipient and its skill. An entry that holds no message is
+spare.
 
-The turns are model-written by the author of the rules, so real work will be harder. The faults of
-the first run of the half kept aside have since been mended, so only that run was a fair test.
+The turns are model-written, so real work will be harder. The rules were tuned on `formats.toml`.
+`--held-out` takes `formats_unseen.toml`, which is a fair test only while no rule is changed for it.
 """
 
 import json
-import random
 import re
 import sys
 import tomllib
@@ -25,8 +24,6 @@ from hook import delivery
 from tests.support.agent import Agent
 from tests.support.files import write_skill
 
-TURNS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text())
-HELD_OUT = frozenset(random.Random(22).sample(sorted(TURNS), len(TURNS) // 2))
 SKILL = "drafting"
 START = datetime(2026, 3, 4, 9, tzinfo=UTC)
 _MESSAGE = re.compile(r"⟦([^|]*)\|(.*?)⟧", re.DOTALL)
@@ -87,22 +84,23 @@ def _letters(text):
 
 
 def main():
-    names = [name for name in TURNS if (name in HELD_OUT) == ("--held-out" in sys.argv)]
+    file = "formats_unseen.toml" if "--held-out" in sys.argv else "formats.toml"
+    turns = tomllib.loads(Path(__file__).with_name(file).read_text("utf-8"))
     total = Counter()
     with scratch_machine() as machine, closing(App.open(machine.home)) as app:
         write_skill(machine.project, SKILL, "How we draft.")
-        agents = {name: Agent(machine.home, machine.project) for name in names}
-        for hour, name in enumerate(names):
-            play(agents[name], TURNS[name], START + timedelta(hours=hour))
+        agents = {name: Agent(machine.home, machine.project) for name in turns}
+        for hour, name in enumerate(turns):
+            play(agents[name], turns[name], START + timedelta(hours=hour))
         delivery.sync(app)
         entries = list(queries.every(app))
     for name, agent in agents.items():
         own = [entry for entry in entries if entry.session_id == agent.session_id]
-        total.update(found := list(verdicts(TURNS[name], own)))
+        total.update(found := list(verdicts(turns[name], own)))
         if "--show" in sys.argv and set(found) - {"right"}:
             print(name, found, *(f"\n  {one.recipient}: {one.output!r}" for one in own))
     messages = total.total() - total["spare"]
-    print(f"{len(names)} turns, {messages} messages: {dict(total)}")
+    print(f"{len(turns)} turns, {messages} messages: {dict(total)}")
     right = total["right"] / messages
     print(f"One entry, with the right bounds, recipient and skill: {right:.1%} (95%)")
 

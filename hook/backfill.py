@@ -8,15 +8,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from core.app import App
+from core.drafts.memory import Memory, recall, remember
 from core.drafts.model import DraftId
 from core.errors import LedgerUnavailableError, OutcomeError
 from core.files import locked
 from core.harnesses import all_harnesses
 from core.harnesses.model import Harness
+from core.home import Home
 from core.skills.publish import visit_project
 from core.transcripts.turn import Turn
 from hook import spool
-from hook.capture import pipeline, spooled_turn
+from hook.capture import spooled_turn
+from hook.capture.pipeline import SessionCapture
 from hook.capture.spooled_turn import SpooledTurn
 from hook.errorlog import describe, log_error
 from hook.reading.past import TooMuchTextError, past_turns
@@ -72,8 +75,7 @@ def search(
     for transcript in transcripts:
         try:
             turns = _as_first_met(_read(transcript, since), firsts)
-            kept = pipeline.replay(app.home, turns, preview=preview)
-            if kept and (kept := spooled_turn.unstored(app, kept)):
+            if kept := _replay(app, turns, preview):
                 findings.drafted_in.append(transcript)
                 lacking |= {turn.entries[0].draft: turn for turn in kept}
         except _SkippedError as skipped:
@@ -95,6 +97,25 @@ def store(app: App, turns: list[SpooledTurn], progress: Callable[[int], object] 
         with locked(app.home.lock_file("delivery")):
             spooled_turn.store(app, turn, places[turn.project])
         progress(1)
+
+
+def _replay(app: App, turns: _Timed, preview: bool) -> list[SpooledTurn]:
+    """What the hook would have kept of one session, and the ledger lacks."""
+    session = SessionCapture(app.home, Memory(), is_past=True, preview=preview)
+    kept = [spooled for turn, at in turns if (spooled := session.capture(turn, at))]
+    lacking = spooled_turn.unstored(app, kept) if kept else []
+    if lacking and not preview:
+        _remember(app.home, turns[-1][0], session.memory, lacking)
+    return lacking
+
+
+def _remember(home: Home, last: Turn, memory: Memory, added: list[SpooledTurn]) -> None:
+    """The session may still be open. Its other messages may have been forgotten since."""
+    ids = {entry.draft for turn in added for entry in turn.entries}
+    memory = memory._replace(messages=tuple(one for one in memory.messages if one.id in ids))
+    with locked(home.lock_file("triage")):
+        if not recall(home, last.harness, last.session_id).turns:
+            remember(home, last.harness, last.session_id, memory)
 
 
 def _transcripts_of(harness: Harness, user: Path) -> Iterator[Transcript]:

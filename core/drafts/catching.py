@@ -150,11 +150,9 @@ class _Search:
                 yield Draft(new.message, _like(model, assessment, _CONTINUES), follows=model)
             elif assessment.high and not self._is_a_remark(new.message):
                 yield Draft(new.message, assessment, follows=self._last_of(assessment.surface))
-            elif new.message.is_greeted and self.intent.chases(new):
-                chasing = assessment._replace(
-                    high=True, surface=Surface.OUTREACH, reasons=(_CHASES,)
-                )
-                yield Draft(new.message, chasing, follows=self._last_of(Surface.OUTREACH))
+            elif self.intent.asks_for(new):
+                chase = assessment._replace(high=True, surface=Surface.OUTREACH, reasons=(_CHASES,))
+                yield Draft(new.message, chase, follows=self._last_of(Surface.OUTREACH))
 
     def _with_channel(self, message: Message) -> Message:
         by_form = "email" if message.subject else ""

@@ -207,7 +207,7 @@ REWORD = Terms("""
     suena empieza metade parece_um comece moitie on_dirait commence_par halb_so zu_lang klingt
     fang_mit вдвое звучит начни 一半 太长 太啰嗦 像机器 开头 半分 長すぎ っぽい から始め piu_cort*
     korter 改成 短く 簡潔 書き直 柔らか 温か more_formal less_formal more_casual mas_formal
-    mais_formal plus_formel
+    mais_formal plus_formel 亲切一
 """)
 # These ask for a rewording when they stand alone, but a new message has a tone too.
 TONE = Terms("""

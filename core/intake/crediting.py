@@ -82,15 +82,23 @@ class TurnCredit:
         db = self._db
         inherited = _of_skills(db, credited(db, heir_of)) if heir_of else {}
         link(db, entry_id, {**inherited, **self.skills})
-        own = credited(db, entry_id)
-        skills = _of_skills(db, own)
-        row = db.execute(sa.select(*entries.c["surface", "extra"]).filter_by(id=entry_id)).one()
-        has_skill = bool(skills or row.extra.get("skills"))
+
+    def fall_back(self, entry_id: int) -> None:
+        """On the instruction file, unless a skill wrote this or an earlier one of its thread.
+
+        A follow-up is mostly asked for in a new session, where nobody loads the skill again.
+        """
+        db = self._db
+        thread = loading.thread(db, entry_id)
+        has_skill = any(entry.skills for entry in thread.entries if entry.id <= entry_id)
         if has_skill or self._instructions:
-            _unlink(db, entry_id, own.keys() - skills.keys())
+            own = credited(db, entry_id)
+            _unlink(db, entry_id, own.keys() - _of_skills(db, own).keys())
         if not has_skill and (file := self._instructions):
-            use = replace(file, name=f"{file.name}:{row.surface}")
+            use = replace(file, name=f"{file.name}:{thread.entry(entry_id).surface}")
             link(db, entry_id, dict([self._text_given(Credit(use))]))
+        if thread.entries[1:]:
+            recount(db, thread.first.id, self._app.now())
 
     def _text_given(self, credit: Credit) -> tuple[int, str]:
         """An open agent keeps the text that it was given, also after an edit."""

@@ -1,5 +1,6 @@
 """The drafts under an entry. Each is stored once, under its turn and its position there."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import timedelta
@@ -8,6 +9,7 @@ import sqlalchemy as sa
 
 from core.drafts.model import DraftId
 from core.entries import loading, queries
+from core.entries.model import Origin
 from core.intake.model import NewEntry
 from core.review import answers, critic
 from core.search import index
@@ -26,14 +28,26 @@ def stored_in(db: sa.Connection, turns: Collection[str]) -> set[DraftId]:
 
 
 def stored_by_a_fork(db: sa.Connection, offered: Sequence[NewEntry]) -> set[str]:
-    """The turns that are stored under another session's key: the same text at the same time."""
+    """The turns that are stored under another session's key: the same text at the same time.
+
+    What was forgotten has no text left, so its time alone must tell.
+    """
     if not offered:
         return set()
     times = [entry.timestamp for entry in offered]
-    around = drafts.c.at.between(min(times) - _SAME_TIME, max(times) + _SAME_TIME)
-    stored = dict(db.execute(sa.select(drafts.c.output, drafts.c.at).where(around)).tuples().all())
-    alike = (entry for entry in offered if entry.output in stored)
-    return {one.key for one in alike if abs(stored[one.output] - one.timestamp) <= _SAME_TIME}
+    query = sa.select(drafts.c.output, drafts.c.at).where(
+        drafts.c.at.between(min(times) - _SAME_TIME, max(times) + _SAME_TIME),
+        drafts.c.turn.not_in({entry.key for entry in offered}),
+    )
+    stored_at = defaultdict(list)
+    for output, at in db.execute(query.join(entries).where(entries.c.origin == Origin.HOOK)):
+        stored_at[output].append(at)
+    return {
+        entry.key
+        for entry in offered
+        for at in (*stored_at[entry.output], *stored_at[""])
+        if abs(at - entry.timestamp) <= _SAME_TIME
+    }
 
 
 def entry_of(db: sa.Connection, draft: DraftId | None) -> int | None:

@@ -29,15 +29,15 @@ def store_turn(
     """Store an agent's turn. Returns the entries that it started: none, if it was stored before."""
     with app.ledger.write() as db:
         stored = drafts.stored_in(db, {entry.key for entry in offered})
-        if not (
-            unstored := [_authored(app, entry) for entry in offered if entry.draft not in stored]
-        ):
+        unstored = [_authored(app, entry) for entry in offered if entry.draft not in stored]
+        if not unstored:
             return []
         credit = crediting.TurnCredit(db, app, place, loaded, unstored[0].timestamp)
         starting = []
         for entry in with_pasted_drafts(db, unstored):
             if entry_id := drafts.open_entry_of(db, entry.rewords):
                 credit.give(entry_id)
+                credit.fall_back(entry_id)
                 drafts.reword(db, entry_id, entry)
             else:
                 starting.append(entry)
@@ -45,11 +45,13 @@ def store_turn(
         arrivals = []
         for entry in starting:
             entry_id = ids[entry.draft.key]
-            heir_of = entry.rewords or (None if credit.skills else entry.follows)
+            heir_of = entry.rewords or (None if credit.skills else entry.step_of or entry.follows)
             credit.give(entry_id, drafts.entry_of(db, heir_of))
             arrivals.append(Arrival(entry_id, entry.follows_up, drafts.entry_of(db, entry.step_of)))
         drafts.mark_batch(db, unstored[0].key)
         joining.place(db, app, arrivals)
+        for arrival in arrivals:
+            credit.fall_back(arrival.entry_id)
         return loading.load(db, list(ids.values()))
 
 

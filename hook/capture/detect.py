@@ -5,7 +5,13 @@ from functools import cache, cached_property
 
 from core.classifier import track_record
 from core.classifier.classify import Assessment, Circumstances, classify
-from core.classifier.cues import asks_for_draft, has_draft_form, is_sign_off, is_subject_line
+from core.classifier.cues import (
+    asks_for_draft,
+    has_draft_form,
+    is_greeting,
+    is_sign_off,
+    is_subject_line,
+)
 from core.classifier.model import Model
 from core.classifier.output import assess_turn, is_prose, may_be_draft, with_shown_draft
 from core.classifier.phrases import has_phrase
@@ -104,8 +110,7 @@ class Detector:
         if not any(is_file(name) and not is_prose(name) for name in quoted):
             return False
         lines = {line.replace("*", "").strip("> ") for line in turn.reply.splitlines()}
-        is_a_letter = any(is_subject_line(line) or is_sign_off(line) for line in lines)
-        return not (is_a_letter or asks_for_draft(turn.request))
+        return not (any(map(_is_of_a_letter, lines)) or asks_for_draft(turn.request))
 
     def _may_reword(self) -> bool:
         """A first look, which spares a session that has gone back to its code the full one."""
@@ -141,3 +146,8 @@ class Detector:
             changed_code=self.changed_code and place is Place.SHOWN,
         )
         return classify(request, text, self._model, self._wishes.always, (), circumstances)
+
+
+def _is_of_a_letter(line: str) -> bool:
+    opening = " ".join(line.split(maxsplit=2)[:2])
+    return is_subject_line(line) or is_sign_off(line) or is_greeting(opening)

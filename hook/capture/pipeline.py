@@ -3,16 +3,14 @@
 Most turns are ordinary coding, and end here without the database or any library being imported.
 """
 
-from collections.abc import Iterable
 from functools import cache, partial
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.classifier.model import load_model
-from core.drafts.memory import Memory, recall, remember
+from core.drafts.memory import Memory
 from core.drafts.model import Draft, DraftId
-from core.files import locked
 from core.home import Home
 from core.intake import overflow
 from core.projects import registry
@@ -30,24 +28,6 @@ if TYPE_CHECKING:
     from hook.capture.spooled_turn import SpooledTurn
 
 _ASSUMED_TURN_SECONDS = 60  # How far back the log is read when the prompt's time is not known.
-
-
-def replay(
-    home: Home, turns: Iterable[tuple[Turn, float]], *, preview: bool
-) -> "list[SpooledTurn]":
-    """What the hook would have kept of one session. Each turn comes with the time of its end.
-
-    The session may still be open, so it is remembered, unless the hook knows it already.
-    """
-    session, kept, turn = SessionCapture(home, Memory(), is_past=True, preview=preview), [], None
-    for turn, at in turns:
-        if spooled := session.capture(turn, at):
-            kept.append(spooled)
-    if turn and kept and not preview:
-        with locked(home.lock_file("triage")):
-            if not recall(home, turn.harness, turn.session_id).turns:
-                remember(home, turn.harness, turn.session_id, session.memory)
-    return kept
 
 
 class SessionCapture:

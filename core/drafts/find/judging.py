@@ -33,6 +33,7 @@ def assess(messages: Sequence[Message], turn: Turn, judge: Judge) -> list[Assess
         stands = alone and (alone.high or may_be_a_note)
         form = message.is_letter or (bool(message.label) and False not in by_form)
         fellow = None if stands else by_form.get(form)
+        fellow = fellow and fellow._replace(surface=_surface(message, fellow.surface))
         assessments.append(fellow or alone or _alone(message, turn, judge))
     return assessments
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from core.classifier.cues import asks_for_draft
 from core.drafts import vocabulary
-from core.drafts.find.labels import channel_in
+from core.drafts.find.labels import channel_in, is_numbered
 from core.drafts.likeness import Traits, terms_of
 from core.drafts.model import Draft
 from core.drafts.words import words
@@ -39,6 +39,7 @@ class Intent:
         self.only_records = vocabulary.RECORD.opens(prompt) and not vocabulary.AFRESH.found_in(
             prompt
         )
+        self.wants_sequence = vocabulary.SEQUENCE.found_in(prompt)
         self.translates = vocabulary.LANGUAGES.found_in(prompt)
         sets_a_tone = vocabulary.TONE.found_in(prompt)
         says_little_else = len(self.topic) <= _FEW_TERMS
@@ -55,7 +56,15 @@ class Intent:
 
     def chases(self, letter: Traits) -> bool:
         """It asks for a follow-up, and names this letter's recipient."""
-        return (self.follows_up or self.writes_again) and bool(letter.person.names & self.words)
+        return (self.follows_up or self.writes_again) and self._names(letter)
+
+    def asks_for(self, new: Traits) -> bool:
+        """A follow-up or a sequence for someone is outreach, in whatever language and few words."""
+        is_a_step = self.wants_sequence and is_numbered(new.message.label) and self._names(new)
+        return is_a_step or (new.message.is_greeted and self.chases(new))
+
+    def _names(self, letter: Traits) -> bool:
+        return bool(letter.person.names & self.words)
 
     @classmethod
     def to_correct(cls) -> "Intent":

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
+from core.drafts.find.labels import number_in
 from core.drafts.likeness import MOST, MUCH, NEARLY_ALL, SOME, Traits
 from core.drafts.match.intent import Intent
 from core.drafts.model import Earlier, Place
@@ -108,8 +109,11 @@ def _is_same_person(pair: Pair) -> bool | None:
 
 def _chases_afresh(pair: Pair) -> bool:
     """Follow-ups all sound alike, so the one for a namesake may even have the same words."""
-    is_an_edit = pair.intent.edits or pair.intent.translates
-    return pair.intent.chases(pair.new) and pair.new.message.place is Place.SHOWN and not is_an_edit
+    new, intent = pair.new, pair.intent
+    if intent.edits or intent.translates or new.message.place is not Place.SHOWN:
+        return False
+    is_a_later_step = intent.asks_for(new) and (number_in(new.message.label) or 0) > 1
+    return intent.chases(new) or (intent.starts_afresh and is_a_later_step)
 
 
 def _is_the_same_going_out(pair: Pair) -> bool:

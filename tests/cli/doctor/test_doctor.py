@@ -7,11 +7,13 @@ from contextlib import closing
 from hashlib import sha256
 
 import pytest
+from pydantic import SecretStr
 
 from cli.demo.fake_telegram import OWNER, FakeTelegram, Fault
 from core import heartbeat
 from core.app import utc_now
 from core.digest import delivery
+from core.home import Home
 from core.settings import save_setting
 from hook import errorlog, installer
 from tests.support.agent import installed_command
@@ -441,3 +443,15 @@ def test_damaged_local_files(faults, home):
     home.projects.write_text("{")
 
     assert list(faults()) == ["failed hook", "warning classifier"]
+
+
+def test_drafts_that_are_nobodys_in_a_team_wait_for_join(outcome, faults, open_app, home, tmp_path):
+    outcome("add", "Quote for Coho")
+    assert "outcome join" not in outcome("status").out
+
+    shared = SecretStr(f"sqlite:///{home.ledger}")
+    open_app(Home(tmp_path / "desk").create(), database_url=shared, owner=OWNER)
+
+    assert "1 draft of this machine. Run: outcome join" in outcome("status").out
+    assert outcome("status", "--json").json["awaiting_join"] == 1
+    assert any("which has 1 draft" in said for said in faults().values())

@@ -167,3 +167,36 @@ def test_one_that_was_broken_off_can_be_run_again(app, outcome, agent, entries, 
     outcome("backfill", "--apply")
 
     assert entries("drafts", "skills") == [(2, ["pitch"])]
+
+
+def test_a_turn_that_soon_repeats_a_stored_draft_is_no_forks_copy(app, outcome, agent, entries):
+    agent.turn(ASK, DRAFT, asked_at=ago(9))
+    outcome("backfill", "--apply")
+    files = {"dana.md": DRAFT, "lee.md": TO_LEE}
+    agent.turn(f"Save it. {ASK_LEE}", "Saved.", files=files, asked_at=ago(8.9995))
+
+    outcome("backfill", "--apply")
+
+    assert entries("output", "drafts") == [(DRAFT, 2), (TO_LEE, 1)]
+
+
+def test_a_forks_copy_does_not_bring_back_what_was_forgotten(
+    outcome, agent, entries, home, project
+):
+    agent.finish(ago(9), ASK, DRAFT)
+    shutil.copy(agent.transcript, Agent(home, project).transcript)
+    agent.turn(CODING_REQUEST, CODING_REPLY, asked_at=ago(8))
+    outcome("sync")
+    assert outcome("forget", "--person", "Dana", "--yes").code == 0
+
+    assert outcome("backfill", "--apply", "--json").json["entries"] == 0
+    assert not [file for file in home.sessions.iterdir() if "Dana" in file.read_text()]
+
+
+def test_a_preview_writes_nothing(app, agent, home):
+    agent.turn(ASK, DRAFT, skill="pitch", asked_at=ago(9))
+    before = set(home.path.rglob("*"))
+
+    found = backfill.search(app, backfill.transcripts_since(home.user, 0), 0, preview=True)
+
+    assert (len(found.turns), set(home.path.rglob("*"))) == (1, before)

@@ -4,6 +4,8 @@ import json
 import os
 from datetime import timedelta
 
+import pytest
+
 from core.intake.composing import MAX_OUTPUT
 from core.snapshots.fingerprint import sha256
 from core.store.tables import entry_skills
@@ -17,6 +19,7 @@ from tests.support.agent import (
     Agent,
     logged_errors,
 )
+from tests.support.drafts import MARTA
 from tests.support.files import write_skill
 from tests.support.marks import on_both
 
@@ -222,3 +225,28 @@ def test_an_unexpected_error_is_logged_by_type_and_place_only(home):
     [message] = logged_errors(home)
     assert message.startswith("ValueError at test_capture.py:")
     assert "June" not in message
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "~/.claude/skills/gmail/scripts/run.py",
+        "${CLAUDE_PLUGIN_ROOT}/scripts/send.py",
+        "/home/robin/github/tools/send.py",
+    ],
+)
+def test_a_script_that_sends_counts_wherever_it_is_kept(play, synced, script):
+    command = f"python {script} --to marta@coho.example --body '{MARTA}'"
+    play(("Go ahead with Coho.", "It has gone.", {"calls": [("Bash", {"command": command})]}))
+
+    assert [entry.output for entry in synced()] == [MARTA]
+
+
+def test_a_greeted_message_that_names_a_source_file_is_no_report_on_code(play, synced):
+    said = (
+        "Hi Marta, we can move your shop to `Next.js` by June for $8,000, with a month of support"
+        " included. Would you be free for a call on Tuesday to go through our offer?"
+    )
+    play(("Marta at Coho wants a price. What do I tell her?", said))
+
+    assert [entry.output for entry in synced()] == [said]

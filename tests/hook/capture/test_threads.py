@@ -129,3 +129,52 @@ def test_a_paste_that_is_only_a_model_rewords_nothing(play, later, synced, asked
 @pytest.fixture
 def later(home, project):
     return Agent(home, project)
+
+
+@pytest.mark.parametrize(
+    ("opened", "expected"), [({"skill": "pitch"}, None), ({}, "CLAUDE.md:outreach")]
+)
+def test_the_instruction_file_has_no_share_in_a_skills_thread(
+    play, later, synced, project, opened, expected
+):
+    (project / "CLAUDE.md").write_text("Be brief.")
+    play((ASK, MARTA, opened))
+    play(("Write a follow-up email to Marta.", NUDGE), by=later)
+    assert [entry.instructions for entry in synced()] == [expected, expected]
+
+    play(("Offer her April instead.", NUDGE.replace("this month", "in April")), by=later)
+    assert [(one.drafts, one.instructions) for one in synced()] == [(1, expected), (2, expected)]
+
+
+def test_a_sequence_for_a_named_person_needs_no_word_that_the_classifier_knows(play, synced):
+    reply = (
+        "**Giorno 1**\n\nOggetto: Fatture\n\nBuongiorno Paolo,\n\nAiutiamo le aziende a incassare"
+        " prima. Le va una demo?\n\nCordiali saluti,\nRobin\n\n"
+        "**Giorno 4**\n\nLe riporto il messaggio in cima alla posta. È ancora una priorità?"
+    )
+    play(("Scrivi una sequenza di due email a freddo per Paolo di Galrix.", reply))
+
+    assert threads(synced()) == [1, 1]
+
+
+def test_a_new_sequences_step_is_not_a_namesakes_follow_up_in_the_same_words(play, later, synced):
+    play((ASK, MARTA))
+    steps = f"**Email 1**\n\n{pitch('Marta', 'Tailspin')}\n\n**Email 2**\n\n{NUDGE}"
+    play(
+        ("Write a follow-up email to Marta at Coho.", NUDGE),
+        ("Write a sequence of two emails for Marta at Tailspin.", steps, {"skill": "pitch"}),
+        by=later,
+    )
+
+    assert threads(synced()) == [1, 1, 3, 3]
+
+
+def test_a_step_has_the_skill_of_the_step_before_it(play, synced):
+    steps = f"**Email 1**\n\n{OMAR}\n\n**Email 2**\n\n{NUDGE.replace('Marta', 'Omar')}"
+    play(
+        (ASK, MARTA, {"skill": "pitch"}),
+        ("Write a follow-up email to Marta.", NUDGE, {"skill": "nudge"}),
+        ("Write a sequence of two emails for Omar at Tailspin.", steps),
+    )
+
+    assert [one.skills for one in synced() if one.recipient == "Omar"] == [("pitch",)] * 2
