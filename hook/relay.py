@@ -19,10 +19,9 @@ from pathlib import Path
 from core.errors import OutcomeError
 from core.files import locked, write_atomically
 from core.harnesses import all_harnesses, harness_keys, harness_named
-from core.harnesses.model import ModelCall
 from core.home import Home
 from core.transcripts.jsonl import open_regular, parse_object
-from core.transcripts.steps import text_in
+from core.transcripts.steps import ModelCall, text_in
 from hook.errorlog import log_error
 from hook.foreground import tray_name
 

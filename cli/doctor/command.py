@@ -64,7 +64,7 @@ def examine(home: Home, folder: Path) -> Iterator[Finding]:
     except OutcomeError as error:
         yield failed(Seen.HOOK_PROJECTS_DAMAGED, cause=str(error))
     else:
-        yield from machine.check_skills(home, roots)  # That file also says where shelves are.
+        yield from machine.check_skills(home, roots)  # That file also says where skills are kept.
     yield from agents.check_hook(home, roots, folder, optional=shared)
     yield from agents.check_servers(home)
     yield from machine.check_spool(home)

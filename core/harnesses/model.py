@@ -6,12 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from core.transcripts.jsonl import Row, open_regular, parse_object
-from core.transcripts.steps import Event, Instructions
+from core.transcripts.steps import Event, Instructions, ModelCall
 from core.transcripts.turn import Completeness, Stop
 
 SHARED_SKILLS = ".agents/skills"  # The one that several harnesses have agreed on.
-
-ModelCall = tuple[str, str]  # What tells it from a call with the same input, and that input.
 
 
 class Plugin(NamedTuple):

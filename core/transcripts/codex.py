@@ -14,9 +14,6 @@ from collections.abc import Iterator
 from itertools import islice, tee
 from pathlib import Path
 
-from core.harnesses.model import (
-    ModelCall,
-)
 from core.transcripts.jsonl import Row, first_rows, parse_object, rows_backwards, unix_time
 from core.transcripts.patches import changes_in_patch, changes_reported
 from core.transcripts.shell import deeds_of, skills_read_by
@@ -27,6 +24,7 @@ from core.transcripts.steps import (
     Invoked,
     Launched,
     LoadedSkill,
+    ModelCall,
     Opened,
     Prompt,
     Reported,

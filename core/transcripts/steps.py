@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from core.transcripts.jsonl import Row
 
+ModelCall = tuple[str, str]  # What tells it from a call with the same input, and that input.
+
 
 class Prompt(NamedTuple):
     """Something that the user asked for. In a subagent's transcript, its brief."""
