@@ -30,7 +30,7 @@ _MAX_EARLIER_ROWS = 500
 _Deed = TypeVar("_Deed")
 
 
-class _Exchange(NamedTuple):
+class _Prompted(NamedTuple):
     """From one prompt of the user to the next."""
 
     prompt: Prompt | None  # None if its row is lost.
@@ -146,7 +146,7 @@ class Walk:
         if runs and runs[0].last_message:
             self._delegated.append((last_at or math.inf, runs[0].last_message))
 
-    def _read_own(self, events: Iterator[Event]) -> tuple[_Exchange, _Wake | None]:
+    def _read_own(self, events: Iterator[Event]) -> tuple[_Prompted, _Wake | None]:
         work, wake = Stretch(), None
         may_have_stopped = True
         for event in events:
@@ -155,7 +155,7 @@ class Walk:
                 case Said() | Launched():
                     may_have_stopped = False
                 case Prompt() as prompt:
-                    return _Exchange(prompt, event.at, work), wake
+                    return _Prompted(prompt, event.at, work), wake
                 case Ended() if not (may_have_stopped or self._continued):
                     break  # This is another turn's end, so our prompt's row is lost.
                 case Woken(key, call):
@@ -163,9 +163,9 @@ class Walk:
                     if call and not wake:
                         wake = _Wake(key, call, event.at, work.copy())
             work.note(event)
-        return _Exchange(None, None, work), wake
+        return _Prompted(None, None, work), wake
 
-    def _take(self, own: _Exchange) -> None:
+    def _take(self, own: _Prompted) -> None:
         self.prompt, self.work = own.prompt, own.work
         self.words = self.request = own.words
         self.started_at = self.worked_since = own.started_at
@@ -183,14 +183,14 @@ class Walk:
             if not (is_unbroken or _is_follow_up(texts[0])):
                 break
             rest = _events(rows, _MAX_TURN_ROWS if is_unbroken else _MAX_EARLIER_ROWS)
-            if (earlier := next(_exchanges(chain(ending, rest)), None)) is None:
+            if (earlier := next(_by_prompt(chain(ending, rest)), None)) is None:
                 break
             texts.insert(0, earlier.words)
             if is_unbroken:
                 self._take_up(earlier)
         self.request = "\n\n".join(filter(None, texts))
 
-    def _take_up(self, interrupted: _Exchange) -> None:
+    def _take_up(self, interrupted: _Prompted) -> None:
         """A user who broke in and got another skill did not want the first."""
         self.worked_since = interrupted.started_at
         self.work.take_deeds(interrupted.work)
@@ -211,16 +211,16 @@ class Walk:
 def earlier_prompts(rows: Iterable[list[Event]], fired_at: float) -> Iterator[str]:
     """The user's words in each turn before the one that had ended by then, newest first."""
     events = (event for event in _events(rows, _MAX_TURN_ROWS) if (event.at or 0) <= fired_at)
-    return (stretch.words for stretch in islice(_exchanges(events), 1, None))
+    return (stretch.words for stretch in islice(_by_prompt(events), 1, None))
 
 
-def _resumed(wake: _Wake, events: Iterator[Event]) -> _Exchange | None:
+def _resumed(wake: _Wake, events: Iterator[Event]) -> _Prompted | None:
     """An earlier turn launched the task, so this is that turn's work going on."""
-    launcher = next((s for s in _exchanges(events) if wake.call in s.work.launched), None)
+    launcher = next((s for s in _by_prompt(events) if wake.call in s.work.launched), None)
     if launcher is None:
         return None
     wake.work.take_skills(launcher.work)
-    return _Exchange(Prompt(wake.id, launcher.words), wake.at, wake.work)
+    return _Prompted(Prompt(wake.id, launcher.words), wake.at, wake.work)
 
 
 def _ending(rows: Iterable[list[Event]]) -> list[Event]:
@@ -240,11 +240,11 @@ def is_note(event: Event) -> bool:
     return event.by_subagent
 
 
-def _exchanges(events: Iterator[Event]) -> Iterator[_Exchange]:
+def _by_prompt(events: Iterator[Event]) -> Iterator[_Prompted]:
     work = Stretch()
     for event in events:
         if isinstance(event.step, Prompt) and not event.by_subagent:
-            yield _Exchange(event.step, event.at, work)
+            yield _Prompted(event.step, event.at, work)
             work = Stretch()
         else:
             work.note(event)

@@ -8,7 +8,6 @@ from core.transcripts.steps import (
     Appended,
     Change,
     Event,
-    Interrupted,
     Invoked,
     Launched,
     LoadedSkill,
@@ -45,7 +44,6 @@ class Stretch:
         self.changes: list[tuple[float, Change]] = []
         self.calls: list[tuple[float, ToolCall]] = []
         self.studied = False
-        self.interrupted = False
         self.overflowed = False
         self._chars = {"prose": 0, "other": 0, "calls": 0}
 
@@ -57,8 +55,6 @@ class Stretch:
                 self.launched.add(step.call)
             case Added(text) if not event.by_subagent:
                 self.added.append(text)
-            case Interrupted() if not event.by_subagent:
-                self.interrupted = True
             case Reported(subagent) if subagent:
                 self.reported.add(subagent)
             case ToolCall() | WrittenFile() | Replaced() | Appended() | Touched() | Removed():
