@@ -48,7 +48,7 @@ WALK = ("/rank", "/explain cold-email", "/explain post", "/quiet", "/pending", "
 
 SKILL = "Open with something about their firm, give one result, and ask for a call."
 BOASTFUL = "Start with my awards and list every service that I offer."
-MENDS = {"shorter": "Keep it under sixty words.", "I hope": "Never open with a pleasantry."}
+MENDS = {"shorter": "Keep it under sixty words.", "i hope": "Never open with a pleasantry."}
 POSTS_BEFORE, POSTS_AFTER = "Posts announce what I offer.", "Posts tell one story from a client."
 
 SURNAMES = ("Abara", "Lind", "Moreau", "Patel", "Weiss")
@@ -116,14 +116,15 @@ class Consultant:
             self.quote()
 
     def add_to_skill(self, rule):
-        self.skill_file.write_text(f"{self.skill_file.read_text()}{rule}\n")
+        if rule not in (text := self.skill_file.read_text()):
+            self.skill_file.write_text(f"{text}{rule}\n")
 
     def cold_emails(self, number):
         skill, agent = self.skill_file.read_text(), self.session()
         leads = [self.lead(0.02 if BOASTFUL in skill else 0.12) for _ in range(number)]
         subject, opening = self.chance.choice(OPENINGS)
         opening = (
-            PLEASANTRY * (MENDS["I hope"] not in skill) + BOAST * (BOASTFUL in skill) + opening
+            PLEASANTRY * (MENDS["i hope"] not in skill) + BOAST * (BOASTFUL in skill) + opening
         )
 
         def shown(body):
@@ -309,7 +310,7 @@ class Reader:
             self.choose_whom_to_chase(self.unread.pop())
         if message.button("Copy the prompt") and self.heeds_lessons:
             self.tap(message, "Copy the prompt")
-            for rule in (rule for sign, rule in MENDS.items() if sign in message.text):
+            for rule in (rule for sign, rule in MENDS.items() if sign in message.text.lower()):
                 self.consultant.add_to_skill(rule)
         if message.button("Ask after"):
             self.tap(message, "Ask after")

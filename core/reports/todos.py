@@ -15,7 +15,7 @@ from core.lessons.model import Corrected, Lesson
 from core.lessons.recurring import FEWEST_ENTRIES
 from core.review import windows
 from core.review.windows import Proposal
-from core.scoring.comparison import Verdict
+from core.scoring.comparison import Advice, Verdict
 from core.skills import catalog
 from core.skills.model import Artifact, Kind
 from core.store.tables import entries, entry_skills
@@ -125,7 +125,9 @@ def _judged(status: SkillStatus) -> EditJudged | None:
         return None
     ready = status.decision.action if status.decision.is_worth_offering else None
     warnings = bool(lineage.decline), lineage.needs_an_edit
-    if not (ready or current.advice or any(warnings)):
+    restored = status.history.latest.restored if status.history.latest else None
+    is_followed = restored and lineage.of(restored) is current and current.advice is Advice.KEEP
+    if not (ready or (current.advice and not is_followed) or any(warnings)):
         return None
     state = ":".join(map(str, (current.id, current.verdict, current.advice, *warnings)))
     # Carrying a decision out is no news of its verdict, so the two are remembered apart.

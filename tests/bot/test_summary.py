@@ -163,3 +163,16 @@ def test_the_summary_has_no_keys_for_what_the_mailbox_settled(app, phone, tmp_pa
 
     assert "Round done · 1 👍 1 😐" in summary.text
     assert [key for key in keys(summary) if key.startswith("#")] == ["#2 👍"]
+
+
+def test_nobody_is_told_to_keep_the_version_that_they_have_just_restored(
+    app, phone, project, clock
+):
+    write_skill(project, "quote", "Be vague.")
+    for _ in range(10):
+        add(app, project=project, skills=["quote"], outcome="neutral")
+    edit_that_looks_worse(app, project)
+    phone.tap(phone.start_bot().last, "Restore v2")
+    assert "Applied" in phone.press(phone.last, "Apply").text
+
+    assert "I would" not in next_digest(phone, clock).text
