@@ -6,7 +6,7 @@ same templates to other people and namesakes, drafts shown to a colleague, and o
 same people. Of the threads, 10% get a reply, 3% bounce and 8% get an auto-reply.
 
 Each Sunday the mailbox is read, and the person answers all that is asked. Confirm and a card are
-one tap each. Never sent takes one more in a batch, for the name.
+one tap each. Never sent takes one more in a batch that has sent mail left to answer.
 The script is model-written by the rules' author.
 """
 
@@ -175,11 +175,15 @@ def sundays(desk, clock, sending, emails):
                 counts.update(
                     {"confirmed": len(fates), "misjudged": len(fates) - fates.count(fate)}
                 )
-        for entry in queries.every(app, due_only=True):
+        due = list(queries.every(app, due_only=True))
+        partly_sent = {entry.batch for entry in due if entry.batch and entry.mail.state}
+        for entry in due:
             was_open = answers.answer(app, answers.Answer(entry.id, Act.LABEL, "unknown"), "")
             if was_open and entry.id in emails:
                 is_unsent = sending.fates[emails[entry.id].thread] == "unsent"
-                counts.update({"unsent": 1 + bool(entry.batch)} if is_unsent else {"card": 1})
+                counts.update(
+                    {"unsent": 1 + (entry.batch in partly_sent)} if is_unsent else {"card": 1}
+                )
     return counts
 
 

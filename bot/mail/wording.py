@@ -8,12 +8,12 @@ from bot.screens.screen import cut, dotted, escape, inline, lines
 from core.app import App
 from core.entries.evidence import Evidence, EvidenceKind, Mail, MailState, Witness
 from core.entries.history import Thread
-from core.entries.model import Entry
 from core.mail import health
 from core.mail.watching import HORIZON
 from core.surfaces import TO_A_PERSON
 from core.text import counted
 
+NOT_FOUND = "✉️ Not found in Sent."
 _REPLY_LENGTH = 900
 _FOLD_FROM = 400
 _SENT = {Witness.AGENT: "Your agent says it was sent", Witness.PERSON: "You kept what you sent"}
@@ -25,7 +25,7 @@ def evidence(thread: Thread, read_until: datetime | None, now: datetime) -> str 
     if mail.reply:
         return _reply(mail.reply, len(mail.all(EvidenceKind.REPLY)), now)
     if mail.state is None:
-        return "✉️ Not found in Sent." if _was_looked_for(thread.first, read_until) else None
+        return NOT_FOUND if is_not_in_sent(thread, read_until) else None
     return lines(_fate(mail, now), _auto_reply(mail.latest(EvidenceKind.AUTO_REPLY)))
 
 
@@ -38,8 +38,10 @@ def unread_mailbox(app: App) -> str | None:
     return f"⚠️ Your mailbox has not been read for {days}. {inline(cause, 300)}"
 
 
-def _was_looked_for(first: Entry, until: datetime | None) -> bool:
-    if until is None or first.surface not in TO_A_PERSON or first.forgotten_at:
+def is_not_in_sent(thread: Thread, until: datetime | None) -> bool:
+    """Although the mailbox, read up to `until`, was searched for it."""
+    first = thread.first
+    if until is None or thread.mail.state or first.surface not in TO_A_PERSON or first.forgotten_at:
         return False
     return until - HORIZON < first.timestamp < until
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.dialogue import Attachment, Reply, Request, say
-from bot.mail.wording import evidence
+from bot.mail.wording import evidence, is_not_in_sent
 from bot.review import adjusting, card, texts
 from bot.review.buttons import GiveCredit, Note, Open, Show, Tune, Unnote, View
 from bot.review.card import Card
@@ -41,7 +41,7 @@ def round_card(app: App, at: Round, near: int | None = None, view: View = View.C
     """Of a round that is not over."""
     assert at.card
     if at.card_of(at.card.first.id)[1:]:
-        return batch(at, at.card, app.local_now(), near, view)
+        return batch(at, at.card, app.local_now(), near, view, _is_unsent(app, at, at.card))
     return card.card(_card(app, at.card, at.card.first.id, at))
 
 
@@ -118,6 +118,14 @@ def _card(app: App, thread: Thread, entry_id: int, at: Round | None) -> Card:
     usual = at.usual.get(first.surface) if at else predictions.in_place_of_one(app, first)
     read_until = at.mail_read_until if at else health.read_until(app)
     return Card(thread, thread.entry(entry_id), now, at, usual, evidence(thread, read_until, now))
+
+
+def _is_unsent(app: App, at: Round, turn: Thread) -> bool:
+    """Whether the mailbox has no trace of any that are left on the batch's card."""
+    if not is_not_in_sent(turn, at.mail_read_until):
+        return False
+    left = [member.id for member in at.card_of(turn.first.id) if member.is_left]
+    return all(is_not_in_sent(one, at.mail_read_until) for one in queries.threads_of(app, left))
 
 
 def _pressed(request: Request, button: Show | Tune | GiveCredit | Note | Unnote) -> Card:

@@ -6,12 +6,13 @@ from datetime import datetime
 from rapidfuzz import fuzz
 
 from bot.finding.buttons import Among
+from bot.mail.wording import NOT_FOUND
 from bot.review import card
 from bot.review.buttons import Choice, Judge, JudgeBatch, MarkOld, Resume, Show, StartReview, View
 from bot.screens import markdown, words
 from bot.screens.screen import Key, Row, Screen, dotted, in_rows, inline, label, lines, screen
 from core.entries.history import Act, Thread
-from core.entries.model import Entry, gist
+from core.entries.model import Entry, Void, gist
 from core.entries.queries import OLD_AFTER
 from core.review.rounds import Member, Round
 from core.text import counted
@@ -23,7 +24,9 @@ _ALIKE = 70  # Per cent of two summaries' characters.
 _SHORT_NAME = 12  # Three of these fit a row of keys.
 
 
-def batch(at: Round, thread: Thread, now: datetime, near: int | None, view: View) -> Screen:
+def batch(
+    at: Round, thread: Thread, now: datetime, near: int | None, view: View, is_unsent: bool
+) -> Screen:
     """It lists its threads by recipient, and opens at `near`, or else at `thread`."""
     first = thread.first
     members = at.card_of(first.id)
@@ -36,9 +39,14 @@ def batch(at: Round, thread: Thread, now: datetime, near: int | None, view: View
         lines(heading, card.facts(thread, now)),
         _listing(first, members[start : start + PAGE]),
         lines(
-            _replied(members), _reach(members), card.legend(first.surface) if is_asking else None
+            NOT_FOUND if is_unsent else _replied(members),
+            _reach(members),
+            card.legend(first.surface) if is_asking else None,
         ),
-        keys=[*(_choosers(here, members, start) if is_asking else ()), *_answers(at, here, view)],
+        keys=[
+            *(_choosers(here, members, start) if is_asking else ()),
+            *_answers(at, here, view, is_unsent),
+        ],
         on_reply=Among(entry=first.id),
     )
 
@@ -154,7 +162,7 @@ def _choosers(here: Resume, members: Sequence[Member], start: int) -> list[Row]:
     ]
 
 
-def _answers(at: Round, here: Resume, view: View) -> list[Row]:
+def _answers(at: Round, here: Resume, view: View, is_unsent: bool) -> list[Row]:
     revision = max(member.revision for member in at.card_of(here.near) if member.is_left)
 
     def judge(choice: str) -> JudgeBatch:
@@ -169,4 +177,5 @@ def _answers(at: Round, here: Resume, view: View) -> list[Row]:
     if view is View.MORE:
         return [*in_rows([*card.void_keys(judge), card.skip_key(judge)], 2), back]
     later, more = key_to(View.LATER, f"{words.PUT_OFF} Later"), key_to(View.MORE, "More")
-    return [*card.outcome_keys(judge), [later, more, card.undo_key(at)]]
+    unsent = Key(words.answer_name(Void.NEVER_SENT), judge(Void.NEVER_SENT)) if is_unsent else None
+    return [[unsent], *card.outcome_keys(judge), [later, more, card.undo_key(at)]]

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from core.app import App
 from core.entries.history import Thread
-from core.entries.loading import IS_FIRST, IS_OPEN, NoSuchEntryError, get, load, thread
+from core.entries.loading import IS_FIRST, IS_OPEN, NoSuchEntryError, get, load, thread, threads
 from core.entries.model import Entry, Origin, Void
 from core.entries.visibility import visible
 from core.store.tables import drafts, entries, mailboxes
@@ -97,6 +97,11 @@ def look_up(app: App, name: str | int) -> Entry:
 def thread_of(app: App, entry_id: int) -> Thread:
     with app.ledger.read() as db:
         return thread(db, entry_id, app.viewer)
+
+
+def threads_of(app: App, ids: Sequence[int]) -> list[Thread]:
+    with app.ledger.read() as db:
+        return threads(db, ids, app.viewer)
 
 
 def earlier_drafts(app: App, entry: Entry) -> list[EarlierDraft]:

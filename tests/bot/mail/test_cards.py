@@ -187,3 +187,15 @@ def test_a_draft_that_is_not_in_sent_is_voided_with_one_tap(desk, phone):
     desk.sync()
     phone.tap(phone.start_bot().last, "Never sent")
     assert answered(desk) == ["never_sent"]
+
+
+def test_a_batch_offers_never_sent_once_only_unsent_ones_are_left(desk, phone):
+    desk.draft("Lee", "Globex", 40, batch="a turn")
+    desk.write(days_ago=40, batch="a turn")
+    desk.sync()
+    card = phone.start_bot().last
+    phone.tap(card, "Review")
+    assert not any("Never sent" in key for key in keys(phone.last))
+    phone.tap(card, "Confirm")
+    phone.tap(phone.last, "Never sent")
+    assert answered(desk) == ["never_sent", "neutral"]
