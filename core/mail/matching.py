@@ -29,7 +29,7 @@ from core.words import is_unspaced
 LONGEST_LEAD = timedelta(days=3)  # An entry that is added by hand may have been sent already.
 _AGENTS_LEAD = timedelta(hours=1)  # An agent may send a message before its turn ends.
 _PROMPTLY = timedelta(days=2)
-_LONGEST_WAIT = timedelta(days=60)
+LONGEST_WAIT = timedelta(days=60)
 _CLEAR_LEAD = 0.02
 _SAME_ADDRESS = 90  # In percent. Above this, the difference is a slip of the hand.
 _UNFILLED = re.compile(r"[\[{<]+ ?(?:first|last|full)?[ _]?name ?[\]}>]+", re.IGNORECASE)
@@ -69,7 +69,7 @@ class Drafted:
         return not (self.names or self.addresses) and bool(_UNFILLED.search(self.entry.output))
 
     def was_current(self, at: datetime) -> bool:
-        return self._earliest <= at <= self.entry.timestamp + _LONGEST_WAIT
+        return self._earliest <= at <= self.entry.timestamp + LONGEST_WAIT
 
 
 class Outgoing:

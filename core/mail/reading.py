@@ -15,7 +15,7 @@ from core.entries.model import Entry
 from core.mail.bookmark import Bookmark, key_of
 from core.mail.following import USERS_OWN, Sequel, Trails
 from core.mail.headers import Headers
-from core.mail.matching import Drafted, Matcher, Outgoing
+from core.mail.matching import LONGEST_WAIT, Drafted, Matcher, Outgoing
 from core.mail.recording import made_safe
 from core.mail.source import FolderRole, MailFolder, Source
 from core.mail.text import own_text
@@ -121,10 +121,14 @@ class Reader:
             with self._surviving(folder, number):
                 sequel = place(headers, email.message_from_bytes(raw))
             if sequel and self._is_new(headers):
-                # Its writer's clock may be wrong, but it came after its parent and before now.
-                at = max(min(headers.date or self._now, self._now), sequel.parent.at)
-                entry_id = sequel.parent.entry_id
+                entry_id, at = sequel.parent.entry_id, self._time_of(sequel, headers)
                 yield self._keep(entry_id, sequel.kind, headers, at, sequel.text, sequel.is_guess)
+
+    def _time_of(self, sequel: Sequel, headers: Headers) -> datetime:
+        """A stranger's clock may be wrong. The user's dates count as they do for a sent draft."""
+        since = sequel.parent.at
+        until = max(self._now, since + LONGEST_WAIT) if sequel.kind in USERS_OWN else self._now
+        return max(min(headers.date or self._now, until), since)
 
     def _is_new(self, headers: Headers) -> bool:
         key = key_of(headers.identity)

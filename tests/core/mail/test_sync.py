@@ -171,3 +171,9 @@ def test_a_sync_by_a_clock_that_is_behind_takes_no_confirm_away(desk):
     offered = silence.offered(desk.app)
     sync.sync(replace(desk.app, now=lambda: desk.ago(30)))
     assert len(silence.confirm(desk.app, offered.showing, "someone")[0]) == 1
+
+
+def test_a_follow_up_keeps_its_date_if_the_clock_is_behind(desk):
+    desk.box.add("Sent", follow_up(desk.write(days_ago=12), "Any thoughts?", desk.ago(2)))
+    sync.sync(replace(desk.app, now=lambda: desk.ago(12)))
+    assert desk.entries()[0].last_message_at == desk.ago(2)
