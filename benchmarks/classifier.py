@@ -1,75 +1,63 @@
-"""Designs of the classifier, with each source of labelled turns left out in turn.
+"""The shipped classifier on labelled turns from sources that it has never seen.
 
-Run it with `python -m benchmarks.classifier FILE.jsonl…`. A design is a choice of features
-for the same regression. It trains on the shipped examples and on all sources in the files but one,
-and is tested on that one. The turns in `unseen_languages.jsonl` count as a source that is never
-trained on. The weights are not rounded, as the shipped ones are.
+Run it with `python -m benchmarks.classifier FILE.jsonl…`. The figures are true of new text only
+while no row of these files, and no other row of their sources, has had a part in any choice. To
+choose among designs, use `python -m scripts.build_classifier --evaluate` on the training files.
 """
 
-import re
+import random
 import sys
+from collections.abc import Sequence
 from pathlib import Path
+from statistics import quantiles
 
-import numpy as np
-from scipy.sparse import csr_matrix
-from sklearn.feature_extraction import DictVectorizer
-from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import f1_score
+from scipy.stats import binomtest
 
-from core.classifier.examples import read_examples
-from core.classifier.features import extract_features
-from scripts.build_classifier import importance
+from core.classifier.classify import Assessment, classify
+from core.classifier.examples import SourcedExample, read_examples, tally
+from core.classifier.model import load_model
 
-UNSEEN = Path(__file__).parents[1] / "tests" / "core" / "classifier" / "unseen_languages.jsonl"
-CUES, WORDS, MEANING = r"[a-z_]+", r"[qr]:.*", r"[qr]\d+"
-DESIGNS = {
-    "Words": [WORDS],
-    "Words, meaning": [WORDS, MEANING],
-    "Cues, words": [CUES, WORDS],
-    "Cues, words, meaning": [CUES, WORDS, MEANING],
-}
+RESAMPLES = 2000
+
+Result = tuple[SourcedExample, Assessment]
 
 
-def left_out_in_turn(matrix, rows, tested):
-    labels, sources = np.array([row.high for row in rows]), np.array([row.source for row in rows])
-    counts = np.array([importance(row) for row in rows])
-    caught = np.zeros(len(labels), bool)
-    for source in tested:
-        trained = (sources != source) & (sources != UNSEEN.stem)
-        common = matrix[trained].getnnz(axis=0) >= 2
-        regression = LogisticRegression(C=3, max_iter=2000)
-        regression.fit(matrix[trained][:, common], labels[trained], counts[trained])
-        caught[sources == source] = regression.predict(matrix[sources == source][:, common])
-    return caught
+def f1_line(results: Sequence[Result]) -> str:
+    """With a 95% bootstrap interval over the rows."""
+    figures, dice = tally(results), random.Random(0)
+    resampled = [tally(dice.choices(results, k=len(results))).f1 for _ in range(RESAMPLES)]
+    low, *_, high = quantiles(resampled, n=40)
+    return (
+        f"F1 {figures.f1:.2f} ({low:.2f} to {high:.2f}) on {figures.total} rows:"
+        f" {figures.caught} caught, {figures.missed} missed, {figures.false_alarms} false alarms,"
+        f" {figures.surfaces_right} of {figures.surfaces_judged} surfaces right"
+    )
 
 
-def describe(rows, caught, source_set):
-    labels = np.array([row.high for row in rows])
-    inside = np.array([row.source in source_set for row in rows])
-    coding = inside & [row.coding for row in rows]
-    english = np.array([row.language == "en" for row in rows])
-    parts = {"English": inside & ~coding & english, "other": inside & ~coding & ~english}
-    scores = [
-        f"{name} F1 {f1_score(labels[part], caught[part]):.2f} ({part.sum()} rows)"
-        for name, part in parts.items()
-        if part.any()
-    ]
-    return f"{', '.join(scores)}, coding turns flagged {caught[coding].sum()}/{coding.sum()}"
+def alarm_line(results: Sequence[Result]) -> str:
+    """With an exact 95% binomial interval."""
+    alarms = tally(results).false_alarms
+    low, high = binomtest(alarms, len(results)).proportion_ci()
+    return f"{alarms} of {len(results)} flagged ({low:.2%} to {high:.2%})"
 
 
-def main(files):
-    sets = {file.stem: read_examples(file) for file in [*files, UNSEEN]}
-    rows = [*read_examples(), *(row for examples in sets.values() for row in examples)]
-    tested = {name: {row.source for row in examples} for name, examples in sets.items()}
-    features = [extract_features(row.request, row.reply) for row in rows]
-    columns = DictVectorizer().fit(features)
-    everything = csr_matrix(columns.transform(features))
-    for design, kinds in DESIGNS.items():
-        wanted = [bool(re.fullmatch("|".join(kinds), name)) for name in columns.feature_names_]
-        caught = left_out_in_turn(everything[:, wanted], rows, set().union(*tested.values()))
-        for name, source_set in tested.items():
-            print(f"{design}; {name}: {describe(rows, caught, source_set)}", flush=True)
+def main(files: Sequence[Path]) -> None:
+    model, _ = load_model()
+    rows = [row for file in files for row in read_examples(file)]
+    results = [(row, classify(row.request, row.reply, model)) for row in rows]
+    texts = [(row, got) for row, got in results if not row.coding]
+    parts = {
+        "English": [(row, got) for row, got in texts if row.language == "en"],
+        "Other languages": [(row, got) for row, got in texts if row.language != "en"],
+    }
+    for language in sorted({row.language for row, _ in texts if row.high} - {"en"}):
+        parts[f"  {language}"] = [(row, got) for row, got in texts if row.language == language]
+    for name, part in parts.items():
+        if part:
+            print(f"{name}: {f1_line(part)}")
+    if coding := [(row, got) for row, got in results if row.coding]:
+        print(f"Coding turns: {alarm_line(coding)}")
 
 
 if __name__ == "__main__":
-    main(map(Path, sys.argv[1:]))
+    main([Path(name) for name in sys.argv[1:]])

@@ -4,7 +4,7 @@ Run it with `python -m scripts.build_classifier [--evaluate] [FILE…]`.
 """
 
 import hashlib
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import click
@@ -12,15 +12,15 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from core.classifier.classify import Assessment, assess_features
-from core.classifier.examples import Example, SourcedExample, features_of, read_examples
-from core.classifier.figures import tally
+from core.classifier.examples import Example, SourcedExample, features_of, read_examples, tally
+from core.classifier.features import is_cue
+from core.classifier.learning import SMALLEST_WEIGHT, common_features, rounded, with_surface
 from core.classifier.model import SHIPPED_WEIGHTS, Model, Scorer, model_text
-from core.classifier.training import SMALLEST_WEIGHT, common_features, rounded, with_surface
 from core.errors import OutcomeError
 from core.surfaces import Surface
 
 FOLDS = 5
-_INVERSE_PENALTY = 3.0
+_UNCUED_WEIGHT = 0.2
 _CODING_WEIGHT = 2  # They are most of a user's turns, and a false alarm on one costs most.
 _SMALLEST_FOR_SURFACE = 0.12
 
@@ -57,15 +57,28 @@ def main(extra_files: Sequence[Path], evaluate: bool, output: Path) -> None:
 def fit(examples: Sequence[SourcedExample]) -> Model:
     """A new model. Every surface needs at least one example."""
     placed = with_surface(examples)
-    table, placed_table = _Table(examples, SMALLEST_WEIGHT), _Table(placed, _SMALLEST_FOR_SURFACE)
-    return Model(
-        table.fit([one.high for one in examples], list(map(importance, examples))),
-        {s: placed_table.fit([one.surface is s for one in placed]) for s in Surface},
+    table = _Table(placed, [features_of(one) for one in placed])
+    surfaces = {
+        surface: table.fit(
+            LogisticRegression(C=3, class_weight="balanced", max_iter=2000),
+            [one.surface is surface for one in placed],
+            smallest=_SMALLEST_FOR_SURFACE,
+        )
+        for surface in Surface
+    }
+    return Model(_fit_stakes(examples), surfaces)
+
+
+def _fit_stakes(examples: Sequence[SourcedExample]) -> Scorer:
+    """Each example comes again without its cues, since they fit new text less well than these."""
+    whole = [features_of(one) for one in examples]
+    uncued = [{name: value for name, value in row.items() if not is_cue(name)} for row in whole]
+    importances = [_CODING_WEIGHT if one.coding else 1 for one in examples]
+    return _Table(examples, [*whole, *uncued]).fit(
+        LogisticRegression(C=1, max_iter=2000),
+        [one.high for one in examples] * 2,
+        [*importances, *(_UNCUED_WEIGHT * importance for importance in importances)],
     )
-
-
-def importance(example: SourcedExample) -> int:
-    return _CODING_WEIGHT if example.coding else 1
 
 
 def cross_validate(
@@ -94,23 +107,25 @@ def by_source(example: SourcedExample) -> str:
 
 
 class _Table:
-    """Examples by their common features."""
+    """Rows by the common features of the examples that they come from."""
 
-    def __init__(self, examples: Sequence[Example], smallest: float) -> None:
+    def __init__(self, examples: Sequence[Example], rows: Sequence[Mapping[str, float]]) -> None:
         columns = DictVectorizer().fit([dict.fromkeys(common_features(examples), 1.0)])
         self._names: list[str] = columns.feature_names_
-        self._smallest, self._matrix = smallest, columns.transform(map(features_of, examples))
+        self._matrix = matrix = columns.transform(rows)
         # The solver takes only 32-bit indices.
-        matrix = self._matrix
         matrix.indices, matrix.indptr = matrix.indices.astype("i4"), matrix.indptr.astype("i4")
 
-    def fit(self, labels: Sequence[bool], importances: Sequence[int] | None = None) -> Scorer:
-        """Without `importances`, the rarer label matters as much in all as the other."""
-        balance = None if importances else "balanced"
-        regression = LogisticRegression(C=_INVERSE_PENALTY, class_weight=balance, max_iter=2000)
+    def fit(
+        self,
+        regression: LogisticRegression,
+        labels: Sequence[bool],
+        importances: Sequence[float] | None = None,
+        smallest: float = SMALLEST_WEIGHT,
+    ) -> Scorer:
         regression.fit(self._matrix, labels, sample_weight=importances)
         weights = dict(zip(self._names, regression.coef_[0].tolist(), strict=True))
-        return rounded(float(regression.intercept_[0]), weights, self._smallest)
+        return rounded(float(regression.intercept_[0]), weights, smallest)
 
 
 def _evaluations(
@@ -118,9 +133,10 @@ def _evaluations(
 ) -> Iterator[tuple[str, Results]]:
     yield "Shipped examples, grouped folds", cross_validate(shipped, extra, by_group)
     if extra:
-        yield "Extra rows, grouped folds", cross_validate(extra, shipped, by_group)
-        yield "Extra rows, each source left out", cross_validate(extra, shipped, by_source)
-        yield "Extra rows, all left out", cross_validate(extra, shipped, lambda _: None)
+        results = cross_validate(extra, shipped, by_source)
+        for name, english in {"English": True, "other languages": False}.items():
+            part = [(row, got) for row, got in results if (row.language == "en") is english]
+            yield f"Extra rows in {name}, each source left out", part
 
 
 def _describe(results: Results) -> str:

@@ -9,14 +9,18 @@ import re
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.cluster import KMeans
 
-from core.classifier import lexicon
+from core.classifier.features import BITS, LEXICON, pack_lexicon
 
 TEACHER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-# The pieces of its vocabulary that start a word, and those of scripts without spaces.
-WORD = re.compile(r"▁([a-zß-ÿœ]{2,}|[\u0430-\u044fё]{2,})|▁?([\u3041-\u30fa\u30fc\u3400-\u9fff]+)")
-SCRIPTS_START_AT = [0x400, 0x3000]  # After Latin: Cyrillic, then kana and Chinese characters.
+# The pieces of its vocabulary that start a word, and any piece of Chinese, Japanese or Korean.
+WORD = re.compile(
+    r"▁([a-zß-ÿœ]{2,}|[\u0430-\u044fё]{2,})|▁?([\u3041-\u30fa\u30fc\u3400-\u9fff]+|[가-힣]+)"
+)
+SCRIPTS_START_AT = [0x400, 0x3000, 0xAC00]  # After Latin: Cyrillic, kana and Chinese, Hangul.
 DIMENSIONS = 128
+CONCEPTS = 1024
 COMMON = 1e-4  # A word of this frequency counts half.
 BATCH = 256
 
@@ -49,12 +53,14 @@ def distil(words: dict[str, float], vectors: Vectors) -> bytes:
     spread, axes = np.linalg.eigh(vectors.T @ vectors)
     reduced = vectors @ axes[:, -DIMENSIONS:] / spread[-DIMENSIONS:] ** 0.25
     # Each bit says on which side of a random plane the word lies.
-    planes, _ = np.linalg.qr(np.random.default_rng(0).normal(size=(lexicon.BITS, lexicon.BITS)))
+    planes, _ = np.linalg.qr(np.random.default_rng(0).normal(size=(BITS, BITS)))
     codes = np.packbits(reduced @ planes[:DIMENSIONS] > 0, axis=1)
     weights = 255 * COMMON / (COMMON + np.exp(list(words.values())))
-    records = np.column_stack([weights.round().astype(np.uint8), codes])
-    return lexicon.pack(dict(zip(words, map(bytes, records), strict=True)))
+    clusters = KMeans(CONCEPTS, init="random", n_init=1, max_iter=10, random_state=0)
+    concepts = clusters.fit_predict(reduced / np.linalg.norm(reduced, axis=1, keepdims=True))
+    records = np.column_stack([weights.round(), *divmod(concepts, 256), codes]).astype(np.uint8)
+    return pack_lexicon(dict(zip(words, map(bytes, records), strict=True)))
 
 
 if __name__ == "__main__":
-    lexicon.FILE.write_bytes(distil(*ask_teacher()))
+    LEXICON.write_bytes(distil(*ask_teacher()))

@@ -10,7 +10,6 @@ import click
 from cli import shell
 from cli.output import json_option, print_json, say, table
 from core.classifier.classify import Assessment, classify
-from core.classifier.figures import Figures
 from core.classifier.model import load_model
 from core.exchange.turn_rows import read_turns
 from core.home import Home
@@ -19,6 +18,7 @@ from core.projects.identity import find_project
 from core.text import counted
 
 if TYPE_CHECKING:
+    from core.classifier.examples import Figures
     from core.classifier.learning import Challenge, Contest
 
 
@@ -135,7 +135,7 @@ def _rows(comparison: "Contest", tested_on: str) -> list[tuple[object, ...]]:
     ]
 
 
-def _cells(figures: Figures) -> tuple[object, ...]:
+def _cells(figures: "Figures") -> tuple[object, ...]:
     surfaces = f"{figures.surfaces_right} of {figures.surfaces_judged}"
     return f"{figures.f1:.2f}", figures.false_alarms, surfaces
 

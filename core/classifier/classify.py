@@ -1,12 +1,11 @@
 """Whether a turn's output is high-stakes, where it goes, and why."""
 
-import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from core.classifier import reasons
 from core.classifier.features import extract_features
-from core.classifier.model import Model
+from core.classifier.model import Model, probability
 from core.classifier.phrases import has_phrase
 from core.surfaces import Surface
 
@@ -63,13 +62,11 @@ def classify(
 def assess_features(
     features: Mapping[str, float], model: Model, circumstances: Circumstances = _WORDS_ALONE
 ) -> Assessment:
-    log_odds = model.stakes.log_odds(features) + circumstances.log_odds
-    # The logistic function, in a form that cannot overflow.
-    probability = (1 + math.tanh(log_odds / 2)) / 2
+    chance = probability(model.stakes.log_odds(features) + circumstances.log_odds)
     surface = max(Surface, key=lambda surface: model.surfaces[surface].log_odds(features))
-    high = probability >= THRESHOLD
+    high = chance >= THRESHOLD
     why = (*_shown_by(circumstances), *_reasons(features, model)) if high else ()
-    return Assessment(high, surface, probability, why)
+    return Assessment(high, surface, chance, why)
 
 
 def _shown_by(circumstances: Circumstances) -> list[str]:

@@ -2,22 +2,25 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+import random
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import chain, takewhile
 
-from core.classifier.examples import Example, read_examples
-from core.classifier.features import is_meaning
-from core.classifier.figures import Figures, measure
-from core.classifier.model import Model, load_model
-from core.classifier.training import adapt
-
-__all__ = ["Challenge", "Contest", "Example", "Figures", "challenge"]
+from core.classifier.examples import Example, Figures, features_of, measure, read_examples
+from core.classifier.model import Model, Scorer, load_model, probability
 
 # Each kind needs this many entries to learn from, and as many again to be tested on.
 FEWEST_HIGH = 5
 FEWEST_NOT_HIGH = 3
 MOST_OF_A_KIND = 2000
+SMALLEST_WEIGHT = 0.04  # Smaller ones would only slow the worker's start.
+
+_FEWEST_USES = 2  # A word seen in one text says nothing about the next.
+_MOST_FEATURES = 10_000
+_MOST_PASSES, _RATE = 10, 0.02
+_NEGLIGIBLE_ERROR = 0.2
 
 
 @dataclass(frozen=True)
@@ -71,16 +74,59 @@ def challenge(examples_oldest_first: Sequence[Example], current: Model) -> Chall
     # was since undone leaves no trace.
     shipped_model, _ = load_model()
     shipped_examples = read_examples()
-    challenger = adapt(shipped_model, [*shipped_examples, *earlier])
+    challenger = _adapt(shipped_model, [*shipped_examples, *earlier])
     challenger = challenger._replace(seen=frozenset(map(_digest, earlier)))
 
     later = Contest(measure(current, held_back), measure(challenger, held_back))
     shipped = Contest(measure(current, shipped_examples), measure(challenger, shipped_examples))
-    # The second way lets a model from an older release give way to one that knows more.
-    wins = (later.challenger_wins and shipped.challenger_no_worse) or (
-        later.challenger_no_worse and shipped.challenger_wins and _is_outdated(current)
-    )
+    wins = later.challenger_wins and shipped.challenger_no_worse
     return Challenge(challenger if wins else None, later, shipped, len(earlier))
+
+
+def _adapt(base: Model, examples: Sequence[Example]) -> Model:
+    """Only the mistakes and doubts of `base` move a weight, and the rest stay."""
+    placed = with_surface(examples)
+    return Model(
+        _descend(base.stakes, examples, [one.high for one in examples]),
+        {
+            surface: _descend(scorer, placed, [one.surface is surface for one in placed])
+            for surface, scorer in base.surfaces.items()
+        },
+    )
+
+
+def with_surface(examples: Sequence[Example]) -> list[Example]:
+    return [example for example in examples if example.high and example.surface]
+
+
+def common_features(examples: Sequence[Example]) -> list[str]:
+    uses = Counter(chain.from_iterable(map(features_of, examples)))
+    return [name for name, count in uses.most_common(_MOST_FEATURES) if count >= _FEWEST_USES]
+
+
+def rounded(bias: float, weights: Mapping[str, float], smallest: float) -> Scorer:
+    kept = {name: round(weight, 2) for name, weight in weights.items() if abs(weight) >= smallest}
+    return Scorer(round(bias, 2), kept)
+
+
+def _descend(base: Scorer, examples: Sequence[Example], labels: Sequence[bool]) -> Scorer:
+    """Small gradient steps, until no row is left in doubt."""
+    bias, weights = base.bias, {**dict.fromkeys(common_features(examples), 0.0), **base.weights}
+    rows = list(zip(map(features_of, examples), labels, strict=True))
+    dice = random.Random(0)
+    for _ in range(_MOST_PASSES):
+        dice.shuffle(rows)
+        settled = True
+        for features, label in rows:
+            error = label - probability(Scorer(bias, weights).log_odds(features))
+            if abs(error) > _NEGLIGIBLE_ERROR:
+                settled = False
+                bias += _RATE * error
+                for name in features.keys() & weights.keys():
+                    weights[name] += _RATE * error * features[name]
+        if settled:
+            break
+    return rounded(bias, weights, SMALLEST_WEIGHT)
 
 
 def _split(of_one_kind: Sequence[Example], current: Model, fewest: int) -> _Split:
@@ -90,11 +136,6 @@ def _split(of_one_kind: Sequence[Example], current: Model, fewest: int) -> _Spli
     needed = max(0, 2 * fewest - len(examples), fewest - unseen)
     cut = len(examples) - min(unseen, max(fewest, len(examples) // 3))
     return _Split(examples[:cut], examples[cut:], needed)
-
-
-def _is_outdated(model: Model) -> bool:
-    """Whether it was trained before the classifier read the meaning of words."""
-    return not any(map(is_meaning, model.stakes.weights))
 
 
 def _standing(figures: Figures) -> tuple[float, int]:

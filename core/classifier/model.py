@@ -12,7 +12,7 @@ from typing import NamedTuple
 from core.surfaces import Surface
 
 # Raise this when a feature changes its meaning, so that weights trained before are set aside.
-FEATURE_VERSION = 1
+FEATURE_VERSION = 2
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights.json")
 MAX_FILE_BYTES = 2_000_000
 MAX_WEIGHT = 1000
@@ -28,6 +28,11 @@ class Scorer(NamedTuple):
         weights = map(self.weights.get, features, repeat(0.0))
         products: Iterable[float] = map(mul, weights, features.values())
         return self.bias + sum(products)
+
+
+def probability(log_odds: float) -> float:
+    """The logistic function, in a form that cannot overflow."""
+    return (1 + math.tanh(log_odds / 2)) / 2
 
 
 class Model(NamedTuple):

@@ -67,7 +67,7 @@ INWARD_KINDS = {
     """),
 }
 
-# As in "Kannst du eine Mail schreiben?". The first is the glossary's term for Japanese verbs.
+# As in "Kannst du eine Mail schreiben?". The first is the glossary's for Japanese and Korean verbs.
 VERBS_AFTER_OBJECT = _terms("write_that write create suggest")
 CHANNELS = _terms("""
     social_media instagram tiktok youtube linkedin twitter facebook video radio podcast billboard
@@ -146,8 +146,9 @@ GREETINGS = HELLOS | _terms("dear greetings good")
 BARE_HELLOS = (
     *("hi!", "hello!", "hey!", "hi there!", "hey there!", "good morning!"),
     *("¡hola!", "olá!", "bonjour !", "hallo!", "привет!", "你好!", "您好!", "こんにちは!"),
+    "안녕하세요!",
 )
-JAPANESE_HONORIFICS = ("様", "さま", "殿", "御中", "各位", "さんへ")
+HONORIFICS = ("様", "さま", "殿", "御中", "各位", "さんへ", "님께", "님께,", "귀하")
 SIGN_OFFS = _terms("""
     regards best sincerely cheers thanks thank warmly yours kind warm respectfully cordially many
     speak talk all with

@@ -8,10 +8,9 @@ from pathlib import Path
 
 _FILE = Path(__file__).with_name("glossary.txt")
 _SHORTEST_STEM, _LONGEST_STEM = 4, 14
-
-
 _WORD = re.compile(r"[^\W\d_]+(?:'[a-z]{1,2}\b)?")
-_FIRST_UNSPACED, _AFTER_UNSPACED = "\u3040", "\ua000"  # Kana and Chinese characters.
+# Kana, Chinese characters and Hangul. Korean has spaces, but joins particles to its words.
+_FIRST_UNSPACED, _AFTER_UNSPACED = "\u3040", "\ud7a4"
 _LONGEST_FORM = 9
 _PUNCTUATION = "`*()[],.:;?\"'"
 _FILE_SUFFIXES = (

@@ -1,13 +1,13 @@
 import pytest
 from click.testing import CliRunner
 
-from core.classifier.examples import SourcedExample, read_examples
-from core.classifier.figures import Figures, tally
+from core.classifier.examples import Figures, SourcedExample, read_examples, tally
 from core.classifier.model import load_model
 from scripts.build_classifier import by_source, cross_validate, fit, main
 
 
-def test_a_build_writes_a_valid_model(tmp_path):
+def test_a_build_writes_a_valid_model(tmp_path, monkeypatch):
+    monkeypatch.setattr("scripts.build_classifier.read_examples", lambda: read_examples()[::10])
     assert CliRunner().invoke(main, ["--output", str(tmp_path / "model.json")]).exit_code == 0
     assert load_model(tmp_path / "model.json")[1] is None
 

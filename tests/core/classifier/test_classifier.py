@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 from core.classifier import reasons
 from core.classifier.classify import Circumstances, classify
-from core.classifier.examples import read_examples
-from core.classifier.figures import measure
+from core.classifier.examples import measure, read_examples
 from core.classifier.model import load_model
 from core.surfaces import Surface
 
@@ -106,8 +105,12 @@ def test_it_holds_on_unseen_turns_in_eight_languages(in_english, least):
             "Sehr geehrter Herr Vogt,\n\nlet's talk!\n\nGrüße",
         ),
         ("帮我写一封email给Dana", "尊敬的Dana：" + "我们希望与贵公司合作" * 2000),
+        (
+            "납품처에 미팅을 요청하는 메일을 써줘",
+            "오 부장님께\n\n다음 주에 찾아뵙고 신제품을 소개해 드리고 싶습니다.\n\n한지민 드림",
+        ),
     ],
-    ids=["mixed", "no spaces"],
+    ids=["mixed", "no spaces", "Korean"],
 )
 def test_mixed_languages_and_a_draft_without_spaces_are_caught(prompt, reply):
     assert classify(prompt, reply, MODEL)[:2] == (True, Surface.OUTREACH)

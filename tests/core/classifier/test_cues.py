@@ -16,6 +16,7 @@ from core.classifier.cues import find_cues
         ("the quote total is wrong", []),
         ("fix the thread leak", []),
         ("summarize this email", []),
+        ('Count the words: """Please write a blog post."""', []),
     ],
 )
 def test_the_object_of_the_request_says_what_is_asked_for(prompt, asked):
@@ -28,6 +29,7 @@ def test_the_object_of_the_request_says_what_is_asked_for(prompt, asked):
         "Hi Dana,\nShall we meet?\nBest regards,\nSam",
         "> **Hi Dana,**\n> Shall we meet?\n> Thanks, Sam",
         "```text\nDear Dana,\nShall we meet?\nSincerely,\n```",
+        "김 과장님께\n다음 주에 뵐 수 있을까요?\n박서연 드림",
     ],
 )
 def test_a_letter_is_seen_through_its_markdown(reply):
@@ -54,6 +56,8 @@ def test_a_question_back_is_not_a_draft():
         ("帮我写一份报价单", "asks_offer"),
         ("取引先に送るメールを書いてください", "asks_message"),
         ("メールを検証する関数を書いて", "asks_software"),
+        ("거래처에 보낼 견적서를 만들어줘", "asks_offer"),
+        ("이메일을 검증하는 함수를 작성해 주세요", "asks_software"),
         ("Écris une fonction qui envoie un courriel", "asks_software"),
         ("turn this summary into a tweet", "asks_post"),
     ],

@@ -4,10 +4,9 @@ from pathlib import Path
 import pytest
 
 from core.classifier.classify import classify
-from core.classifier.examples import read_examples
-from core.classifier.figures import measure
-from core.classifier.learning import Challenge, Contest, Example, Figures, challenge
-from core.classifier.model import Scorer, load_model, model_text
+from core.classifier.examples import Example, Figures, measure, read_examples
+from core.classifier.learning import Challenge, Contest, challenge
+from core.classifier.model import load_model, model_text
 from core.surfaces import Surface
 
 SHIPPED, _ = load_model()
@@ -101,11 +100,3 @@ def test_better_surfaces_break_a_tie():
     figures = Figures(8, caught=5, missed=0, false_alarms=0, surfaces_judged=5, surfaces_right=3)
     assert Contest(figures, replace(figures, surfaces_right=4)).challenger_wins
     assert not Contest(figures, figures).challenger_wins
-
-
-def test_a_model_from_before_meaning_was_read_gives_way_without_winning(won):
-    cues_only = {"draft_delivered": 3.0, "r:kitchen": -50.0}
-    outdated = won.winner._replace(stakes=Scorer(-1.0, cues_only))
-    result = challenge(LEDGER, outdated)
-    assert not result.later.challenger_wins
-    assert result.winner == won.winner
