@@ -22,7 +22,7 @@ from bot.skills import preview, ranking
 from bot.skills.buttons import Preview
 from core.app import App
 from core.reports.explanation import explain
-from core.scoring import evidence, tallies
+from core.scoring import checks, tallies
 from core.scoring.comparison import chance_better
 from core.scoring.context import capability_fingerprint, turn_context
 from core.scoring.score import Ordering
@@ -99,10 +99,10 @@ def seconds(work):
 
 def calls(app, machine):
     """Each is timed after a new signal, so that no cache could help."""
-    skill = evidence.find_artifact(app, visit(app, machine.project), "skill-0")
+    skill = checks.find_artifact(app, visit(app, machine.project), "skill-0")
 
     def timed(call):
-        evidence.record(app, skill, CONTEXT, source="verify", status="completed")
+        checks.record(app, skill, CONTEXT, source="verify", status="completed")
         chance_better.cache_clear()
         return seconds(call)
 

@@ -18,7 +18,7 @@ from core.app import App
 from core.intake import storing
 from core.reports import report
 from core.scoring import signals
-from core.scoring.evidence import find_artifact
+from core.scoring.checks import find_artifact
 from core.scoring.model import Signal, SignalKind
 from core.skills.publish import visit
 from core.store.tables import entries, entry_skills

@@ -1,17 +1,17 @@
-"""Every command, button and answer. Each subject's `routes` says which handler takes its own."""
+"""Every command, button and answer. Each subject has tables of its own handlers."""
 
 from collections.abc import Callable
 from typing import Any
 
 from bot.buttons import Button
 from bot.dialogue import Reply, Request
-from bot.finding import routes as finding
-from bot.forgetting import routes as forgetting
-from bot.mail import routes as mail
-from bot.overview import routes as overview
+from bot.finding import handlers as finding
+from bot.forgetting import handlers as forgetting
+from bot.mail import handlers as mail
+from bot.overview import handlers as overview
 from bot.review import routes as review
 from bot.skills import routes as skills
-from bot.threads import routes as threads
+from bot.threads import handlers as threads
 
 _SUBJECTS = (review, threads, finding, skills, overview, mail, forgetting)
 

@@ -49,12 +49,12 @@ SECTIONS = {
     },
     "Upkeep": {
         "status": "upkeep.status",
-        "sync": "upkeep.sync",
+        "sync": "upkeep.status",
         "doctor": "doctor.command",
         "health": "upkeep.health",
         "backup": "upkeep.backup",
         "restore": "upkeep.backup",
-        "snapshots": "upkeep.snapshots",
+        "snapshots": "upkeep.backup",
     },
 }
 _MODULES = {name: module for section in SECTIONS.values() for name, module in section.items()}

@@ -101,10 +101,10 @@ def _store_runs(app: App, report: SyncReport) -> None:
     """Those of `outcome verify` in a sandbox, where it could not reach the ledger."""
     relay.collect(app.home)
     for file in spool.waiting(app.home, relay.RUN):
-        from core.scoring import receipts
+        from core.scoring import relayed
 
         with _carrying_on(app, report, "verify"):
-            receipts.store(app, file.read_bytes())
+            relayed.store(app, file.read_bytes())
         file.unlink()
 
 

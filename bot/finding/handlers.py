@@ -5,12 +5,13 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from typing import TextIO
+from typing import Any, TextIO
 
 from bot import refusals
+from bot.buttons import Button
 from bot.dialogue import Attachment, Reply, Request, say
 from bot.finding import listings, replies
-from bot.finding.buttons import Batch, Find, Pending, Track, Voided
+from bot.finding.buttons import Among, Batch, Find, KeepReply, Offer, Pending, Track, Voided
 from bot.finding.listings import LIST_LENGTH
 from bot.review import adjusting, card_handlers
 from bot.review.buttons import Open
@@ -145,3 +146,27 @@ def _exported(request: Request, kind: str) -> Attachment:
     with io.TextIOWrapper(content, "utf-8", newline="", write_through=True) as text:
         _WRITERS[kind](while_it_fits(), text)
         return Attachment(f"outcomes-{request.now:%Y-%m-%d}.{kind}", content.getvalue())
+
+
+COMMANDS: dict[str, Callable[[Request], Reply]] = {
+    "pending": pending,
+    "find": find,
+    "track": track,
+    "export": export,
+}
+
+TAPS: dict[type[Button], Callable[[Request, Any], Reply]] = {
+    Pending: turn_pending,
+    Find: turn_matches,
+    Batch: list_batch,
+    Voided: list_voided,
+    Track: track_received,
+    Offer: replies.offer_others,
+    KeepReply: replies.choose,
+}
+
+ANSWERS: dict[type[Button], Callable[[Request, Any], Reply]] = {
+    Find: search,
+    Track: track,
+    Among: replies.place,
+}

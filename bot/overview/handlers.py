@@ -1,10 +1,13 @@
 """/start, /help, /status, /stats, /report, /windows and /pause."""
 
 import re
+from collections.abc import Callable
 from datetime import datetime
 from functools import partial
+from typing import Any
 
 from bot import refusals
+from bot.buttons import Button
 from bot.chart import chart_of
 from bot.dialogue import Attachment, Reply, Request, say
 from bot.overview import guidance, screens
@@ -12,7 +15,7 @@ from bot.overview.buttons import Cancel, ChooseWindow, Pause, Practice, SendRepo
 from bot.overview.stats import stats
 from bot.screens.screen import Screen, screen
 from core.digest import delivery
-from core.digest.pausing import pause_end
+from core.digest.schedule import pause_end
 from core.errors import OutcomeError
 from core.reports import report
 from core.reports.ranking import rank
@@ -123,3 +126,30 @@ def _pause(request: Request, until: datetime | None) -> Screen:
     if until:
         return screens.paused(until, was_until, next_digest, request.now)
     return screens.resumed(was_until, next_digest, request.now)
+
+
+COMMANDS: dict[str, Callable[[Request], Reply]] = {
+    "status": show_status,
+    "stats": show_stats,
+    "report": send_report,
+    "windows": show_windows,
+    "pause": pause,
+    "resume": resume,
+    "start": start,
+    "cancel": cancel,
+    "help": show_help,
+}
+
+TAPS: dict[type[Button], Callable[[Request, Any], Reply]] = {
+    Practice: practise,
+    Window: accept_window,
+    ChooseWindow: choose_window,
+    SendReport: send_report,
+    Pause: pause_for,
+    Cancel: cancel,
+}
+
+ANSWERS: dict[type[Button], Callable[[Request, Any], Reply]] = {
+    Pause: take_pause,
+    ChooseWindow: take_window,
+}

@@ -21,8 +21,8 @@ from bot.skills.buttons import Apply, Preview
 from core.app import App
 from core.decisions import reasons, reconcile
 from core.decisions.cases import SkillStatus
-from core.decisions.effects import effects
 from core.decisions.model import Action, Decision, Record
+from core.decisions.reasons import effects
 from core.decisions.reconcile import Plan, Query
 from core.scoring.comparison import Advice
 from core.skills.model import Artifact, Kind

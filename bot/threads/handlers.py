@@ -1,5 +1,9 @@
 """/quiet, a win's worth, and correcting a thread."""
 
+from collections.abc import Callable
+from typing import Any
+
+from bot.buttons import Button
 from bot.dialogue import Reply, Request, say
 from bot.review import card, card_handlers, round_handlers
 from bot.review.rounds import OUT_OF_DATE
@@ -77,3 +81,20 @@ def part(request: Request, button: Part) -> Reply:
 def _quiet(request: Request, page: int, gone: Entry | None = None) -> Screen:
     found = quiet.listed(request.app, screens.QUIET_PAGE + 1, page * screens.QUIET_PAGE)
     return screens.quiet(found, page, gone) if found or not page else _quiet(request, 0, gone)
+
+
+COMMANDS: dict[str, Callable[[Request], Reply]] = {"quiet": list_quiet}
+
+TAPS: dict[type[Button], Callable[[Request, Any], Reply]] = {
+    Chase: list_quiet,
+    LetGo: let_go,
+    SetWorth: set_worth,
+    AskWorth: ask_worth,
+    Join: join,
+    Part: part,
+}
+
+ANSWERS: dict[type[Button], Callable[[Request, Any], Reply]] = {
+    AskWorth: take_worth,
+    Join: take_number,
+}

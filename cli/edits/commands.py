@@ -14,7 +14,7 @@ from core.decisions.execution import carry_out
 from core.decisions.model import Execution
 from core.decisions.reconcile import Plan, Query, Receipt
 from core.errors import OutcomeError
-from core.scoring.evidence import find_artifact
+from core.scoring.checks import find_artifact
 from core.skills.publish import publish_known
 from core.text import counted
 from core.thresholds import check_confidence

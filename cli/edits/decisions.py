@@ -9,9 +9,9 @@ from cli.output import table
 from cli.scores.ranking import namer
 from core.decisions import reasons
 from core.decisions.cases import SkillStatus
-from core.decisions.effects import effects
 from core.decisions.model import Action, Decision, Execution, Record
 from core.decisions.pending import CloneProgress
+from core.decisions.reasons import effects
 from core.decisions.reconcile import Plan, Receipt, audit_fields
 from core.skills.model import Artifact, Checkout
 from core.snapshots.fingerprint import short

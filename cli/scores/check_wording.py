@@ -4,8 +4,8 @@ import shlex
 from collections.abc import Sequence
 from typing import Any
 
+from core.scoring.checks import Run
 from core.scoring.context import capability_fingerprint
-from core.scoring.evidence import Run
 from core.scoring.model import Signal, SignalKind
 from core.skills.model import Artifact
 from core.snapshots.fingerprint import short

@@ -1,7 +1,10 @@
 """`verify`, `capture` and `record`."""
 
 import os
+import signal
+import subprocess
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,20 +13,22 @@ import click
 
 from cli import shell
 from cli.output import json_option, print_json, say, warn
-from cli.scores import check_wording, child
+from cli.scores import check_wording
 from core.app import utc_now
 from core.errors import OutcomeError
 from core.files import write_atomically
 from core.home import Home
 from core.projects.identity import find_project
-from core.scoring import evidence, receipts
+from core.scoring import checks, relayed
+from core.scoring.checks import CANCEL_SIGNALS, CANNOT_EXECUTE, NOT_FOUND, Run
 from core.scoring.context import agent_variable, shell_context
-from core.scoring.evidence import Run
-from core.scoring.receipts import RelayedRun
+from core.scoring.relayed import RelayedRun
 from core.settings import load_settings
 from hook import relay
 
-_STATUSES = "; ".join(f"{source}: {', '.join(words)}" for source, words in evidence.VALUES.items())
+_STATUSES = "; ".join(f"{source}: {', '.join(words)}" for source, words in checks.VALUES.items())
+
+_STDERR = 2
 
 
 @click.command(context_settings={"allow_interspersed_args": False})
@@ -38,7 +43,7 @@ def verify(command: tuple[str, ...], skills: tuple[str, ...], as_json: bool) -> 
     The command runs without a shell. If it cannot start or is cancelled, the result is neutral.
     With --json, the command's own output goes to stderr.
     """
-    execute = partial(child.exit_code, command, keep_stdout_free=as_json)
+    execute = partial(exit_code, command, keep_stdout_free=as_json)
     try:
         app = shell.open_app()
         place = shell.here(app)
@@ -47,12 +52,12 @@ def verify(command: tuple[str, ...], skills: tuple[str, ...], as_json: bool) -> 
             raise
         receipt = _verify_in_sandbox(session, command, skills, execute)
         return _report(receipt.run, receipt.skills, as_json, check_wording.RELAYED)
-    credit = [evidence.find_artifact(app, place, name) for name in dict.fromkeys(skills)]
+    credit = [checks.find_artifact(app, place, name) for name in dict.fromkeys(skills)]
     for artifact in map(place.as_here, credit):
         if artifact.unranked:
             warn(f"outcome: {artifact.name} is unranked, so this counts for none of its texts.")
-    run = evidence.start_run(app, place, command, shell.context(app), credit)
-    run = evidence.finish_run(app, run, execute(), credit)
+    run = checks.start_run(app, place, command, shell.context(app), credit)
+    run = checks.finish_run(app, run, execute(), credit)
     return _report(run, [artifact.name for artifact in credit], as_json)
 
 
@@ -65,9 +70,9 @@ def _verify_in_sandbox(
     home, folder = Home.locate(), Path.cwd()
     settings = load_settings(home)
     tray = relay.open_tray(home, find_project(folder, home.user).root)
-    texts = receipts.texts_at(home, folder, skills)
+    texts = relayed.texts_at(home, folder, skills)
     context = shell_context(os.environ, settings.harness, settings.model)
-    run = evidence.new_run(command, context, utc_now())
+    run = checks.new_run(command, context, utc_now())
     receipt = RelayedRun(
         harness=session[0],
         session=session[1],
@@ -76,7 +81,7 @@ def _verify_in_sandbox(
         texts=texts,
         run=replace(run, exit_code=execute(), finished_at=utc_now()),
     )
-    write_atomically(tray / f"{run.run_id}{relay.RUN}", receipts.to_json(receipt))
+    write_atomically(tray / f"{run.run_id}{relay.RUN}", relayed.to_json(receipt))
     return receipt
 
 
@@ -95,7 +100,7 @@ def _report(run: Run, names: Sequence[str], as_json: bool, remark: str = "") -> 
 def capture(name: str, run_id: str, as_json: bool) -> None:
     """Credit a verified run to a skill or memory file, once."""
     app = shell.open_app()
-    run, is_new = evidence.capture(app, shell.here(app), name, run_id)
+    run, is_new = checks.capture(app, shell.here(app), name, run_id)
     if as_json:
         print_json(check_wording.run_json(run, [name]) | {"already_credited": not is_new})
     else:
@@ -104,7 +109,7 @@ def capture(name: str, run_id: str, as_json: bool) -> None:
 
 @click.command()
 @click.argument("name")
-@click.option("--source", default="", help=f"One of: {', '.join(evidence.VALUES)}.")
+@click.option("--source", default="", help=f"One of: {', '.join(checks.VALUES)}.")
 @click.option("--status", default="", help=f"For {_STATUSES}.")
 @click.option("--evidence", "proof", default="", help="A link or path. Each counts once.")
 @json_option
@@ -115,8 +120,8 @@ def record(name: str, source: str, status: str, proof: str, as_json: bool) -> No
     """
     app = shell.open_app()
     place = shell.here(app)
-    artifact = place.as_here(evidence.find_artifact(app, place, name))
-    signal = evidence.record(
+    artifact = place.as_here(checks.find_artifact(app, place, name))
+    signal = checks.record(
         app,
         artifact,
         shell.context(app),
@@ -129,3 +134,29 @@ def record(name: str, source: str, status: str, proof: str, as_json: bool) -> No
         print_json(check_wording.recorded_json(signal, artifact))
     else:
         say(check_wording.recorded(signal, artifact))
+
+
+def exit_code(command: Sequence[str], *, keep_stdout_free: bool = False) -> int:
+    """The code that a shell would report. A cancel is one whatever the command makes of it."""
+    output = _STDERR if keep_stdout_free else None
+    try:
+        child = subprocess.Popen(command, stdout=output)
+    except OSError as error:
+        warn(f"outcome: {command[0]}: {error.strerror}.")
+        return NOT_FOUND if isinstance(error, FileNotFoundError) else CANNOT_EXECUTE
+    cancels: list[int] = []
+
+    def cancel(number: int, _frame: object) -> None:
+        # Ctrl-C reaches the child from the terminal, and a second one would cut its clean-up short.
+        if number != signal.SIGINT or cancels:
+            child.send_signal(number)
+        cancels.append(number)
+
+    with ExitStack() as restore:
+        for number in CANCEL_SIGNALS:
+            if signal.getsignal(number) is not signal.SIG_IGN:  # As under nohup.
+                restore.callback(signal.signal, number, signal.signal(number, cancel))
+        code = child.wait()
+    if cancels:
+        return 128 + cancels[0]
+    return 128 - code if code < 0 else code

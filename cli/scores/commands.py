@@ -9,7 +9,7 @@ from cli.scores import ranking as view
 from core.decisions import cases
 from core.reports import explanation as explaining
 from core.reports import ranking
-from core.scoring.evidence import find_artifact
+from core.scoring.checks import find_artifact
 
 
 @click.command()

@@ -1,11 +1,14 @@
-"""The words in which a decision explains itself, in the chat, the terminal and the export."""
+"""The words for a decision: why it was made, and what it does to the files."""
 
 import math
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
-from core.decisions.model import Action, Record
+from core.decisions.model import Action, Decision, Record
 from core.scoring.model import Counts
+from core.skills.model import Kind
+from core.snapshots.fingerprint import short
 from core.text import counted
 from core.thresholds import Thresholds
 from core.versions import wording
@@ -19,6 +22,8 @@ INSTRUCTIONS = "an instruction file is yours alone to edit"
 STAYS_PROMOTED = "promoted, and no regression since"
 THIN = "This is a count of wins, with no earlier version to compare it with. It may be luck."
 CHECKS_PASS_OUTCOMES_FAIL = "Its checks pass, but its outcomes fail: the checks miss what matters."
+
+_MOST_NAMED = 20
 
 
 class Why(NamedTuple):
@@ -100,3 +105,35 @@ def in_use(version: Version) -> str:
 
 def no_snapshot(version: Version) -> str:
     return f"the machine with the files has no snapshot of {version.name}"
+
+
+def effects(decision: Decision | Record, kind: Kind) -> list[str]:
+    """What the decision does to the files, one line for each sort of change."""
+    if decision.action is Action.HOLD:
+        return []
+    if kind is Kind.CARD:
+        return ["changes its status only; a memory file is never written"]
+    changes = decision.changes
+    lines = [
+        _listed("adds", (c.folder for c in changes if c.before is None)),
+        _listed(_replacing(decision), (c.folder for c in changes if c.before and c.after)),
+        _listed("removes", (c.folder for c in changes if c.after is None)),
+        _listed("leaves in place", _clipped(decision.stays)),
+    ]
+    return [line for line in lines if line] or ["changes its status only; no file needs to change"]
+
+
+def _replacing(decision: Decision | Record) -> str:
+    if decision.restored_version:
+        return f"restores v{decision.restored_version} in"
+    return f"restores text {short(decision.restored)} in" if decision.restored else "replaces"
+
+
+def _clipped(paths: Sequence[str]) -> Sequence[str]:
+    more = len(paths) - _MOST_NAMED
+    return [*paths[:_MOST_NAMED], f"and {more:,} more"] if more > 1 else paths
+
+
+def _listed(verb: str, folders: Iterable[str]) -> str:
+    names = ", ".join(folders)
+    return names and f"{verb} {names}"

@@ -13,6 +13,8 @@ from core.entries.history import Thread
 from core.entries.loading import IS_FIRST, IS_OPEN, NoSuchEntryError, get, load, thread, threads
 from core.entries.model import Entry, Origin, Void
 from core.entries.visibility import visible
+from core.scoring.context import Context, shell_context
+from core.store import tables
 from core.store.tables import drafts, entries, mailboxes
 from core.team import Viewer, may_see_machine
 
@@ -160,3 +162,14 @@ def _select(
 ) -> Selection:
     page = sa.select(entries.c.id).where(which).order_by(*order).offset(skip).limit(limit)
     return Selection(load(db, db.scalars(page).all()), count(db, which))
+
+
+def latest_context(db: sa.Connection) -> Context:
+    """A bot's own harness means nothing: it may run on a server that no agent has seen."""
+    entries, log = tables.entries, tables.signals
+    captured = sa.select(entries.c.context).filter_by(origin=Origin.HOOK)
+    signalled = sa.select(log.c.context).order_by(log.c.id.desc())
+    found: Context | None = db.scalar(
+        captured.order_by(entries.c.timestamp.desc()).limit(1)
+    ) or db.scalar(signalled.limit(1))
+    return found or shell_context({}, None, None)

@@ -10,7 +10,7 @@ from core.app import App
 from core.decisions import pending
 from core.decisions.cases import SkillStatus, judge
 from core.decisions.pending import CloneProgress
-from core.entries.context import latest_context
+from core.entries.queries import latest_context
 from core.entries.visibility import visible
 from core.lessons import queries as lessons
 from core.lessons.model import Corrected

@@ -10,7 +10,7 @@ from core.entries.model import Entry, Outcome, Void
 from core.errors import OutcomeError
 from core.skills import catalog
 from core.store.tables import entries, entry_skills
-from core.versions import queries as lineages
+from core.versions import queries as versions
 
 OPEN = "open"  # In place of an answer: those that have none yet.
 
@@ -52,4 +52,4 @@ def _written_by(
         projects = ", ".join(skill.scope_name for skill in skills)
         raise OutcomeError(f"Several projects have {name!r} ({projects}). Run this in one of them.")
     skill_id = (nearest or skills)[0].id
-    return lineages.credited(skill_id, lineages.of(app, skill_id).numbered(version))
+    return versions.credited(skill_id, versions.of(app, skill_id).numbered(version))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from core.app import App
-from core.entries.context import latest_context
+from core.entries.queries import latest_context
 from core.errors import OutcomeError
 from core.scoring import tallies
 from core.scoring.context import Context, capability_fingerprint

@@ -10,9 +10,8 @@ from core import team
 from core.app import App
 from core.errors import OutcomeError
 from core.skills import catalog, texts
-from core.skills.edits import minor_edit_of
 from core.skills.model import Artifact, Kind
-from core.skills.texts import Text
+from core.skills.texts import Text, minor_edit_of
 from core.store.tables import artifacts, revisions, scopes
 from core.team import Viewer
 from core.versions import diffs, queries

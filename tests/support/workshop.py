@@ -15,7 +15,7 @@ from core.projects.identity import project_at
 from core.reports import ranking
 from core.reports.explanation import explain
 from core.review import answers
-from core.scoring import evidence
+from core.scoring import checks
 from core.scoring.context import turn_context
 from core.scoring.score import Ordering
 from core.skills.publish import visit
@@ -47,14 +47,14 @@ class Workshop:
         return file.read_text().splitlines()[-1] if file.exists() else None
 
     def artifact(self, name):
-        return evidence.find_artifact(self.app, self.place, name)
+        return checks.find_artifact(self.app, self.place, name)
 
     def verify(self, name, *exit_codes, context=CLAUDE):
         place = self.place
-        credit = [evidence.find_artifact(self.app, place, name)]
+        credit = [checks.find_artifact(self.app, place, name)]
         for code in exit_codes:
-            run = evidence.start_run(self.app, place, ["make", "check"], context)
-            evidence.finish_run(self.app, run, code, credit)
+            run = checks.start_run(self.app, place, ["make", "check"], context)
+            checks.finish_run(self.app, run, code, credit)
 
     def draft(self, name, text="Quote for twelve seats"):
         """The id of an entry that the skill wrote, and that is due."""

@@ -1,9 +1,8 @@
 """The ledger's tables. Any change here needs a migration in `alembic/versions/`."""
 
-from core.store.tables.chat_tables import chat_messages, digests, message_parts, state
+from core.store.tables.chat_tables import chat_messages, digests, message_parts, notices, state
 from core.store.tables.entry_tables import drafts, entries, entry_skills, reviews, rounds
 from core.store.tables.mail_tables import evidence, mailboxes
-from core.store.tables.notice_tables import notices
 from core.store.tables.parts import metadata
 from core.store.tables.people_tables import invitations, machines, owners
 from core.store.tables.score_tables import decisions, runs, signals, tallies

@@ -60,3 +60,13 @@ message_parts = sa.Table(
 state = sa.Table(
     "state", metadata, sa.Column("name", sa.Text, primary_key=True), not_null("value", Json)
 )
+
+# So that nothing is said twice. A key is made of ids and figures, and never of anyone's words.
+notices = sa.Table(
+    "notices",
+    metadata,
+    not_null("chat_id", sa.BigInteger),
+    not_null("key"),
+    not_null("occasion"),  # The round or the digest that said it, and may be drawn again.
+    sa.PrimaryKeyConstraint("chat_id", "key"),
+)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from core import backups, integrity
-from core.scoring import evidence
+from core.scoring import checks
 from core.search import finding
 from core.skills.publish import visit
 from core.store import tables
@@ -72,12 +72,12 @@ def test_numbering_goes_on_after_a_restore(outcome, postgres, monkeypatch):
 @on_both
 def test_a_backup_taken_while_signals_arrive_is_consistent(app, project, open_app, tmp_path):
     write_skill(project, "pitch")
-    skill = evidence.find_artifact(app, visit(app, project), "pitch")
+    skill = checks.find_artifact(app, visit(app, project), "pitch")
     started, done = threading.Event(), threading.Event()
 
     def keep_writing():
         while not done.is_set():
-            evidence.record(app, skill, {}, source="verify", status="completed")
+            checks.record(app, skill, {}, source="verify", status="completed")
             started.set()
 
     with ThreadPoolExecutor(1) as pool:

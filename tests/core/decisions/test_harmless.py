@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 from core.decisions import reconcile
-from core.decisions.effects import effects
 from core.decisions.execution import carry_out
+from core.decisions.reasons import effects
 from core.errors import OutcomeError
 from core.skills import retrieval
 from core.snapshots.ignore import is_hidden

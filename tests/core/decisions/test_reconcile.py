@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from core.errors import OutcomeError
-from core.scoring import evidence
+from core.scoring import checks
 from core.skills.model import REGISTRY
 from tests.support.files import make_clone, write_card, write_skill
 from tests.support.marks import on_both
@@ -199,7 +199,7 @@ def test_what_an_agent_only_asserts_moves_nothing(me):
     me.write("lint")
     for name, status in [("deploy", "failed"), ("lint", "ok"), ("lint", "ok")]:
         artifact = me.artifact(name)
-        evidence.record(me.app, artifact, CLAUDE, source="run", status=status, asserted=True)
+        checks.record(me.app, artifact, CLAUDE, source="run", status=status, asserted=True)
     assert me.preview() == {}
 
 

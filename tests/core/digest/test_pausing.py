@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.digest.pausing import MAX_PAUSE, pause_end
+from core.digest.schedule import MAX_PAUSE, pause_end
 from core.errors import OutcomeError
 from tests.support.clock import A_WEDNESDAY
 

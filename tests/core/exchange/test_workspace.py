@@ -7,7 +7,7 @@ from core.errors import OutcomeError
 from core.exchange.workspace import chain, exporting
 from core.exchange.workspace.importing import import_workspace
 from core.home import Home
-from core.scoring import evidence
+from core.scoring import checks
 from core.scoring.model import Counts
 from core.skills import texts
 from core.snapshots.fingerprint import json_digest
@@ -206,7 +206,7 @@ def test_an_empty_ledger_gets_its_signals_and_decisions_back(me, records, newcom
         draft = me.draft("deploy", "Quote for Contoso")
         for answer in answers:
             me.answer(draft, answer)
-    evidence.record(me.app, me.artifact("deploy"), CLAUDE, source="run", status="ok", asserted=True)
+    checks.record(me.app, me.artifact("deploy"), CLAUDE, source="run", status="ok", asserted=True)
     me.write("deploy", "Two.")
     me.verify("deploy", FAIL)
     me.apply()

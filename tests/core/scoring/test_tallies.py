@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.scoring import evidence, signals, tallies
+from core.scoring import checks, signals, tallies
 from core.scoring.model import Counts, Signal, SignalKind
 from core.store import tables
 from tests.support.marks import on_both
@@ -85,7 +85,7 @@ def test_sixteen_results_written_at_once_all_count(me):
     artifact = me.artifact("deploy")
 
     def record(_):
-        evidence.record(me.app, artifact, CLAUDE, source="run", status="ok")
+        checks.record(me.app, artifact, CLAUDE, source="run", status="ok")
 
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(record, range(16)))

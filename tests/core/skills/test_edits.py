@@ -1,6 +1,6 @@
 import pytest
 
-from core.skills.edits import minor_edit_of
+from core.skills.texts import minor_edit_of
 
 
 def files(*pairs):

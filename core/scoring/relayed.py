@@ -11,8 +11,8 @@ from core.app import App
 from core.errors import OutcomeError
 from core.home import Home
 from core.projects.identity import find_project
-from core.scoring import evidence
-from core.scoring.evidence import Run
+from core.scoring import checks
+from core.scoring.checks import Run
 from core.skills.publish import visit
 from core.skills.scan import scan_folder
 
@@ -53,11 +53,11 @@ def store(app: App, data: bytes) -> None:
     """As `verify` would have, had it reached the ledger. Storing it again changes nothing."""
     receipt = _RECEIPT.validate_python(json.loads(data))
     place = visit(app, Path(receipt.folder))
-    credit = [evidence.find_artifact(app, place, name) for name in receipt.skills]
+    credit = [checks.find_artifact(app, place, name) for name in receipt.skills]
     fingerprints = {}
-    for artifact in evidence.creditable(app, place, credit):
+    for artifact in checks.creditable(app, place, credit):
         then = receipt.texts.get(artifact.name)
         is_edited = then and artifact.fingerprint not in then
         fingerprints[str(artifact.id)] = then[0] if then and is_edited else artifact.stamp
     run = replace(receipt.run, scope_id=place.checkout.scope_id, fingerprints=fingerprints)
-    evidence.keep_run(app, run, credit)
+    checks.keep_run(app, run, credit)
