@@ -91,9 +91,17 @@ class Detector:
         from core.drafts.catching import find_drafts
         from core.drafts.match.intent import Intent
 
-        intent = Intent.to_correct() if is_resumed else Intent(turn.prompt, memory.offer)
+        intent = Intent.to_correct() if is_resumed else Intent(self._asked(), memory.offer)
         drafts, self.left_out = find_drafts(turn, intent, memory.messages, self._judge)
         return drafts
+
+    def _asked(self) -> str:
+        """An answer to the agent's question asks for what the prompt before it did."""
+        prelude = self._memory.prelude
+        is_an_answer = prelude and prelude.surfaces and prelude.turns == 1
+        if is_an_answer and not asks_for_draft(self.turn.prompt):
+            return self.turn.request
+        return self.turn.prompt
 
     def _may_show_one(self) -> bool:
         if self._reports_on_code():

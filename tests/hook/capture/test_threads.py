@@ -178,3 +178,14 @@ def test_a_step_has_the_skill_of_the_step_before_it(play, synced):
     )
 
     assert [one.skills for one in synced() if one.recipient == "Omar"] == [("pitch",)] * 2
+
+
+def test_a_mail_that_comes_after_a_question_is_no_rewording_of_a_namesakes(play, synced):
+    nudge = mail("Marta", "Our scanners have halved picking errors. Could we talk?", "A thought")
+    play(
+        ("Write a follow-up email to Marta at Coho.", nudge),
+        ("Write a cold email to Marta at Tailspin.", "What is her role, and which day suits you?"),
+        ("She runs the depot, and Tuesday is best for me.", pitch("Marta", "Tailspin")),
+    )
+
+    assert [entry.drafts for entry in synced()] == [1, 1]
