@@ -17,6 +17,8 @@ SHIPPED_WEIGHTS = Path(__file__).with_name("weights.json")
 MAX_FILE_BYTES = 2_000_000
 MAX_WEIGHT = 1000
 
+_OTHER_FEATURES = "was trained on another version's features"
+
 
 class Scorer(NamedTuple):
     """One logistic regression."""
@@ -61,6 +63,11 @@ def load_model(trained: Path | None = None) -> tuple[Model, str | None]:
     return _shipped(), problem and f"{trained} {problem}; using the shipped model"
 
 
+def is_outdated(trained: Path) -> bool:
+    """Whether an earlier release trained it, on features that now mean something else."""
+    return _OTHER_FEATURES in (load_model(trained)[1] or "")
+
+
 def model_text(model: Model) -> str:
     document = {
         "feature_version": FEATURE_VERSION,
@@ -94,7 +101,7 @@ def _read(path: Path) -> Model:
 def _model(document: object) -> Model:
     match document:
         case {"feature_version": version} if version != FEATURE_VERSION:
-            raise _UnusableModelError("was trained on another version's features")
+            raise _UnusableModelError(_OTHER_FEATURES)
         case {
             "feature_version": _,
             "stakes": stakes,

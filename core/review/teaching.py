@@ -8,7 +8,7 @@ from core.app import App
 from core.classifier import track_record
 from core.classifier.examples import Example
 from core.classifier.learning import Challenge, challenge
-from core.classifier.model import load_model, model_text
+from core.classifier.model import is_outdated, load_model, model_text
 from core.entries import queries
 from core.entries.model import Entry, Origin, Outcome, Void
 from core.errors import OutcomeError
@@ -20,7 +20,7 @@ _RECENT_CREDITS = 2_000
 
 
 def train(app: App) -> Challenge:
-    examples = [example for entry in queries.every(app) if (example := lesson(entry))]
+    examples = [example for entry in queries.every(app) if (example := example_from(entry))]
     result = challenge(examples, load_model(app.home.model)[0])
     if result.winner:
         if app.home.model.exists():
@@ -29,6 +29,13 @@ def train(app: App) -> Challenge:
             _previous(app.home).unlink(missing_ok=True)
         write_atomically(app.home.model, model_text(result.winner).encode())
     return result
+
+
+def train_again_if_outdated(app: App) -> None:
+    """The answers that taught it are still in the ledger, so nothing that it knew is lost."""
+    if is_outdated(app.home.model):
+        app.home.model.unlink()
+        train(app)
 
 
 def revert(home: Home) -> bool:
@@ -42,7 +49,7 @@ def revert(home: Home) -> bool:
     return False
 
 
-def lesson(entry: Entry) -> Example | None:
+def example_from(entry: Entry) -> Example | None:
     """Unknown teaches nothing: a backlog is marked so unread."""
     text = entry.output or entry.summary
     if entry.void is Void.NOT_HIGH_STAKES:

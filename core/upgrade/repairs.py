@@ -14,6 +14,7 @@ from core.errors import OutcomeError
 from core.files import locked, write_atomically
 from core.home import Home
 from core.projects import registry
+from core.review import teaching
 from core.skills import aliases, catalog, scopes, texts
 from core.skills.model import Artifact, Kind
 from core.skills.publish import publish_known
@@ -49,6 +50,7 @@ def _repair(app: App) -> None:
     removed = scrubbing.scrub(app)
     scrubbing.withhold_records(app)
     _reunite_plugins(app)
+    teaching.train_again_if_outdated(app)
     record = {"at": app.now().isoformat(), "scrubbed": removed}
     write_atomically(_record(app.home), json.dumps(record).encode())
 

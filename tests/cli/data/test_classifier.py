@@ -7,6 +7,7 @@ import pytest
 from core.entries.history import Act
 from core.entries.model import Outcome, Void
 from core.review import answers
+from core.upgrade import repairs
 from hook import delivery, spool
 from tests.support.agent import CODING_REPLY, CODING_REQUEST, EMAIL, EMAIL_REQUEST, Agent
 
@@ -94,8 +95,8 @@ def test_training_says_how_much_more_it_needs(outcome, review_turn):
     assert "8 more entries labelled or tracked and 5 more" in outcome("train").out
 
 
-def test_the_hook_uses_a_trained_model_until_it_is_reverted(
-    outcome, review_turn, home, project, clock
+def test_the_hook_uses_a_trained_model_through_an_upgrade_until_it_is_reverted(
+    app, outcome, review_turn, home, project, clock
 ):
     def is_caught(texts):
         before = spool.waiting(home, spool.ENTRY)
@@ -110,6 +111,10 @@ def test_the_hook_uses_a_trained_model_until_it_is_reverted(
     assert "The new model is in use" in outcome("train").out
     assert (is_caught(offer(99)), is_caught(parking_note(99))) == (True, False)
     assert not outcome("train", "--json").json["replaced"]
+
+    home.model.write_text(json.dumps(json.loads(home.model.read_text()) | {"feature_version": 1}))
+    repairs.repair_again(app)
+    assert not is_caught(parking_note(99))
 
     assert outcome("train", "--revert", "--json").json == {"reverted_to": "shipped"}
     assert is_caught(parking_note(99))
