@@ -37,7 +37,8 @@ def test_the_agent_suggests_what_its_own_mail_tool_saw(agent):
     agent.add_mail()
     agent.add_server("outcome", "outcome", "mcp")
     agent.turn(ASK, *agent.use("mail", "send_email", **as_fields(DRAFT)), "Sent.")
-    suggest = agent.use("outcome", "suggest", entry=1, state="replied", text=YES)
+    [sent] = agent.entries()
+    suggest = agent.use("outcome", "suggest", entry=sent["id"], state="replied", text=YES)
     agent.turn("Has Dana answered?", *suggest, "She has.", resume=True)
 
     [entry] = agent.entries()

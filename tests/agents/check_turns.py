@@ -133,11 +133,13 @@ def test_a_command_file_is_a_skill(agent):
 
 
 def test_an_email_that_is_sent_from_the_shell(agent):
-    put(agent.root / "bin/gws", "#!/bin/sh\n").chmod(0o755)
+    program = put(agent.root / "bin/gws", "#!/bin/sh\n")  # Codex's login shell has its own PATH.
+    program.chmod(0o755)
     fields = as_fields(DRAFT)
     options = " ".join(f"--{name} {shlex.quote(value)}" for name, value in fields.items())
 
-    agent.turn(f"{ASK} Send it.", agent.load(), agent.shell(f"gws gmail +send {options}"), "Sent.")
+    send = agent.shell(f"{program} gmail +send {options}")
+    agent.turn(f"{ASK} Send it.", agent.load(), send, "Sent.")
 
     [entry] = agent.entries()
     assert (fields["body"] in entry["output"], entry["skills"]) == (True, [SKILL])
