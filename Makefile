@@ -4,6 +4,8 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PINNED := --constraint constraints.txt
+# Many tests wait for a server, so one worker more than there are processors is quicker.
+SPREAD := --numprocesses $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 
 # The tests start many processes, which would each compile the source anew.
 unexport PYTHONDONTWRITEBYTECODE
@@ -18,7 +20,7 @@ install: $(VENV)/.installed
 
 test: lint
 	@scripts/install-test-tools.sh
-	$(BIN)/pytest --numprocesses auto -ra
+	$(BIN)/pytest $(SPREAD) -ra
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
@@ -36,7 +38,7 @@ test-oldest:
 	$(PYTHON) scripts/lower_bounds.py > build/oldest/constraints.txt
 	build/oldest/bin/pip install --quiet --constraint build/oldest/constraints.txt --editable '.[dev]'
 	@scripts/install-test-tools.sh
-	build/oldest/bin/pytest --numprocesses auto -ra
+	build/oldest/bin/pytest $(SPREAD) -ra
 
 # Moves constraints.txt to the newest versions. Run it with the oldest Python that we support.
 pin:

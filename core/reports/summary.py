@@ -38,7 +38,7 @@ class Occasion(NamedTuple):
 
 @dataclass(frozen=True)
 class Summary:
-    returns: Returns | None  # None if it has not changed.
+    returns: Returns | None  # None until there is a reply or a win, and while it has not changed.
     todos: Sequence[ToDo]
     still_due: int
     old: int
@@ -60,7 +60,7 @@ def summarise(app: App, occasion: Occasion) -> Summary:
         due, old = (queries.count(db, own & at(now)) for at in (queries.is_due, queries.is_old))
     chosen = todos.most_valuable(app, told.is_news, MOST_TODOS)
     figures = f"returns:{found.replied}:{found.people}:{':'.join(w.stored for w in found.won)}"
-    returns = found if (found.people or found.won) and told.is_news(figures) else None
+    returns = found if (found.replied or found.won) and told.is_news(figures) else None
     told.record(app, [*(key for one in chosen for key in one.keys), *[figures] * bool(returns)])
     return Summary(returns, chosen, due, old)
 

@@ -113,6 +113,6 @@ def test_track_makes_an_entry_of_the_owner_who_asks_and_none_in_a_group(app, pho
 
 def test_windows_are_proposed_from_ones_own_reviews(app):
     for _ in range(windows.MIN_HINTS):
-        add(app, days_ago=4, outcome="positive", owner=7)
+        add(app, days_ago=15, surface="outreach", outcome="positive", owner=7)
     proposed = [windows.overview(replace(app, viewer=Viewer(owner)))[1] for owner in (7, 8)]
     assert list(map(len, proposed)) == [1, 0]
