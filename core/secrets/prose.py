@@ -20,8 +20,9 @@ _LOGIN = r"""(?: \b(?:log|sign)[ -]?in\b | credentials | zugangsdaten | identifi
 _IS = r"""(?: [ ](?:is|was|be|being|to|ist|lautet|est|sera|es|será|é|è|sarà|är|jest|[—–→-])[ ]
             | ['’]s[ ] | [:：は为是為는은] )"""
 _OPENING = r"""[\s:："'“„「`*]{0,4}+"""
-# Letters with a digit. It ends where a script without spaces goes on.
-_CHARACTER = r"""[^\s"'`*“”<>|\u2e80-\uffef]"""
+# Letters with a digit. It ends where a script without spaces goes on. Folding the case of so
+# wide a range would take a tenth of a worker's time, and change nothing.
+_CHARACTER = r"""(?-i:[^\s"'`*“”<>|\u2e80-\uffef])"""
 _VALUE = rf"(?P<secret> (?={_CHARACTER}{{0,63}}?\d) (?=[^\W_]) {_CHARACTER}{{6,64}}+ )"
 _SENTENCES = (
     rf"{_PASSWORD} (?: [^\n.!?。]{{0,50}}? {_IS} | [ ] ) {_OPENING} {_VALUE}",
