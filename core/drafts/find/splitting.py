@@ -7,7 +7,7 @@ from itertools import accumulate, groupby, pairwise
 
 from core.drafts import vocabulary
 from core.drafts.find.grouping import grouped
-from core.drafts.find.labels import Wanted, labelled, names_a_kind, offers_options
+from core.drafts.find.labels import Wanted, is_numbered, labelled, names_a_kind, offers_options
 from core.drafts.find.letters import (
     as_message,
     draft_in,
@@ -137,13 +137,16 @@ def _outside_letters(lines: list[Line], headings: list[int], wanted: Wanted) -> 
     starts = letter_starts(lines)
     outside = headings[: bisect(headings, starts[0])] if starts else headings
     styles = {lines[index].style for index in outside}
+    steps = [i for i in headings if _STEPS.found_in(lines[i].plain) and is_numbered(lines[i].plain)]
     for start, end in pairwise([*starts, len(lines)]):
-        signed = start + (signature_in(lines[start:end]) or 0)
+        # In a sequence, a signature further down is that of a later step.
+        later_steps = steps[place:] if (place := bisect(steps, start)) else []
+        signed = start + (signature_in(lines[start : min([end, *later_steps[:1]])]) or 0)
         within = headings[bisect(headings, signed) : bisect(headings, end)]
-        for place, index in enumerate(within):
+        for first, index in enumerate(within):
             line = lines[index]
             if signed > start or line.style in styles or wanted.is_label(line.plain):
-                outside += within[place:]
+                outside += within[first:]
                 styles.add(line.style)
                 break
     return outside

@@ -294,3 +294,16 @@ def test_no_layout_loses_the_turn(lines):
     found = messages("\n".join([*lines, "We have halved picking errors."]), ASK_ALL)
     assert found
     assert all(message.text.strip() for message in found)
+
+
+def test_steps_that_are_each_signed_with_a_bare_name_stay_apart():
+    steps = {
+        "Day 0": "Subject: Scanners\n\nMarta,\n\nOur scanners halve picking errors. Worth a trial?",
+        "Day 4 (same thread)": "Marta, here is a report from a depot of your size. Useful?",
+        "Day 12": "Marta, I will take it that picking is covered for this season.",
+    }
+    reply = "\n\n".join(f"**{day}**\n\n{text}\n\nRobin" for day, text in steps.items())
+
+    found = split(reply, Wanted("Write a cold email to Marta at Coho and two follow-ups."))
+
+    assert [message.text for message in found] == [f"{text}\n\nRobin" for text in steps.values()]
