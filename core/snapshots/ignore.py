@@ -7,6 +7,7 @@ import tempfile
 from codecs import BOM_UTF8
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
+from itertools import accumulate
 from pathlib import Path, PurePosixPath
 
 from core.files import DRAFTS
@@ -133,7 +134,8 @@ class _GitRules:
     def ignored(self, paths: Collection[str]) -> dict[str, tuple[str, int]]:
         """Those that git ignores, each with the file and line that say so."""
         from_top = {"/".join((*self._lead, path)): path for path in paths}
-        folders = {"", *(folder for path in from_top for folder in _folders_in(path))}
+        innermost = {path[: path.rfind("/") + 1] for path in from_top}
+        folders = {"", *(folder for path in innermost for folder in _folders_in(path))}
         for folder in folders:
             if (file := os.path.join(folder, GITIGNORE)) not in self._lines:
                 self._lines[file] = self._rules_in(PurePosixPath(folder))
@@ -174,7 +176,7 @@ def _top_above(folder: Path) -> Path:
 
 def _folders_in(path: str) -> list[str]:
     """Those that lead to it, and itself if it ends in a slash."""
-    return [path[:end] for end, character in enumerate(path) if character == "/"]
+    return list(accumulate(path.split("/")[:-1], "{}/{}".format))
 
 
 def _read(file: Path) -> bytes:
