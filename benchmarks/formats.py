@@ -5,7 +5,8 @@ no sentence from around it, with its recipient and its skill. An entry that hold
 spare.
 
 The turns are model-written, so real work will be harder. The rules were tuned on `formats.toml`.
-`--held-out` takes `formats_unseen.toml`, which is a fair test only while no rule is changed for it.
+`--held-out` takes `formats_unseen.toml`. A rule was mended for one of its layouts, so a fair test
+needs a new file.
 """
 
 import json
