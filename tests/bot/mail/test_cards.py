@@ -96,7 +96,7 @@ def test_silence_is_one_tap_and_undo_takes_it_all_back(desk, phone):
 def test_a_round_that_confirm_finishes_ends_with_its_summary(desk, phone):
     quiet_month(desk)
     phone.tap(phone.start_bot().last, "Confirm")
-    assert "0 of 2 people replied" in phone.last.text
+    assert phone.last.text == "Round done · 2 😐 1 📭"
 
 
 def test_confirm_answers_only_what_it_showed_and_is_still_silent(desk, phone):
